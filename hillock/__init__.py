@@ -1,0 +1,1 @@
+"""A private memory that answers from evidence or not at all."""

@@ -1,0 +1,1 @@
+"""Passages to claims, with no generative model."""

@@ -1,0 +1,1 @@
+"""English as strings: folding, stems, dates and word lists. No model is loaded here."""

@@ -1,0 +1,1 @@
+"""Claims to facts: identity, confirmation and correction."""

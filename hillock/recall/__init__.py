@@ -1,0 +1,1 @@
+"""A question to Evidence or a Refusal. Nothing here calls a generative model."""

@@ -1,0 +1,167 @@
+"""The values that `Memory` returns. Dates and times are ISO 8601 text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+REFUSAL = "I do not have verified information about that."
+
+Stance = Literal["affirmed", "denied", "hedged"]
+Route = Literal["fact", "passage"]
+Reason = Literal["unknown entity", "no such relation", "unsupported constraint", "ambiguous"]
+FileStatus = Literal["read", "unchanged", "moved", "removed", "skipped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A sentence as written, and where it came from."""
+
+    quote: str
+    source: str  # a file's path, "user", or "agent:NAME"
+    page: int | None = None
+    told: str | None = None  # the day it was told, for what did not come from a file
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One stored fact. `object` is empty for a fact such as "Bex arrived"."""
+
+    id: int
+    subject: str
+    predicate: str
+    object: str
+    qualifiers: tuple[str, ...]
+    stance: Stance
+    text: str  # the fact as a plain sentence
+    held_from: str | None
+    held_until: str | None
+    recorded: str
+    retired: str | None
+    confirmed: str
+    strength: float  # as of now, with ageing applied
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A fact or passage that the gate weighed, with its scores."""
+
+    text: str
+    route: Route
+    scores: dict[str, float]
+    verdict: str  # "passed", or why it did not
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The reply to a question: an answer with its evidence, or a refusal with its reason."""
+
+    question: str
+    status: Literal["answered", "refused"]
+    text: str
+    answers: tuple[str, ...] = ()
+    evidence: tuple[Citation, ...] = ()
+    route: Route | None = None
+    confidence: float | None = None
+    reason: Reason | None = None
+    notes: tuple[str, ...] = ()  # a refusal's detail, a fact's age, sources that disagree
+    nearby: tuple[Fact, ...] = ()  # with a refusal: what is known about the same entities
+    near_misses: tuple[Citation, ...] = ()  # with a close refusal: passages that are no answer
+    related: tuple[str, ...] = ()  # entities associated with the answer's
+    candidates: tuple[Candidate, ...] = ()
+    margin: float | None = None  # the winner's lead over the runner-up, in units of noise
+    model_called: bool = False
+    notice: str | None = None  # why the wording is plain, and how to mend that
+    ms: float = 0.0
+
+    @property
+    def refused(self) -> bool:
+        return self.status == "refused"
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    """What a statement changed. With every field empty, it is stored as a sentence only."""
+
+    added: tuple[Fact, ...] = ()
+    confirmed: tuple[Fact, ...] = ()
+    replaced: tuple[Fact, ...] = ()
+    kept: tuple[Fact, ...] = ()  # facts that may disagree with the new ones, and still stand
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """What became of one file."""
+
+    path: str
+    status: FileStatus
+    detail: str = ""  # the cause of a skip or failure, or a warning
+    sentences: int = 0
+    facts: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class IngestReport:
+    """What became of each file in an ingest or sync."""
+
+    files: tuple[FileReport, ...]
+
+    @property
+    def failed(self) -> tuple[FileReport, ...]:
+        return tuple(file for file in self.files if file.status == "failed")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file, an import, the user or an agent, with how much of the memory rests on it."""
+
+    name: str
+    kind: Literal["file", "import", "user", "agent"]
+    dated: str | None
+    added: str
+    sentences: int
+    facts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    """What a `forget` erased, or would erase."""
+
+    facts: tuple[Fact, ...]
+    sentences: int
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A fact as an edge between entities, with their association's weight."""
+
+    fact: Fact
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """An associative guess from the holographic trace, which is never an answer."""
+
+    subject: str
+    predicate: str
+    object: str
+    score: float
+    z: float
+    verified: bool  # the store holds it as a current fact
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """How much a memory holds."""
+
+    path: str
+    size_bytes: int
+    sources: int
+    sentences: int
+    entities: int
+    facts: int
+    retired: int
+    associations: int

@@ -1,0 +1,36 @@
+"""Every setting that a user can change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Literal, get_args, get_origin, get_type_hints
+
+from hillock.errors import InputError
+
+Mode = Literal["strict", "balanced", "conversational"]
+Gate = Literal["careful", "normal", "eager"]
+ExtractorName = Literal["parser", "glirel"]
+
+MAX_QUESTION_CHARS = 2_000
+MAX_STATEMENT_CHARS = 100_000
+MAX_FILE_BYTES = 200_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a `Memory` reads and answers. Nothing here is stored in the memory."""
+
+    ollama_host: str = "127.0.0.1:11434"
+    model: str | None = None  # None picks the smallest local chat model that Ollama lists
+    ollama_timeout: float = 60.0  # seconds; the first call loads the model
+    mode: Mode = "balanced"
+    gate: Gate = "normal"
+    extractor: ExtractorName = "parser"
+
+    def __post_init__(self) -> None:
+        hints = get_type_hints(Settings)
+        for field in fields(self):
+            hint, value = hints[field.name], getattr(self, field.name)
+            if get_origin(hint) is Literal and value not in get_args(hint):
+                choices = ", ".join(get_args(hint))
+                raise InputError(f"There is no {field.name} {value!r}. Choose from: {choices}.")

@@ -1,0 +1,1 @@
+"""All SQL: the one SQLite file that holds a memory."""
