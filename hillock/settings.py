@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Literal, get_args, get_origin, get_type_hints
+
+from platformdirs import user_data_path
 
 from hillock.errors import InputError
 
@@ -34,3 +38,17 @@ class Settings:
             if get_origin(hint) is Literal and value not in get_args(hint):
                 choices = ", ".join(get_args(hint))
                 raise InputError(f"There is no {field.name} {value!r}. Choose from: {choices}.")
+
+
+def data_folder() -> Path:
+    """Hillock's folder in the user's data folder. It may not exist yet."""
+    return user_data_path("hillock", appauthor=False)
+
+
+def default_db(name: str = "default") -> Path:
+    """The file that holds the memory of this name."""
+    if not re.fullmatch(r"\w[\w-]{0,63}", name):
+        raise InputError(
+            f"{name!r} cannot name a memory. Use up to 64 letters, digits, '-' and '_'."
+        )
+    return data_folder() / f"{name}.db"
