@@ -1,0 +1,71 @@
+"""What "she", "it" and "there" stand for in a conversation. Nothing here makes an answer true."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from typing import Literal
+
+from hillock.vsa.reservoir import Reservoir
+
+Referent = Literal["person", "thing", "place"]
+
+# The kinds of entity that each pronoun can stand for. An entity of unknown kind is "".
+_KINDS: dict[Referent, frozenset[str]] = {
+    "person": frozenset({"person", ""}),
+    "thing": frozenset({"thing", "group", "place", ""}),
+    "place": frozenset({"place", "group"}),
+}
+_CANDIDATES = 4  # entities read back for each pronoun
+# A step of decay is no more than the reservoir's crosstalk, so order alone would not show.
+# A mention therefore also cuts its rivals to this share of their activation.
+_RIVAL_SHARE = 0.2
+_LEAD = 0.5  # the winner's lead, as a share of its activation, that counts as standing out
+_FADED = 0.25  # reached after 27 steps, or nine utterances that each name two entities
+
+
+class Conversation:
+    """The fading context of one conversation. Give each of several talkers their own."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reservoir = Reservoir()
+        self._candidates: dict[Referent, list[int]] = {referent: [] for referent in _KINDS}
+
+    def note(self, entity_id: int, kind: str) -> None:
+        """Record a mention. Note an utterance's most salient entity last."""
+        self.note_together([(entity_id, kind)])
+
+    def note_together(self, pairs: Iterable[tuple[int, str]]) -> None:
+        """Record (entity id, kind) mentions of equal salience, as in "Ines and Tomas met"."""
+        kinds = dict(pairs)
+        with self._lock:
+            self._reservoir.fade()
+            for referent, fitting in _KINDS.items():
+                # An entity that is noted again may have turned out to be of another kind.
+                rivals = [other for other in self._candidates[referent] if other not in kinds]
+                noted = [entity for entity, kind in kinds.items() if kind in fitting]
+                if noted:
+                    for rival in rivals:
+                        token = f"{referent} {rival}"
+                        self._reservoir.write(token, _RIVAL_SHARE * self._reservoir.read(token))
+                for entity in noted[-_CANDIDATES:]:
+                    self._reservoir.write(f"{referent} {entity}")
+                self._candidates[referent] = (rivals + noted)[-_CANDIDATES:]
+
+    def turn(self) -> None:
+        """Mark the end of an utterance."""
+        with self._lock:
+            self._reservoir.fade()
+
+    def recent(self, referent: Referent) -> int | None:
+        """The entity that stands out as the person, thing or place in play, if one does."""
+        with self._lock:
+            levels = {
+                entity: self._reservoir.read(f"{referent} {entity}")
+                for entity in self._candidates[referent]
+            }
+        best, second, *_ = [*sorted(levels.values(), reverse=True), 0.0, 0.0]
+        if best < _FADED or best - second < _LEAD * best:
+            return None
+        return max(levels, key=levels.__getitem__)

@@ -1,0 +1,1 @@
+"""Vector-symbolic algebra: the gate's encoder, the context reservoir and the holographic trace."""
