@@ -1,1 +1,5 @@
-"""Finding, downloading and loading the small local models."""
+"""The pretrained models: where they come from, and how each is loaded and run."""
+
+from hillock.models.runtime import device
+
+__all__ = ["device"]

@@ -1,0 +1,146 @@
+"""Which models Hillock needs, and where they are. Only `download` uses the network."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from hillock.errors import ModelError
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    name: str
+    size_bytes: int
+    licence: str
+
+
+PARSER = Model("en_core_web_sm", 13_000_000, "MIT")
+EMBEDDER = Model("sentence-transformers/all-MiniLM-L6-v2", 92_000_000, "Apache-2.0")
+READER = Model("deepset/roberta-base-squad2", 498_000_000, "CC-BY-4.0")
+RANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", 92_000_000, "Apache-2.0")
+MODELS = (PARSER, EMBEDDER, RANKER, READER)
+
+_PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
+_HUB_FILES = ["model.safetensors", "*.json", "vocab.txt", "merges.txt"]
+
+
+def missing() -> list[Model]:
+    """The models that `download` has yet to fetch."""
+    return [model for model in MODELS if _find(model) is None]
+
+
+def folder(model: Model) -> Path:
+    """Where a model's files are."""
+    found = _find(model)
+    if found is None:
+        raise ModelError(f"The model {model.name} is not downloaded. Run `hillock setup`.")
+    return found
+
+
+def download(model: Model) -> None:
+    """Fetch a model. An interrupted download leaves it missing, never half there."""
+    try:
+        if model == PARSER:
+            _download_parser()
+        elif model == EMBEDDER:
+            _download_embedder()
+        else:
+            snapshot = _download_from_hub(model)
+            _pointer(model).parent.mkdir(parents=True, exist_ok=True)
+            _pointer(model).write_text(str(snapshot), encoding="utf-8")
+    except Exception as error:  # the hub and conda clients share no base class
+        raise ModelError(
+            f"Could not download {model.name}: {error}. "
+            "Check the connection and the free disk space, then run `hillock setup` again."
+        ) from error
+
+
+def _find(model: Model) -> Path | None:
+    if model == PARSER:
+        return _find_parser()
+    if model == EMBEDDER:
+        return _own_folder(model) if _own_folder(model).is_dir() else None
+    if not _pointer(model).is_file():
+        return None
+    snapshot = Path(_pointer(model).read_text(encoding="utf-8"))
+    return snapshot if (snapshot / "model.safetensors").is_file() else None
+
+
+def _pointer(model: Model) -> Path:
+    """A file that names a finished snapshot in the hub's cache, which spares importing the hub."""
+    return _own_folder(model).with_suffix(".path")
+
+
+def _find_parser() -> Path | None:
+    if configured := os.environ.get("HILLOCK_PARSER"):
+        found = _pipeline_in(Path(configured).expanduser())
+        if found is None:
+            raise ModelError(
+                f"HILLOCK_PARSER names {configured}, which holds no spaCy pipeline. "
+                "Point it at a folder with a config.cfg, or unset it."
+            )
+        return found
+    installed = find_spec(PARSER.name)
+    if installed and installed.origin:
+        return _pipeline_in(Path(installed.origin).parent)
+    return _pipeline_in(_own_folder(PARSER))
+
+
+def _pipeline_in(root: Path) -> Path | None:
+    """A spaCy pipeline is a folder with a config.cfg; a package keeps it one level down."""
+    configs = [*root.glob("config.cfg"), *root.glob("*/config.cfg")]
+    return configs[0].parent if configs else None
+
+
+def _own_folder(model: Model) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("hillock") / model.name.rpartition("/")[2]
+
+
+def _scratch(model: Model) -> tempfile.TemporaryDirectory[str]:
+    """A folder beside the model's own, so that one rename puts the finished files in place."""
+    parent = _own_folder(model).parent
+    parent.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=parent)
+
+
+def _install(model: Model, finished: Path) -> None:
+    if _find(model) is None:  # another process may have been quicker
+        finished.replace(_own_folder(model))
+
+
+def _download_from_hub(model: Model) -> Path:
+    from huggingface_hub import snapshot_download
+
+    return Path(snapshot_download(model.name, allow_patterns=_HUB_FILES))
+
+
+def _download_embedder() -> None:
+    from hillock.models.distil import distil
+
+    source = _download_from_hub(EMBEDDER)
+    with _scratch(EMBEDDER) as scratch:
+        distil(source, Path(scratch) / "table")
+        _install(EMBEDDER, Path(scratch) / "table")
+
+
+def _download_parser() -> None:
+    import asyncio
+
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    async def fetch(scratch: Path) -> None:
+        gateway = Gateway(cache_dir=scratch / "index")
+        found = await gateway.query(["conda-forge"], ["noarch"], [_PARSER_PACKAGE], recursive=False)
+        record = max(record for records in found for record in records)
+        await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
+
+    with _scratch(PARSER) as scratch:
+        asyncio.run(fetch(Path(scratch)))
+        _install(PARSER, next(Path(scratch).glob("package/**/config.cfg")).parent)

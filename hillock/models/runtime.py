@@ -1,0 +1,104 @@
+"""Load each model once, and choose the device and number format that it runs in."""
+
+from __future__ import annotations
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hillock.errors import ModelError
+
+T = TypeVar("T")
+
+# spaCy and transformers both import torch, and importing it from two threads at once can deadlock.
+IMPORTING = threading.RLock()
+
+
+def once(load: Callable[[], T]) -> Callable[[], T]:
+    """Keep a loader's result. Threads that ask while it runs wait for the same copy."""
+    lock = threading.Lock()
+    cached = cache(load)
+
+    @wraps(load)
+    def loaded() -> T:
+        with lock:
+            return cached()
+
+    return loaded
+
+
+@once
+def device() -> str:
+    """Where the transformers run: "cuda", "mps" or "cpu". This imports torch."""
+    with IMPORTING:
+        import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def has_bfloat16() -> bool:
+    """Whether this processor multiplies bfloat16 natively. Elsewhere it is slower than float32."""
+    import torch
+
+    found = torch.cpu.get_capabilities()
+    return bool(found.get("avx512_bf16") or found.get("amx_bf16"))
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Import transformers, and keep its progress bars and load reports off the terminal."""
+    with IMPORTING:
+        from transformers.utils import logging
+
+        hub: Any = logging
+        verbosity, bars = hub.get_verbosity(), hub.is_progress_bar_enabled()
+        hub.set_verbosity_error()
+        hub.disable_progress_bar()
+        try:
+            yield
+        finally:
+            hub.set_verbosity(verbosity)
+            if bars:
+                hub.enable_progress_bar()
+
+
+def load_transformer(folder: Path, head: str) -> tuple[Any, Any]:
+    """The tokenizer and the model in a folder, with the named `Auto` class's head."""
+    from safetensors import SafetensorError
+
+    where = device()
+    with quiet():
+        import torch
+        import transformers
+
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+            model = getattr(transformers, head).from_pretrained(folder, use_safetensors=True)
+        except (OSError, ValueError, SafetensorError) as error:
+            raise ModelError(
+                f"The model in {folder} cannot be loaded: {error}. "
+                "Delete it and run `hillock setup`."
+            ) from error
+        if where != "cpu":
+            return tokenizer, model.to(where)
+        return tokenizer, model.to(torch.bfloat16) if has_bfloat16() else _quantised(model)
+
+
+def _quantised(model: Any) -> Any:
+    """The model with int8 weights, where torch has a fast kernel for them."""
+    import torch
+
+    if torch.backends.quantized.engine not in ("x86", "fbgemm"):
+        return model
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # torch announces that this API is moving to torchao
+        quantization: Any = torch.ao.quantization
+        layers = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
+        quantization.quantize_dynamic(model.base_model.encoder, layers, inplace=True)
+    return model
