@@ -10,10 +10,12 @@ CREATE TABLE source (
     kind TEXT NOT NULL CHECK (kind IN ('file', 'import', 'user', 'agent')),
     name TEXT NOT NULL UNIQUE,  -- an absolute path, 'user' or 'agent:NAME'
     title TEXT NOT NULL DEFAULT '',
-    digest TEXT,
+    digest TEXT,  -- of the file's bytes
+    signature TEXT,  -- device, inode, size and times: while they hold, the file is not opened
     dated TEXT,
     added_at TEXT NOT NULL
 );
+CREATE INDEX source_by_digest ON source (digest);
 
 -- One sentence, table row or imported line.
 CREATE TABLE passage (
@@ -23,6 +25,8 @@ CREATE TABLE passage (
     text TEXT NOT NULL,
     added_at TEXT NOT NULL,
     unit TEXT,  -- digest of the run of blocks that was parsed together
+    unit_block INTEGER,  -- which block of that run holds it
+    reading TEXT,  -- digest of the sentence with its claims: an edit nearby leaves it in place
     block INTEGER,  -- equal for the sentences of one paragraph or statement
     start INTEGER,  -- offset in that block
     heading TEXT NOT NULL DEFAULT '',  -- title and heading path, joined by ' > '
@@ -32,8 +36,9 @@ CREATE TABLE passage (
 );
 CREATE INDEX passage_by_source ON passage (source_id, position);
 
+-- Ids are never reused, because a conversation may still hold a forgotten entity's.
 CREATE TABLE entity (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     kind TEXT NOT NULL DEFAULT '',
     proper INTEGER NOT NULL DEFAULT 1,
@@ -57,7 +62,7 @@ CREATE TABLE relation (
 
 -- A wording that some fact uses, and the relation that it stands for.
 CREATE TABLE predicate (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     relation TEXT NOT NULL,  -- a registry name, or the wording's own stem when it is open
     inverted INTEGER NOT NULL DEFAULT 0,  -- its subject is the relation's object
@@ -83,6 +88,7 @@ CREATE TABLE fact (
 CREATE INDEX fact_by_subject ON fact (subject_id, predicate_id, object_id);
 CREATE INDEX fact_by_object ON fact (object_id, predicate_id);
 CREATE INDEX fact_by_successor ON fact (retired_by) WHERE retired_by IS NOT NULL;
+CREATE INDEX fact_retired ON fact (retired_at) WHERE retired_at IS NOT NULL;
 
 CREATE TABLE qualifier (
     fact_id INTEGER NOT NULL REFERENCES fact ON DELETE CASCADE,
@@ -107,19 +113,38 @@ CREATE TABLE support (
 ) WITHOUT ROWID;
 CREATE INDEX support_by_passage ON support (passage_id);
 
+-- One row a pair, with a < b.
 CREATE TABLE association (
     a INTEGER NOT NULL REFERENCES entity ON DELETE CASCADE,
     b INTEGER NOT NULL REFERENCES entity ON DELETE CASCADE,
     weight REAL NOT NULL,  -- as of `turn`
     turn INTEGER NOT NULL,
+    expiry REAL NOT NULL,  -- the turn at which it will have decayed away; sorts as weight does
     PRIMARY KEY (a, b)
 ) WITHOUT ROWID;
+CREATE INDEX association_by_a ON association (a, expiry);
+CREATE INDEX association_by_b ON association (b, expiry);
+CREATE INDEX association_by_expiry ON association (expiry);
 
+-- A recent change. The events of one batch are undone together.
 CREATE TABLE event (
     id INTEGER PRIMARY KEY,
     at TEXT NOT NULL,
-    kind TEXT NOT NULL
+    kind TEXT NOT NULL CHECK (kind IN ('rows', 'source', 'barrier')),
+    summary TEXT NOT NULL,
+    batch TEXT NOT NULL,
+    source_id INTEGER  -- the source that a 'source' event added
 );
 
+-- A row that a 'rows' event changed, as JSON arrays of its columns.
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    event_id INTEGER NOT NULL REFERENCES event ON DELETE CASCADE,
+    target TEXT NOT NULL,  -- its table
+    old_row TEXT,  -- NULL for an insert
+    new_key TEXT  -- NULL for a delete
+);
+CREATE INDEX journal_by_event ON journal (event_id);
+
 -- Salted digests of what was forgotten, so that an ingest cannot bring it back.
-CREATE TABLE erased (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE erased (digest INTEGER PRIMARY KEY);

@@ -1,0 +1,65 @@
+"""Tell a memory from any other file, and bring it to the current format."""
+
+from __future__ import annotations
+
+import secrets
+import sqlite3
+from collections.abc import Callable
+from importlib import resources
+from pathlib import Path
+
+from hillock.errors import StoreError
+from hillock.store import predicates, search
+
+APPLICATION_ID = int.from_bytes(b"HLCK")
+
+
+def _create(c: sqlite3.Connection) -> None:
+    run_script(c, resources.files("hillock.store").joinpath("schema.sql").read_text("utf-8"))
+    run_script(c, search.SCHEMA)
+    predicates.seed(c)
+    c.execute("INSERT INTO meta VALUES ('salt', ?), ('turn', 0)", (secrets.token_hex(16),))
+    c.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+# Step N takes a file from format N to N + 1; an empty file has format 0. Append, never edit.
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create]
+
+
+def version(c: sqlite3.Connection, path: Path) -> int:
+    """The file's format. Raises if it is another program's, or newer than this code."""
+    application, found, tables = c.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or found or tables):
+        raise StoreError(
+            f"{path} is another program's SQLite file, not a Hillock memory. "
+            "The file is unchanged. Choose another path with --db."
+        )
+    if found > len(MIGRATIONS):
+        raise StoreError(
+            f"{path} has format {found}, newer than this Hillock's {len(MIGRATIONS)}. "
+            "The file is unchanged. Upgrade Hillock to open it."
+        )
+    return int(found)
+
+
+def step(c: sqlite3.Connection, path: Path) -> int:
+    """Run the next migration, if any, inside the caller's write. Returns the format reached."""
+    found = version(c, path)  # another process may have got there first
+    if found == len(MIGRATIONS):
+        return found
+    MIGRATIONS[found](c)
+    c.execute(f"PRAGMA user_version = {found + 1}")
+    return found + 1
+
+
+def run_script(c: sqlite3.Connection, script: str) -> None:
+    """Like `executescript`, which cannot be used here because it commits first."""
+    statement = ""
+    for piece in script.split(";"):
+        statement += piece + ";"
+        if sqlite3.complete_statement(statement):
+            c.execute(statement)
+            statement = ""
