@@ -1,1 +1,5 @@
 """Files to blocks of text."""
+
+from hillock.documents.formats import SUFFIXES, read
+
+__all__ = ["SUFFIXES", "read"]

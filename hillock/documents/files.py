@@ -1,0 +1,38 @@
+"""A file's bytes, within the size limit, and its text."""
+
+from __future__ import annotations
+
+import stat
+from pathlib import Path
+
+from hillock.errors import InputError
+from hillock.settings import MAX_FILE_BYTES
+
+
+def check_size(path: Path, size: int, verb: str = "is") -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(
+            f"{path} {verb} {-(-size // 1_000_000):,} MB, over the limit of "
+            f"{MAX_FILE_BYTES // 1_000_000} MB. Split it into smaller files."
+        )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+            raise InputError(f"{path} is not a regular file. Give the path of a file.")
+        check_size(path, status.st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, path: Path) -> str:
+    """The text of a file, with every line ended by a line feed."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if text.count("\0") * 1000 > len(text) + 1000:
+        raise InputError(f"{path} holds binary data, not text. Save it as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

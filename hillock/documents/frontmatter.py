@@ -1,0 +1,53 @@
+"""The YAML or TOML settings at the top of a note."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from typing import Any
+
+from hillock.documents.characters import clean
+from hillock.documents.parts import Draft, Part
+
+_FENCED = re.compile(
+    r"\s{0,20}(---|\+\+\+)[ \t]*\n(.{0,50000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.S
+)
+_DATE_KEYS = ("date", "updated", "modified", "created", "published")
+# These steer a site generator or an editor, and say nothing about the subject.
+_SETTINGS = "title layout tags aliases cssclass cssclasses slug permalink draft template toc id"
+
+
+def split_front_matter(text: str) -> tuple[Draft, str]:
+    """The title, date and fields of the front matter, and the text that follows it."""
+    fenced = _FENCED.match(text)
+    if not fenced or not re.match(r"\s*(?:#.*\n\s*)*[\w -]+[:=]", fenced[2]):
+        return Draft([]), text
+    import yaml
+
+    try:
+        # BaseLoader builds only strings, lists and dicts, so "no" and "007" stay as written.
+        loaded = (
+            tomllib.loads(fenced[2])
+            if fenced[1] == "+++"
+            else yaml.load(fenced[2], yaml.BaseLoader)
+        )
+    except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
+        loaded = None
+    if not isinstance(loaded, dict):
+        warning = "Its front matter is not valid YAML or TOML, so it was read as text."
+        return Draft([], warnings=(warning,)), f"{fenced[2]}\n\n{text[fenced.end() :]}"
+    labelled = {clean(key.replace("_", " ")): _as_text(value) for key, value in loaded.items()}
+    values = {label.lower(): value for label, value in labelled.items()}
+    fields = [
+        Part("field", f"{label}: {value}")
+        for label, value in labelled.items()
+        if label and value and label.lower() not in _SETTINGS.split()
+    ]
+    dated = next((values[key] for key in _DATE_KEYS if values.get(key)), "")
+    return Draft(fields, values.get("title", ""), dated), text[fenced.end() :]
+
+
+def _as_text(value: Any) -> str:
+    items = value[:200] if isinstance(value, list) else [value]
+    text = ", ".join(str(item)[:5_000] for item in items if not isinstance(item, list | dict))
+    return clean(text.replace("[[", "").replace("]]", ""))

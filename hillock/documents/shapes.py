@@ -1,0 +1,98 @@
+"""Tell a heading, list item, field or sentence by the look of a line. No model is used."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from hillock.language import lexicon
+
+BULLET = re.compile(r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *")
+STOP = re.compile(r"[.!?。！？][\"'”’)\] ]{0,4}$")
+SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)[.)]? +(?=[^\W\d_])")
+_FIELD = re.compile(r"([^\W_][^:;!?,\"“]{0,48}?)(?<! ): +(\S.*)")
+_ASIDE = re.compile(r"\([^()]*\)")
+_INNER_STOP = re.compile(r"\w\w[.!?][\"'”’)]?(?: [A-Z]|\[)")
+_WORD = re.compile(r"[^\W\d_][\w'’-]*")
+
+_HELPERS = "am is are was were has have had does did will would can cannot could must should"
+_SUBJECTS = "i we you he she they"
+_MINOR = "a an the of in on at to for from by with and or as per vs de la van von der"
+_AUXILIARIES = frozenset(_HELPERS.split())
+_CLAUSE_WORDS = _AUXILIARIES.union(_SUBJECTS.split())
+_MINOR_WORDS = frozenset(_MINOR.split())
+_MAX_HEADING_CHARS = 100
+_MAX_HEADING_WORDS = 16
+
+
+def ends_sentence(line: str) -> bool:
+    return STOP.search(line[-8:]) is not None
+
+
+def has_stop(line: str) -> bool:
+    """Whether a sentence or a lead-in ends anywhere in the line."""
+    return ends_sentence(line) or line.endswith(":") or bool(_INNER_STOP.search(line))
+
+
+def is_capitalised(line: str) -> bool:
+    """Whether each word but the minor ones starts with a capital, as in a title or a name."""
+    words = [word for word in _WORD.findall(_ASIDE.sub("", line)) if word not in _MINOR_WORDS]
+    return bool(words) and not any(word.islower() for word in words)
+
+
+def may_be_sentence(line: str) -> bool:
+    """Whether a line with no full stop seems to hold a verb. It errs towards yes."""
+    line = _ASIDE.sub("", line).strip()
+    words = _WORD.findall(line)
+    if len(line.split()) < 2 or not words:
+        return False
+    if words[0].lower() in _SUBJECTS.split() or _AUXILIARIES.intersection(
+        map(str.lower, words[1:])
+    ):
+        return True
+    for before, word in pairwise(words):
+        if not word.islower() or word in _MINOR_WORDS or before.lower() in _MINOR_WORDS:
+            continue
+        if word.endswith("ed") or word in lexicon.base_forms():
+            return True
+        if word.endswith("s") and not line.endswith(word) and not before.endswith(("'s", "’s")):
+            return True
+    return False
+
+
+def is_only_a_name(line: str) -> bool:
+    """Whether a line surely states nothing, even if its verb is one that cannot be recognised."""
+    if may_be_sentence(line.capitalize() if line.isupper() else line):
+        return False
+    words = _WORD.findall(_ASIDE.sub("", line))
+    return len(words) < 3 or words[1] in _MINOR_WORDS or ":" in line or is_capitalised(line)
+
+
+def may_be_heading(line: str) -> bool:
+    """Whether a line is short and unpunctuated enough to be a heading."""
+    return (
+        len(line) <= _MAX_HEADING_CHARS
+        and len(line.split()) <= _MAX_HEADING_WORDS
+        and any(character.isalnum() for character in line)
+        and not ends_sentence(line)
+        and not line.endswith((",", ";", ":"))
+        and line.split()[-1] not in _MINOR_WORDS
+    )
+
+
+def field(line: str) -> tuple[str, str] | None:
+    """The label and value of a "Label: value" line. A sentence with a colon in it is not one."""
+    found = _FIELD.fullmatch(line) if len(line) <= 500 else None
+    if not found:
+        return None
+    label, value = found.groups()
+    words = label.lower().split()
+    if len(words) > 5 or not _WORD.search(label) or _CLAUSE_WORDS.intersection(words):
+        return None
+    if re.search(r"[^\W\d]{4}\. ", label) or (len(words) > 3 and may_be_sentence(label)):
+        return None
+    if ends_sentence(value):
+        brief = len(value.split()) <= 4 and not may_be_sentence(value[:-1])
+        if may_be_sentence(label) or not (brief or is_capitalised(value)):
+            return None
+    return label, value
