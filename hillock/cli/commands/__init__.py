@@ -1,0 +1,12 @@
+"""The commands that follow `hillock`."""
+
+import click
+
+from hillock.cli.commands import asking, installation, learning, serving, upkeep
+
+COMMANDS = [
+    command
+    for module in (asking, installation, learning, serving, upkeep)
+    for command in vars(module).values()
+    if isinstance(command, click.Command)
+]

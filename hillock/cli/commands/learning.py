@@ -1,0 +1,132 @@
+"""Commands that read files and statements."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+import click
+
+from hillock.cli import actions
+from hillock.cli.display import files
+from hillock.cli.options import extractor_option, json_option
+from hillock.cli.session import Session, pass_session
+from hillock.cli.typed import stdin_lines
+from hillock.errors import InputError
+from hillock.results import FileReport, IngestReport
+
+ANY_PATH = click.Path(readable=False)  # one unreadable file must not stop the rest
+restore_option = click.option("--restore", is_flag=True, help="Read even what was forgotten.")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH)
+@restore_option
+@extractor_option
+@pass_session
+def ingest(session: Session, paths: tuple[str, ...], restore: bool) -> int:
+    """Read files, folders and globs."""
+    return 1 if actions.ingest(session, paths, restore=restore).failed else 0
+
+
+@click.command()
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@extractor_option
+@pass_session
+def tell(session: Session, words: tuple[str, ...]) -> int:
+    """Learn a statement.
+
+    With -, learn each line of standard input in order, as one conversation.
+    """
+    if words != ("-",):
+        actions.tell(session, " ".join(words))
+        return 0
+    status = 0
+    for number, line in enumerate(stdin_lines(), 1):
+        try:
+            if line:
+                actions.tell(session, line)
+        except InputError as error:
+            session.screen.error(f"Line {number}: {error}")
+            status = 1
+    return status
+
+
+@click.command("import")
+@click.argument("file", type=ANY_PATH)
+@restore_option
+@pass_session
+def import_file(session: Session, file: str, restore: bool) -> None:
+    """Load a table of triples, or an export.
+
+    A table is CSV, TSV or JSON Lines, with subject, predicate and object columns.
+    """
+    actions.import_file(session, file, restore=restore)
+
+
+@click.command()
+@click.option("--watch", is_flag=True, help="Keep following until Ctrl-C.")
+@click.option(
+    "--interval",
+    type=click.FloatRange(0.1, 86_400),
+    metavar="SECONDS",
+    default=5.0,
+    show_default=True,
+    help="The pause between looks, with --watch.",
+)
+@extractor_option
+@pass_session
+def sync(session: Session, watch: bool, interval: float) -> int:
+    """Follow edits, renames and deletions of files."""
+    report = actions.sync(session)
+    files.report(session.screen, report)
+    if not watch:
+        return 1 if report.failed else 0
+    session.screen.notice("Watching for changes. Ctrl-C stops.")
+    try:
+        while True:
+            time.sleep(interval)
+            before, report = set(report.files), session.memory.sync()
+            if news := tuple(file for file in report.files if _is_news(file, before)):
+                files.report(session.screen, IngestReport(news))
+    except KeyboardInterrupt:
+        return 0
+
+
+def _is_news(file: FileReport, before: set[FileReport]) -> bool:
+    """A file that stays skipped or broken is reported once, and not at every look."""
+    return file.status == "read" or (file.status != "unchanged" and file not in before)
+
+
+@click.command()
+@click.argument("file", type=ANY_PATH)
+@json_option
+@extractor_option
+@pass_session
+def extract(session: Session, file: str, as_json: bool) -> None:
+    """Show the claims in a file, and store nothing."""
+    from hillock.upkeep import preview
+
+    session.need_models()
+    screen = session.screen
+    for sentence in preview.extract(Path(actions.expand(file)), session.settings):
+        if not as_json:
+            screen.line((sentence.text, "cyan"))
+        for claim in sentence.claims:
+            if not as_json:
+                mark = "" if claim.stance == "affirmed" else f" [{claim.stance}]"
+                screen.line(" | ".join(claim.words), (mark, "yellow"), indent=2)
+                continue
+            screen.json(
+                {
+                    "sentence": sentence.text,
+                    "words": claim.words,
+                    "subject": claim.subject.name,
+                    "predicate": claim.predicate,
+                    "object": claim.object.name if claim.object else "",
+                    "qualifiers": [f"{m} {value.name}".strip() for m, value in claim.qualifiers],
+                    "stance": claim.stance,
+                    "confidence": claim.confidence,
+                    "extractor": claim.extractor,
+                }
+            )

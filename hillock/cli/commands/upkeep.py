@@ -1,0 +1,47 @@
+"""Commands that erase a memory's contents or copy them out."""
+
+from __future__ import annotations
+
+import click
+
+from hillock.cli import actions
+from hillock.cli.options import EntityName
+from hillock.cli.session import Session, pass_session
+
+
+@click.command()
+@click.option(
+    "--fact",
+    type=click.IntRange(1, 2**63 - 1),
+    metavar="ID",
+    help="One fact, by the id that `facts` shows.",
+)
+@click.option("--source", type=click.Path(readable=False), help="All that rests on one source.")
+@click.option("--entity", type=EntityName(), metavar="NAME", help="All that names one entity.")
+@click.option("--yes", "-y", is_flag=True, help="Erase without asking.")
+@pass_session
+def forget(
+    session: Session, fact: int | None, source: str | None, entity: str | None, yes: bool
+) -> None:
+    """Erase a fact, a source or an entity for good."""
+    if sum(target is not None for target in (fact, source, entity)) != 1:
+        raise click.UsageError("Give exactly one of --fact, --source and --entity.")
+    actions.forget(session, fact=fact, source=source, entity=entity, ask=not yes)
+
+
+@click.command()
+@pass_session
+def export(session: Session) -> None:
+    """Print the whole memory as JSON Lines."""
+    out = click.open_file("-", "wb")  # UTF-8 in every locale, since `import` reads it back
+    out.writelines(f"{line}\n".encode() for line in session.memory.export())
+    out.flush()
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False))
+@pass_session
+def backup(session: Session, file: str) -> None:
+    """Copy the memory to a new file, even while in use."""
+    session.memory.backup(actions.expand(file))
+    session.screen.line(f"Copied {session.path} to {file}.")

@@ -1,0 +1,1 @@
+"""How each result looks, for the commands and the REPL alike."""

@@ -1,0 +1,1 @@
+"""The REPL: questions, statements and slash commands, typed or piped."""

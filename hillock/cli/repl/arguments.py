@@ -1,0 +1,48 @@
+"""Read a slash command's argument as people type it: quoted only when they feel like it."""
+
+from __future__ import annotations
+
+import os.path
+import re
+import shlex
+from contextlib import suppress
+from glob import iglob
+
+from hillock.cli.actions import expand
+from hillock.errors import InputError
+
+
+def unquoted(text: str) -> str:
+    quoted = re.fullmatch(r"""(["'])(.+)\1""", text)
+    return quoted[2] if quoted else text
+
+
+def flagged(text: str, flag: str) -> tuple[str, bool]:
+    """`text` without a flag that stands first or last, and whether it was there."""
+    rest = text.removeprefix(f"{flag} ").removesuffix(f" {flag}").strip()
+    return rest, rest != text
+
+
+def paths(text: str) -> list[str]:
+    """One path, spaces and all, if it exists; otherwise the words as a shell cuts them."""
+    if not _exists(text):
+        with suppress(ValueError):  # an apostrophe, not a quotation mark
+            words = shlex.split(text)
+            if any(map(_exists, words)):
+                return words
+    return [unquoted(text)]
+
+
+def pair(text: str, joiner: str) -> tuple[str, str]:
+    """Two names with `joiner` between them. Quotes mark names that hold the joiner themselves."""
+    name = r"""("[^"]+"|[^"]+?)"""
+    found = re.fullmatch(rf"{name}\s+{joiner}\s+{name}", text) or re.fullmatch(
+        r"""("[^"]+"|\S+)\s+("[^"]+"|\S+)""", text
+    )
+    if found is None or joiner in found.groups():
+        raise InputError(f'Give two names, as in: Mina Roe {joiner} Mina. Not: "{text}".')
+    return unquoted(found[1]), unquoted(found[2])
+
+
+def _exists(path: str) -> bool:
+    return os.path.lexists(expand(path)) or any(iglob(expand(path), recursive=True))  # noqa: PTH207

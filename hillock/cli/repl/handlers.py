@@ -1,0 +1,248 @@
+"""What each slash command does with its argument."""
+
+from __future__ import annotations
+
+import os.path
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import resources
+from typing import cast, get_args
+
+from hillock.cli import actions, history
+from hillock.cli.display import answers, facts, files
+from hillock.cli.display.words import count
+from hillock.cli.repl.arguments import flagged, pair, paths, unquoted
+from hillock.cli.repl.state import Repl
+from hillock.cli.session import Session
+from hillock.errors import InputError
+from hillock.settings import Gate, Mode, data_folder, default_db
+
+DEMO_QUESTIONS = (
+    "Who runs the Fennick Ferry?",
+    "Where does she live?",
+    "What does a day ticket cost?",
+)
+
+
+def ask(repl: Repl, question: str) -> None:
+    session = repl.session
+    session.need_models()
+    with session.screen.busy("Looking"):
+        repl.last = session.memory.ask(question, llm=session.llm)
+    answers.answer(session.screen, repl.last)
+    session.notice_once(repl.last.notice)
+
+
+def tell(repl: Repl, statement: str) -> None:
+    actions.tell(repl.session, statement)
+
+
+def ingest(repl: Repl, argument: str) -> None:
+    rest, restore = flagged(argument, "--restore")
+    actions.ingest(repl.session, paths(rest), restore=restore)
+
+
+def import_file(repl: Repl, argument: str) -> None:
+    rest, restore = flagged(argument, "--restore")
+    for path in paths(rest):
+        actions.import_file(repl.session, path, restore=restore)
+
+
+def sync(repl: Repl, _: str) -> None:
+    files.report(repl.session.screen, actions.sync(repl.session))
+
+
+def demo(repl: Repl, _: str) -> None:
+    with resources.as_file(resources.files("hillock") / "data" / "demo.md") as path:
+        actions.ingest(repl.session, [str(path)], restore=True)
+    repl.session.screen.line("Try:  " + "  ".join(DEMO_QUESTIONS))
+    repl.session.screen.line(("`/forget demo.md` takes the sample out again.", "dim"))
+
+
+def why(repl: Repl, _: str) -> None:
+    if repl.last is None:
+        raise InputError("There is no verdict to explain. Ask a question first.")
+    answers.why(repl.session.screen, repl.last)
+
+
+def list_facts(repl: Repl, entity: str) -> None:
+    actions.list_facts(repl.session, unquoted(entity) or None)
+
+
+def show_history(repl: Repl, entity: str) -> None:
+    actions.show_history(repl.session, unquoted(entity))
+
+
+def graph(repl: Repl, entity: str) -> None:
+    actions.show_tree(repl.session, unquoted(entity))
+
+
+def recall(repl: Repl, entity: str) -> None:
+    with repl.session.screen.busy("Building the trace"):
+        guesses = repl.session.memory.recall(unquoted(entity))
+    facts.guesses(repl.session.screen, guesses)
+
+
+def sources(repl: Repl, _: str) -> None:
+    files.sources(repl.session.screen, repl.session.memory.sources())
+
+
+def stats(repl: Repl, _: str) -> None:
+    from hillock.models import device
+
+    actions.show_stats(repl.session, "still loading" if repl.session.loading else device())
+
+
+def undo(repl: Repl, _: str) -> None:
+    repl.session.screen.line(repl.session.memory.undo())
+
+
+def forget(repl: Repl, argument: str) -> None:
+    """A number is a fact, a source's name is that source, and anything else is an entity."""
+    session = repl.session
+    explicit = re.fullmatch(r"(?:--)?(fact|entity|source)\s+(.+)", argument)
+    kind, target = explicit.groups() if explicit else ("", argument)
+    target = unquoted(target)
+    if kind in ("", "fact") and (number := re.fullmatch(r"#?(\d{1,18})", target)):
+        erased = actions.forget(session, fact=int(number[1]))
+    elif kind == "fact":
+        raise InputError(f"{target!r} is not a fact's id. /facts shows the ids.")
+    elif kind != "entity" and ((source := _source(session, target)) or kind):
+        erased = actions.forget(session, source=source or target)
+    else:
+        erased = actions.forget(session, entity=target)
+    if erased:
+        repl.start_afresh()
+
+
+def faded(repl: Repl, _: str) -> None:
+    session = repl.session
+    found = session.memory.faded()
+    session.screen.line(f"{count(len(found), 'faded fact')}.")
+    for fact in found:
+        age = f" strength {fact.strength:.2f}, last confirmed {fact.confirmed[:10]}"
+        facts.listed(session.screen, fact, (age, "dim"))
+        choice = session.reply("(c)onfirm, (f)orget, (s)kip or (q)uit?").strip().lower()
+        if choice in ("q", "quit"):
+            return
+        if choice in ("c", "confirm"):
+            session.screen.line(("Confirmed: ", "green"), session.memory.confirm(fact.id).text)
+        elif choice in ("f", "forget") and actions.forget(session, fact=fact.id):
+            repl.start_afresh()
+
+
+def merge(repl: Repl, argument: str) -> None:
+    name, into = pair(argument, "into")
+    repl.session.memory.merge(name, into)
+    repl.session.screen.line(f"Merged {name} into {into}.")
+
+
+def alias(repl: Repl, argument: str) -> None:
+    name, other = pair(argument, "as")
+    repl.session.memory.alias(name, other)
+    repl.session.screen.line(f"{other} now names {name} too.")
+
+
+def predicate(repl: Repl, argument: str) -> None:
+    words, _, number = argument.rpartition(" ")
+    if not words or number not in ("one", "many"):
+        raise InputError("Give a predicate and then one or many, as in: /predicate works at many")
+    repl.session.memory.set_many(unquoted(words.strip()), number == "many")
+    holds = "many values" if number == "many" else "one value, so a newer one replaces it"
+    repl.session.screen.line(f'"{unquoted(words.strip())}" now holds {holds}.')
+
+
+def use(repl: Repl, name: str) -> None:
+    session = repl.session
+    if name:
+        path = default_db(name)
+        new = not path.exists()
+        session.switch(path)
+        repl.start_afresh()
+        session.screen.line(f"{'Created' if new else 'Using'} the memory {name}.")
+    else:
+        session.screen.line(f"In use: {session.path}")
+        session.screen.line(f"Named memories: {', '.join(memory_names(session)) or 'none'}")
+
+
+def reset(repl: Repl, _: str) -> None:
+    session = repl.session
+    held = session.memory.stats()
+    everything = (
+        f"{count(held.facts + held.retired, 'fact')} and {count(held.sentences, 'sentence')}"
+    )
+    session.screen.line(
+        (f"This erases all {everything} in {held.path}, and cannot be undone.", "bold")
+    )
+    if not session.agrees("Erase?"):
+        session.screen.line("Nothing was erased.")
+        return
+    session.memory.reset()
+    history.erase(session.path)
+    repl.start_afresh()
+    session.screen.line("The memory is empty.")
+
+
+def gate(repl: Repl, name: str) -> None:
+    session = repl.session
+    if name:
+        session.change(replace(session.settings, gate=cast(Gate, name)))
+    _show_choice(session, "Gate", session.settings.gate, get_args(Gate))
+
+
+def mode(repl: Repl, name: str) -> None:
+    session = repl.session
+    if name:
+        session.change(replace(session.settings, mode=cast(Mode, name)))
+    _show_choice(session, "Mode", session.settings.mode, get_args(Mode))
+
+
+def model(repl: Repl, name: str) -> None:
+    session = repl.session
+    names = model_names(session)
+    if name:
+        if name not in names and f"{name}:latest" not in names:
+            raise InputError(
+                f"Ollama has no local model {name!r}. It has: {', '.join(names) or 'none'}. "
+                "`ollama pull NAME` fetches one."
+            )
+        session.change(replace(session.settings, model=name))
+    _show_choice(session, "Model", session.settings.model or "the smallest", names)
+
+
+def leave(repl: Repl, _: str) -> None:
+    raise EOFError
+
+
+def memory_names(_: Session) -> list[str]:
+    return sorted(path.stem for path in data_folder().glob("*.db"))
+
+
+def model_names(session: Session) -> list[str]:
+    from hillock.render.ollama import local_models
+
+    if not session.llm:
+        raise InputError("No model is used, because Hillock was started with --no-llm.")
+    return local_models(session.settings)
+
+
+def source_names(session: Session) -> list[str]:
+    return [source.name for source in session.memory.sources() if source.kind in ("file", "import")]
+
+
+def _source(session: Session, typed: str) -> str | None:
+    """The file that was meant: by its path, or by its bare name as citations show it."""
+    names = source_names(session)
+    if (path := os.path.realpath(actions.expand(typed))) in names:
+        return path
+    named = [name for name in names if name.endswith(os.sep + typed)]
+    if len(named) > 1:
+        raise InputError(f"Several sources are called {typed}. Give one of: {', '.join(named)}.")
+    return named[0] if named else None
+
+
+def _show_choice(session: Session, label: str, chosen: str, choices: Sequence[str]) -> None:
+    session.screen.line(
+        f"{label}: ", (chosen, "bold"), (f" (of {', '.join(choices) or 'none'})", "dim")
+    )

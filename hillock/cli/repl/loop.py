@@ -1,0 +1,99 @@
+"""Read a line, act on it, and survive whatever goes wrong."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+from difflib import get_close_matches
+
+from hillock.cli.repl import handlers
+from hillock.cli.repl.readers import Pipe, Reader
+from hillock.cli.repl.state import Repl
+from hillock.cli.repl.table import COMMANDS
+from hillock.cli.screen import at_terminal
+from hillock.cli.session import Session
+from hillock.cli.typed import checked
+from hillock.errors import InputError
+
+BARE_WORDS = {"exit": "/exit", "quit": "/exit", "/quit": "/exit", "help": "/help", "?": "/help"}
+
+
+def run(session: Session) -> int:
+    """Run until the input ends. With piped input, the status says whether any line failed."""
+    empty = next(session.memory.facts(limit=1), None) is None
+    if not at_terminal():
+        return _loop(session, Pipe(session.screen))
+    from hillock.cli.repl.terminal import Terminal
+
+    screen = session.screen
+    screen.line(
+        ("Hillock", "bold"), " answers from evidence or not at all. ", (str(session.path), "dim")
+    )
+    screen.line(("Type a statement or a question. /help lists the commands; Ctrl-D leaves.", "dim"))
+    if empty:
+        screen.line(("No facts yet: /ingest reads your files, and /demo loads a sample.", "dim"))
+    reader = Terminal(session)
+    session.load_in_background()
+    _loop(session, reader)
+    if session.loading:
+        # Python's shutdown can abort a thread that is inside torch, and waiting takes seconds.
+        session.close()
+        sys.stdout.flush()
+        os._exit(0)
+    return 0
+
+
+def _loop(session: Session, reader: Reader) -> int:
+    repl, status = Repl(session, reader), 0
+    session.reply = reader.reply
+    with suppress(EOFError):
+        while True:
+            line = ""
+            try:
+                line = reader.line()
+                _act(repl, checked(line))
+            except KeyboardInterrupt:
+                if isinstance(reader, Pipe):
+                    raise
+                if line:
+                    session.screen.notice("Stopped.")
+            except (EOFError, BrokenPipeError):
+                raise
+            except Exception as error:
+                if not line:
+                    raise  # the input itself has failed, and would fail for ever
+                session.screen.failure(error)
+                status = 1
+    return status
+
+
+def _act(repl: Repl, line: str) -> None:
+    from hillock.language.utterance import is_question
+
+    line = BARE_WORDS.get(line.lower(), line)
+    if not line:
+        return
+    if line.startswith("/"):
+        _dispatch(repl, line)
+    elif is_question(line):
+        repl.reader.remember(line)
+        handlers.ask(repl, line)
+    else:
+        # A statement stays out of the history file, where another program's forget cannot reach.
+        handlers.tell(repl, line)
+
+
+def _dispatch(repl: Repl, line: str) -> None:
+    name = line.split()[0]
+    argument = line.removeprefix(name).strip()
+    command = COMMANDS.get(name.lower())
+    if command is None:
+        close = get_close_matches(name, COMMANDS, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "/help lists them."
+        raise InputError(f"There is no command {name}. {hint}")
+    if command.remembered:
+        repl.reader.remember(line)
+    if not command.accepts(argument):
+        raise InputError(f"Usage: {command.usage}")
+    command.run(repl, argument)

@@ -1,0 +1,55 @@
+"""Where the REPL's lines come from."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from hillock.cli.screen import Screen
+from hillock.cli.typed import stdin_lines
+
+
+class Reader(Protocol):
+    def line(self) -> str:
+        """The next line. Raises EOFError after the last."""
+
+    def reply(self, question: str) -> str:
+        """The answer to a question of the REPL's own."""
+
+    def remember(self, line: str) -> None:
+        """Keep a line for the arrow keys of later runs."""
+
+    def reload_history(self) -> None:
+        """Drop this run's lines, and read the current memory's."""
+
+
+class Pipe:
+    """Lines from a file or another program. It shows no prompt and keeps no history."""
+
+    REPLIES = frozenset(
+        {"y", "yes", "n", "no", "c", "confirm", "f", "forget", "s", "skip", "q", "quit"}
+    )
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._lines = stdin_lines()
+        self._unread: str | None = None
+
+    def line(self) -> str:
+        line, self._unread = self._unread, None
+        if line is None and (line := next(self._lines, None)) is None:
+            raise EOFError
+        return line
+
+    def reply(self, question: str) -> str:
+        self._screen.notice(question)
+        line = self.line()
+        if line.lower() in self.REPLIES:
+            return line
+        self._unread = line  # the script did not expect a question, and its line must not be lost
+        return ""
+
+    def remember(self, line: str) -> None:
+        pass
+
+    def reload_history(self) -> None:
+        pass

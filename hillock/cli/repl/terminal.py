@@ -1,0 +1,85 @@
+"""The prompt at a terminal, with its history and completion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from prompt_toolkit import PromptSession, prompt
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import InMemoryHistory
+
+from hillock.cli import history
+from hillock.cli.repl.table import COMMANDS
+from hillock.cli.screen import inert
+from hillock.cli.session import Session
+from hillock.errors import HillockError
+from hillock.settings import default_db
+
+LONGEST_NAME = 4  # words before the cursor that may be the start of an entity's name
+
+
+class Terminal:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.reload_history()
+
+    def line(self) -> str:
+        path = self._session.path
+        name = "hillock" if path == default_db() else inert(path.stem)
+        return self._prompt.prompt(FormattedText([("bold ansigreen", f"{name}> ")])).strip()
+
+    def reply(self, question: str) -> str:
+        return prompt(f"{question} ")
+
+    def remember(self, line: str) -> None:
+        with suppress(OSError):  # a memory in a read-only folder can still be asked
+            history.append(self._session.path, line)
+
+    def reload_history(self) -> None:
+        self._prompt: PromptSession[str] = PromptSession(
+            history=InMemoryHistory(history.load(self._session.path)),
+            completer=LineCompleter(self._session),
+            complete_while_typing=False,
+            reserve_space_for_menu=4,
+        )
+
+
+class LineCompleter(Completer):
+    """Completes commands and their arguments as the table says, and entities in a sentence."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        text = document.text_before_cursor.lstrip()
+        name, space, argument = text.partition(" ")
+        with suppress(HillockError):
+            if not text.startswith("/"):
+                yield from self._entities(text)
+            elif not space:
+                for each in COMMANDS.values():
+                    if each.name.startswith(name):
+                        yield Completion(each.name, -len(name), display_meta=each.help)
+            elif command := COMMANDS.get(name):
+                argument = argument.lstrip()
+                for choice in command.choices(self._session):
+                    if choice.startswith(argument):
+                        yield Completion(choice, -len(argument))
+                if command.takes == "path":
+                    paths = PathCompleter(expanduser=True)
+                    yield from paths.get_completions(Document(argument), complete_event)
+                elif command.takes == "entity":
+                    yield from self._entities(argument)
+
+    def _entities(self, text: str) -> Iterator[Completion]:
+        words = text.split(" ")
+        for start in range(max(0, len(words) - LONGEST_NAME), len(words)):
+            prefix = " ".join(words[start:])
+            if names := self._session.memory.entities(prefix):
+                yield from (Completion(name, -len(prefix)) for name in names)
+                return

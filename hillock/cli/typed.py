@@ -1,0 +1,24 @@
+"""What the user types or pipes in, as text that is safe to store."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from hillock.errors import InputError
+
+
+def stdin_lines() -> Iterator[str]:
+    """Each line of standard input as it arrives. Bad bytes spoil only their own line."""
+    for raw in click.open_file("-", "rb"):
+        yield raw.decode("utf-8-sig", "surrogateescape").strip()
+
+
+def checked(text: str) -> str:
+    """`text`, unless some of its bytes could not be decoded."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{text[:60]!r} is not UTF-8 text. Convert it and try again.") from None
+    return text
