@@ -5,15 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from hillock.language.names import USER, Kind
 from hillock.results import Stance
 
-Kind = Literal["person", "place", "group", "date", "amount", "thing", ""]
+__all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Sentence"]
 
-# How a claim stands to what was known: it replaces it, adds to it, ends it ("no longer"),
-# or tells of a state that is already over ("used to", "previously").
-Cue = Literal["replaces", "adds", "ends", "former", ""]
-
-USER = "I"  # the name of the entity that stands for the memory's owner
+# How a claim stands to what was known: it corrects it ("actually"), updates it ("now"), adds to
+# it ("also"), ends it ("no longer"), or tells of a state that is already over ("used to").
+Cue = Literal["corrects", "updates", "adds", "ends", "former", ""]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,5 +48,6 @@ class Sentence:
     claims: tuple[Claim, ...] = ()
     # Edits that make it readable alone: (start, end, text), for a pronoun or a column's header.
     glosses: tuple[tuple[int, int, str], ...] = ()
-    # Stretches that state nothing as true today: (start, end, "denied" | "hedged" | "former").
+    # Stretches that state nothing as true today: (start, end, why). Why is "denied", "hedged",
+    # "former", or "possible" for what is allowed, foretold or conditional.
     doubts: tuple[tuple[int, int, str], ...] = ()

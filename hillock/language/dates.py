@@ -1,0 +1,97 @@
+"""Find dates in text, say which days they cover, and resolve relative ones."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_COUNTS = "a one two three four five six seven eight nine ten eleven twelve"
+MONTHS, WEEKDAYS, COUNTS = _MONTHS.split(), _WEEKDAYS.split(), _COUNTS.split()
+
+_MONTH = f"(?:{'|'.join(MONTHS)}|(?:{'|'.join(m[:3] for m in MONTHS)}|sept)\\b)"
+_WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+_YEAR = r"(?:1\d|20|21)\d\d"
+_CALENDAR = (
+    rf"{_YEAR}[-/][01]?\d[-/][0-3]?\d|[0-3]?\d[/.][0-3]?\d[/.]{_YEAR}"
+    rf"|(?:{_WEEKDAY},? )?(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}\.? {_DAY}\b)(?: ?,? {_YEAR})?"
+    rf"|{_MONTH},? {_YEAR}"
+)
+_RELATIVE = (
+    r"(?:the )?day (?:before yesterday|after tomorrow)|yesterday|today|tonight|tomorrow"
+    rf"|(?:last|next|this) (?:week|month|year|{_WEEKDAY})"
+    rf"|(?:\d{{1,3}}|{'|'.join(COUNTS)}) (?:day|week|month|year)s? ago"
+)
+CALENDAR = re.compile(rf"\b(?:{_CALENDAR})\b", re.I)
+RELATIVE = re.compile(rf"(?<!the )\b(?:{_RELATIVE})\b(?!['’]s)", re.I)
+CLOCK = re.compile(r"\b(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight|o'clock)\b", re.I)
+YEAR = re.compile(rf"(?<![\d,.$£€])\b{_YEAR}\b(?![,.]\d)")
+_OTHER = re.compile(
+    rf"^(?:the |early |late |mid.?|about )*(?:{_YEAR}s?(?: ?(?:[-–]|to|and) ?\d+)?|{_MONTH}"
+    r"|(?:spring|summer|autumn|winter)\b.*|\d{1,4} (?:bce?|ad|ce))$"
+    rf"|\b{_WEEKDAY}s?\b|\bcentur(?:y|ies)\b|^(?:every|each) |\b(?:morning|evening|weekend)s?$",
+    re.I,
+)
+
+Period = tuple[date, date]  # first and last day
+
+
+def is_date(text: str) -> bool:
+    """Whether a short phrase names a time."""
+    return any(pattern.search(text) for pattern in (CALENDAR, RELATIVE, CLOCK, _OTHER))
+
+
+def period(text: str) -> Period | None:
+    """The days that a date with a year covers. 01/02/2024 is ambiguous, and covers its year."""
+    match = CALENDAR.search(text) or YEAR.search(text)
+    if not match or not (year := re.search(_YEAR, match[0])):
+        return None
+    rest = match[0].replace(year[0], " ", 1).lower()
+    numbers = [int(number) for number in re.findall(r"\d+", rest)]
+    if name := re.search(_MONTH, rest):
+        numbers.insert(0, [month[:3] for month in MONTHS].index(name[0][:3]) + 1)
+    elif numbers and year.start() > 0:
+        numbers = sorted(numbers) if max(numbers) > 12 or numbers[0] == numbers[1] else []
+    try:
+        first = date(int(year[0]), *[*numbers, 1, 1][:2])
+    except ValueError:
+        return None
+    length = [relativedelta(years=1), relativedelta(months=1), relativedelta(days=1)][len(numbers)]
+    return first, first + length - timedelta(days=1)
+
+
+def spell(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1].title()} {day.year}"
+
+
+def resolve(text: str, today: date) -> str:
+    """Replace each relative date, such as "yesterday", with the date that it means."""
+    return RELATIVE.sub(lambda match: _absolute(match[0].lower().split(), today), text)
+
+
+def _absolute(words: list[str], today: date) -> str:
+    if words[-1] == "ago":
+        count = int(words[0]) if words[0].isdigit() else max(1, COUNTS.index(words[0]))
+        return _shifted(today, words[1].removesuffix("s"), -count)
+    if words[0] not in ("last", "next", "this"):
+        step = {"yesterday": -1, "tomorrow": 1}.get(words[-1], 0)
+        return _shifted(today, "day", step * (2 if len(words) > 1 else 1))
+    step = {"last": -1, "this": 0, "next": 1}[words[0]]
+    if words[1] not in WEEKDAYS:
+        return _shifted(today, words[1], step)
+    days = WEEKDAYS.index(words[1]) - today.weekday()
+    return _shifted(today, "day", step * ((step * days) % 7 or 7) if step else days)
+
+
+def _shifted(today: date, unit: str, count: int) -> str:
+    if unit == "year":
+        return str(today.year + count)
+    if unit == "month":
+        return spell(today + relativedelta(months=count)).partition(" ")[2]
+    if unit == "week":
+        return f"the week of {spell(today + timedelta(weeks=count, days=-today.weekday()))}"
+    return spell(today + timedelta(days=count))
