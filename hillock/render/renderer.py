@@ -1,0 +1,85 @@
+"""Word an answer. Whatever the model or its server does, the answer still comes."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from hillock.errors import ModelError
+from hillock.evidence import Evidence
+from hillock.render import prompt
+from hillock.render.check import is_faithful
+from hillock.render.ollama import NotServed, Ollama, TooSlow
+from hillock.results import Fact
+from hillock.settings import Settings
+
+# After a timeout the model is left alone this long, or every answer would wait out the deadline.
+REST_SECONDS = 120.0
+
+_UNFAITHFUL = (
+    "The model's wording strayed from the evidence. "
+    "Whenever it does, you get the plain wording instead."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    text: str
+    model_called: bool = False
+    notice: str | None = None  # why the wording is plain; given once for each fault
+
+
+class Renderer:
+    """Words evidence through Ollama. One renderer may serve several threads."""
+
+    def __init__(self, timer: Callable[[], float] = time.monotonic) -> None:
+        self._timer = timer
+        self._lock = threading.Lock()
+        self._given: set[str] = set()
+        self._default_models: dict[str, str] = {}
+        self._resting_until: dict[tuple[str, str | None], float] = {}
+
+    def word(self, evidence: Evidence, settings: Settings, primed: Sequence[Fact] = ()) -> Wording:
+        """The model's wording if it passes the check, or else the evidence's own statement."""
+        host, plain = settings.ollama_host, evidence.statement
+        resting = self._timer() < self._resting_until.get((host, settings.model), float("-inf"))
+        if resting or prompt.size(plain) > prompt.MAX_STATEMENT_BYTES:
+            return Wording(plain)
+
+        mode, model = settings.mode, None
+        related = prompt.choose_related(evidence, primed) if mode == "conversational" else []
+        try:
+            ollama = Ollama(host, settings.ollama_timeout)
+            model = settings.model or self._default_model(host, ollama)
+            chat = prompt.messages(evidence, mode, related)
+            reply = ollama.chat(model, chat, prompt.reply_tokens(evidence, related))
+        except ModelError as fault:
+            self._default_models.pop(host, None)
+            if isinstance(fault, TooSlow):
+                self._resting_until[host, settings.model] = self._timer() + REST_SECONDS
+            called = model is not None and not isinstance(fault, NotServed)
+            return Wording(plain, called, self._once(f"Answers are plainly worded. {fault}"))
+
+        with self._lock:
+            self._given &= {_UNFAITHFUL}  # a fault that comes back after a recovery is news
+        text = " ".join(reply.split())
+        # The check's time grows with the text, and a server may ignore the token limit.
+        if len(text) <= 2 * prompt.MAX_STATEMENT_BYTES and is_faithful(
+            text, evidence, mode, related
+        ):
+            return Wording(text, model_called=True)
+        return Wording(plain, True, self._once(_UNFAITHFUL))
+
+    def _default_model(self, host: str, ollama: Ollama) -> str:
+        model = self._default_models.get(host) or ollama.default_model()
+        self._default_models[host] = model
+        return model
+
+    def _once(self, notice: str) -> str | None:
+        with self._lock:
+            if notice in self._given:
+                return None
+            self._given.add(notice)
+            return notice

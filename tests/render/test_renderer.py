@@ -1,0 +1,169 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from hillock.errors import ModelError
+from hillock.render import Renderer, Wording, prompt
+from hillock.render.ollama import base_url, local_models
+from hillock.render.renderer import REST_SECONDS
+from hillock.settings import Settings
+
+PLAIN, REWORDED = "Ines manages Tomas.", "Tomas is managed by Ines."
+
+
+@pytest.fixture
+def known(evidence):
+    quote = "Ines manages Tomas and has a secret."
+    return evidence(PLAIN, "Ines", "Ines", "Tomas", question="Who manages Tomas?", quote=quote)
+
+
+@pytest.fixture
+def settings(scripted):
+    scripted.script = lambda reply: reply.begin().say("Tomas is ", False).say("managed by Ines.")
+    return Settings(ollama_host=scripted.host)
+
+
+def test_a_faithful_wording_is_shown_and_the_model_sees_only_the_match(scripted, settings, known):
+    assert Renderer().word(known, settings) == Wording(REWORDED, model_called=True)
+    [chat] = scripted.chats
+    assert chat["messages"][-1]["content"] == f"Question: Who manages Tomas?\nFact: {PLAIN}"
+    assert "secret" not in json.dumps(chat)
+    assert chat["think"] is False
+
+
+@pytest.mark.parametrize(
+    ("script", "remedy", "called"),
+    [
+        (lambda r: r.begin().say("Tomas manages Ines."), "strayed", True),
+        (lambda r: r.begin().say(f"{REWORDED} " * 5000), "strayed", True),
+        (lambda r: r.begin().say(REWORDED, False).line(error="out of memory"), "broke off", True),
+        (lambda r: r.begin().say(REWORDED, False), "broke off", True),
+        (lambda r: r.begin(**{"Content-Length": "999"}).say(REWORDED), "broke off", True),
+        (lambda r: r.begin().wfile.write(b"<html>"), "OLLAMA_HOST", True),
+        (lambda r: r.begin().line(message=7, done=True), "OLLAMA_HOST", True),
+        (lambda r: [r.begin(), *(r.say("x" * 9999, False) for _ in range(999))], "OLLAMA_", True),
+        (lambda r: r.begin(404), "ollama pull", False),
+        (lambda r: r.begin(503), "busy", False),
+        (lambda r: r.begin(307, Location="/elsewhere"), "status 307", False),
+    ],
+)
+def test_a_lie_or_fault_gives_the_plain_answer_and_one_notice(
+    scripted, settings, known, script, remedy, called
+):
+    scripted.script, renderer = script, Renderer()
+    first, second = renderer.word(known, settings), renderer.word(known, settings)
+    assert (first.text, first.model_called) == (PLAIN, called)
+    assert remedy in first.notice
+    assert second == replace(first, notice=None)
+    assert "/elsewhere" not in scripted.paths
+
+
+def test_an_absent_server_is_reported_again_only_after_a_recovery(settings, known, dead_host):
+    renderer, absent = Renderer(), Settings(ollama_host=dead_host)
+    first = renderer.word(known, absent)
+    assert (first.text, first.model_called) == (PLAIN, False)
+    assert "ollama serve" in first.notice
+    assert renderer.word(known, absent).notice is None
+    assert renderer.word(known, settings).text == REWORDED
+    assert renderer.word(known, absent) == first
+
+
+def stall(reply):
+    reply.server.over.wait()
+
+
+def drip(reply):
+    reply.begin()
+    while not reply.server.over.wait(0.02):
+        reply.wfile.write(b" ")
+
+
+@pytest.mark.parametrize("script", [stall, drip])
+def test_the_deadline_is_total_and_a_slow_model_is_then_rested(scripted, settings, known, script):
+    """A timeout on each read alone would wait for the dripping server for ever."""
+    now, healthy = [0.0], scripted.script
+    scripted.script, renderer = script, Renderer(timer=lambda: now[0])
+    slow = renderer.word(known, replace(settings, ollama_timeout=0.5))
+    assert slow.text == PLAIN
+    assert "0.5 seconds" in slow.notice
+
+    scripted.script = healthy
+    assert renderer.word(known, settings) == Wording(PLAIN)
+    now[0] += REST_SECONDS
+    assert renderer.word(known, settings).text == REWORDED
+
+
+def test_proxy_variables_are_ignored(settings, known, dead_host, monkeypatch):
+    for name in ("http_proxy", "HTTP_PROXY", "all_proxy"):
+        monkeypatch.setenv(name, f"http://{dead_host}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert Renderer().word(known, settings).text == REWORDED
+
+
+def test_no_cloud_or_embedding_model_is_chosen_unasked(scripted, settings, known):
+    scripted.models = [
+        {"name": "huge:120b-cloud", "size": 1},
+        {"name": "renamed:latest", "size": 2, "remote_host": "cloud.invalid"},
+        {"name": "embedder:latest", "size": 3},
+    ]
+    assert "no local chat model" in Renderer().word(known, settings).notice
+    assert scripted.chats == []
+
+    scripted.models += [{"name": "large", "size": 9}, {"name": "small", "size": 4}]
+    assert local_models(settings) == ["small", "large"]
+    Renderer().word(known, settings)
+    Renderer().word(known, replace(settings, model="large"))
+    assert [chat["model"] for chat in scripted.chats] == ["small", "large"]
+
+
+def test_only_the_conversational_mode_is_primed_and_only_with_current_facts(
+    scripted, settings, known, fact
+):
+    primed = [
+        known.facts[0],
+        fact("Ines lived in Braga.", id=2, retired="2026-02-01"),
+        fact("Ines may resign.", id=3, stance="hedged"),
+        fact("Ines owns a boat.", id=4),
+    ]
+    chatty = f"{PLAIN} By the way, Ines owns a boat."
+    scripted.script = lambda reply: reply.begin().say(chatty)
+    assert Renderer().word(known, replace(settings, mode="conversational"), primed).text == chatty
+    assert Renderer().word(known, settings, primed).text == PLAIN
+    asked = [chat["messages"][-1]["content"].split("\n")[2:] for chat in scripted.chats]
+    assert asked == [["Related: Ines owns a boat."], []]
+
+
+def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidence, fact):
+    longest = evidence("語" * (prompt.MAX_STATEMENT_BYTES // 3), "語", question="語" * 2000)
+    Renderer().word(longest, replace(settings, mode="conversational"), [fact("x" * 200, id=2)])
+    [chat] = scripted.chats
+    used = sum(prompt.size(message["content"]) + 8 for message in chat["messages"])
+    assert used + chat["options"]["num_predict"] <= chat["options"]["num_ctx"]
+
+    too_long = evidence(longest.statement + "!", "語")
+    assert Renderer().word(too_long, settings) == Wording(too_long.statement)
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("", "http://127.0.0.1:11434"),
+        ("box.test", "http://box.test:11434"),
+        ("http://box.test", "http://box.test:80"),
+        ("https://box.test/llm/", "https://box.test:443/llm"),
+        ("0.0.0.0:9", "http://127.0.0.1:9"),
+        (":9", "http://127.0.0.1:9"),
+        ("::", "http://[::1]:11434"),
+        ("[::1]:9", "http://[::1]:9"),
+    ],
+)
+def test_hosts_are_read_as_ollama_reads_them(host, url):
+    assert base_url(host) == url
+
+
+@pytest.mark.parametrize("host", ["box:port", "ftp://box", "[::1", "box:99999"])
+def test_a_malformed_host_is_named(host):
+    with pytest.raises(ModelError, match="is not an address"):
+        base_url(host)
