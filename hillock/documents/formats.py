@@ -13,6 +13,7 @@ from hillock.errors import InputError
 
 # Each reader is a module with `draft(data, path) -> Draft`, imported when its format is first met.
 _READERS = {
+    ".pdf": "pdf",
     ".txt": "plain",
     ".text": "plain",
     ".md": "markdown",

@@ -47,17 +47,17 @@ def _read_run(run: list[str], following: list[str], margin: int | None, first: b
                 rest = run[at + 1 : at + 40]
                 heading = _unmarked(line, rest, following, margin, first and not parts)
             elif (
-                _shouts(line)
+                shapes.shouts(line)
                 and shapes.ends_sentence(run[at - 1].rstrip())
                 and run[at + 1 : at + 2]
             ):
                 heading = _unmarked(line, run[at + 1 : at + 40], following, margin, False)
             if heading is None:
                 continue
-        parts += body(run[start:at], margin)
+        parts += _body(run[start:at], margin)
         parts += [heading] if heading else []
         start = at + 1
-    return parts + list(body(run[start:], margin))
+    return parts + list(_body(run[start:], margin))
 
 
 def _marked(line: str, below: list[str], opens_run: bool) -> Part | None:
@@ -81,7 +81,7 @@ def _unmarked(
     words = line[number.end() :] if number and not first else line
     if shapes.BULLET.match(line) and not number:
         return None
-    if rest and wraps.joins([line, *below], margin)[0] and not _shouts(line):
+    if rest and wraps.joins([line, *below], margin)[0] and not shapes.shouts(line):
         return None
     over_prose = len(below[0]) > 200 or any(map(shapes.has_stop, below))
     if number and shapes.BULLET.match(line) and _numbered_item(below[0], rest):
@@ -96,11 +96,11 @@ def _unmarked(
         plain = (over_prose and (verbless or first or bool(number))) or (
             verbless and brief and (first or len(below) > 1)
         )
-    if not (plain or (_shouts(line) and (first or not _shouts(below[0])))):
+    if not (plain or (shapes.shouts(line) and (first or not shapes.shouts(below[0])))):
         return None
     if first and not shapes.BULLET.match(line):
         return Part("heading", line, 0)
-    level = number[1].count(".") + 2 if number else 2 if _shouts(line) else _WEAKEST_LEVEL
+    level = number[1].count(".") + 2 if number else 2 if shapes.shouts(line) else _WEAKEST_LEVEL
     return Part("heading", line, level)
 
 
@@ -115,11 +115,7 @@ def _names_a_topic(line: str) -> bool:
     return not line.lower().startswith("date")
 
 
-def _shouts(line: str) -> bool:
-    return line.isupper() and shapes.may_be_heading(line) and bool(re.search(r"[A-Z]{3}", line))
-
-
-def body(lines: list[str], margin: int | None) -> Iterator[Part]:
+def _body(lines: list[str], margin: int | None) -> Iterator[Part]:
     """The paragraphs and list items of a run of lines that holds no heading."""
     groups: list[tuple[int | None, list[str]]] = []  # an item's indent, or None, and the lines
     for raw in lines:

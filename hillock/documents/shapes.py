@@ -80,6 +80,11 @@ def may_be_heading(line: str) -> bool:
     )
 
 
+def shouts(line: str) -> bool:
+    """Whether a line is a heading in capitals."""
+    return line.isupper() and may_be_heading(line) and bool(re.search(r"[A-Z]{3}", line))
+
+
 def field(line: str) -> tuple[str, str] | None:
     """The label and value of a "Label: value" line. A sentence with a colon in it is not one."""
     found = _FIELD.fullmatch(line) if len(line) <= 500 else None

@@ -41,7 +41,7 @@ def find_margin(runs: Sequence[Sequence[str]]) -> int | None:
         for run in runs
         if any(not line[:1].islower() for line in run) and any("." in line for line in run)
         for line, following in pairwise(run)
-        if len(line) >= _NARROWEST_MARGIN and _runs_on(line, following)
+        if len(line) >= _NARROWEST_MARGIN and runs_on(line, following)
     )
     if lengths:
         return lengths[len(lengths) * 9 // 10]
@@ -56,7 +56,7 @@ def unwrap(lines: Sequence[str], margin: int | None) -> Iterator[str]:
         if not joined:
             yield "".join(paragraph)
             paragraph = []
-        elif not _BROKEN_WORD.search(paragraph[-1][-2:]) or line.startswith(("and ", "or ")):
+        elif not is_broken(paragraph[-1], line):
             paragraph.append(" ")
         paragraph.append(line)
     yield "".join(paragraph)
@@ -87,7 +87,7 @@ def _continues(
         return finishes or not line.endswith(",") or full or bool(shapes.field(line))
     if shapes.ends_sentence(line) or line.endswith(":"):
         return full and finishes
-    if _runs_on(line, following):
+    if runs_on(line, following):
         if finishes:
             return full or capitals
         return capitals and (full or len(line) >= _USUAL_MARGINS.start - 10) and word.islower()
@@ -95,7 +95,13 @@ def _continues(
     return full and finishes and not opens_sentence and not shapes.field(line)
 
 
-def _runs_on(line: str, following: str) -> bool:
+def is_broken(line: str, following: str) -> bool:
+    """Whether a hyphen joins two lines' words, as it does not in "short- and long-term"."""
+    return bool(_BROKEN_WORD.search(line[-2:])) and not following.startswith(("and ", "or "))
+
+
+def runs_on(line: str, following: str) -> bool:
+    """Whether the words on either side of a break show that it falls inside a sentence."""
     if shapes.ends_sentence(line):
         return False
     tail = line[-8:]

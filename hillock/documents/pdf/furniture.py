@@ -1,0 +1,65 @@
+"""Drop running heads, running feet and page numbers."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from hillock.documents import shapes
+from hillock.documents.pdf.lines import Line
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:[Pp](?:age|\.) ?|PAGE )?(?:\d{1,3}|x{0,2}(?:ix|iv|vi{0,3}|i{1,3}|x))"
+    r"(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
+)
+_NUMBER = re.compile(r"\d{1,6}")
+_EDGE_LINES = 3
+
+
+def without_furniture(pages: list[list[Line]]) -> list[Line]:
+    """Every page's lines in turn, less those at its edge that number it or recur."""
+    dropped: set[Line] = set()
+    alike: dict[tuple[str, float, bool], list[Line]] = defaultdict(list)
+    for lines in pages:
+        downwards = sorted(lines, key=lambda line: line.y)
+        for top, ordered in ((True, downwards), (False, downwards[::-1])):
+            for at, line in enumerate(_edge(ordered)):
+                alike[_NUMBER.sub("0", line.text), line.size, top].append(line)
+                if _PAGE_NUMBER.fullmatch(line.text) and (at == 0 or line.in_margin):
+                    dropped.add(line)
+    for group in alike.values():
+        dropped.update(_recurring(group, len(pages)))
+    kept = [line for lines in pages for line in lines if line not in dropped]
+    return kept or [line for lines in pages for line in lines]
+
+
+def _edge(ordered: list[Line]) -> list[Line]:
+    """The outermost lines, when a gap parts them from the rest of the page."""
+    count = 0
+    for at, (line, inner) in enumerate(pairwise(ordered[: _EDGE_LINES + 1])):
+        if at and not line.in_margin:
+            break
+        if abs(inner.y - line.y) > 1.7 * line.size or _PAGE_NUMBER.fullmatch(line.text):
+            count = at + 1
+        elif at == 0 and line.in_margin and not line.cells and shapes.may_be_heading(line.text):
+            count = 1
+    return ordered[: count or int(len(ordered) == 1 and ordered[0].in_margin)]
+
+
+def _recurring(group: list[Line], page_count: int) -> list[Line]:
+    """Of lines that differ only in their numbers, those that run from page to page."""
+    same: dict[tuple[object, ...], list[Line]] = defaultdict(list)
+    for line in group:
+        numbers = [int(number) for number in _NUMBER.findall(line.text)]
+        height = round(line.y / 6)
+        if line.in_margin or not shapes.ends_sentence(line.text):
+            same[height, *numbers].append(line)
+        if shapes.ends_sentence(line.text) or not line.in_margin:
+            continue
+        for at, number in enumerate(numbers[:10]):  # one of them may count the pages
+            same[
+                height, "counting", at, number - line.page, *numbers[:at], *numbers[at + 1 :]
+            ].append(line)
+    least = 2 if page_count <= 6 else 3
+    return [line for lines in same.values() if len(lines) >= least for line in lines]

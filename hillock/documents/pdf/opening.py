@@ -1,0 +1,64 @@
+"""Open a PDF, and name the cause when it cannot be read."""
+
+from __future__ import annotations
+
+import io
+import logging
+from pathlib import Path
+
+from pypdf import PdfReader
+from pypdf.errors import FileNotDecryptedError
+
+from hillock.documents.characters import clean
+from hillock.documents.parts import Draft, Part
+from hillock.documents.pdf.furniture import without_furniture
+from hillock.documents.pdf.lines import Line, page_lines
+from hillock.documents.pdf.paragraphs import parts
+from hillock.errors import InputError
+
+_QUIET = logging.NullHandler()  # with no handler, logging prints each flaw that pypdf works round
+
+
+def draft(data: bytes, path: Path) -> Draft:
+    logging.getLogger("pypdf").addHandler(_QUIET)
+    try:
+        reader = PdfReader(io.BytesIO(data))  # tries the empty password by itself
+        pages = list(reader.pages)
+        entries = reader.get_form_text_fields()
+    except FileNotDecryptedError as error:
+        raise InputError(f"{path} needs a password. Save a copy without one.") from error
+    except Exception as error:  # a damaged file raises nearly anything from inside pypdf
+        raise _damaged(path) from error
+    read: list[list[Line]] = []
+    broken, pictures = [], []
+    for number, page in enumerate(pages, 1):
+        try:
+            if lines := page_lines(page, number):
+                read.append(lines)
+            elif page.images:
+                pictures.append(number)
+        except Exception:  # likewise, and one bad page should not cost the others
+            broken.append(number)
+    if not read:
+        raise _damaged(path) if broken else _textless(path)
+    filled = [
+        Part("field", clean(f"{label}: {value}"))
+        for label, value in entries.items()
+        if isinstance(value, str) and value.strip()
+    ]
+    troubles = {"Damaged, and not read": broken, "Only pictures, with no text to read": pictures}
+    warnings = tuple(f"{cause}: {_listed(found)}." for cause, found in troubles.items() if found)
+    return Draft(parts(without_furniture(read)) + filled, warnings=warnings)
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged or is not a PDF. Download or export it again.")
+
+
+def _textless(path: Path) -> InputError:
+    return InputError(f"{path} has no text. If it is a scan, run OCR on it first.")
+
+
+def _listed(numbers: list[int]) -> str:
+    more = f" and {len(numbers) - 10} more" if len(numbers) > 10 else ""
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:10]))}{more}"

@@ -1,0 +1,180 @@
+"""Join a PDF's lines into headings, items and paragraphs, across columns and pages."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from hillock.documents import shapes, wraps
+from hillock.documents.parts import Part
+from hillock.documents.pdf.columns import arrange
+from hillock.documents.pdf.lines import Line
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# Halves of compounds that keep their hyphen even when the document shows no other spelling.
+_FIRST_HALVES = re.compile(
+    r"well|self|half|full|two|three|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
+_SECOND_HALVES = re.compile(r"based|known|owned|term|scale|class|level|related|year|month")
+_PLAIN_HEADING_LEVEL = 20  # below any heading in larger type
+
+
+@dataclass(frozen=True)
+class _Style:
+    """What is usual in one document."""
+
+    size: float
+    bold: bool
+    leading: float  # from baseline to baseline, in units of the type size
+    margin: int | None
+    words: frozenset[str]
+
+
+def parts(lines: Sequence[Line]) -> list[Part]:
+    arranged = list(arrange(lines))
+    style = _usual([line for line in arranged if isinstance(line, Line)] or lines)
+    runs = _runs(arranged, style)
+    sizes = sorted({line.size for line in lines}, reverse=True)
+    found: list[Part] = []
+    for run in runs:
+        if isinstance(run, Part):
+            found.append(run)
+        elif level := _heading_level(run, style, sizes):
+            found.append(replace(_joined(run, style), kind="heading", level=level))
+        else:
+            found += _paragraphs(run, style)
+    return found
+
+
+def _usual(lines: Sequence[Line]) -> _Style:
+    types: Counter[tuple[float, bool]] = Counter()
+    for line in lines:
+        types[line.size, line.bold] += len(line.text)
+    size, bold = types.most_common(1)[0][0]
+    steps = [
+        (round((line.y - above.y) / size, 1), line.text[0].islower())
+        for above, line in pairwise(lines)
+        if above.page == line.page and above.size == line.size == size > 0 and line.y > above.y
+    ]
+    within = Counter(step for step, runs_on in steps if runs_on)  # surely inside a paragraph
+    leading = within.most_common(1)[0][0] if within else 1.3
+    texts = [line.text for line in lines]
+    words = frozenset(word for text in texts for word in _WORD.findall(text.lower()))
+    return _Style(size, bold, leading, wraps.find_margin([texts]), words)
+
+
+def _runs(arranged: Sequence[Line | Part], style: _Style) -> list[list[Line] | Part]:
+    runs: list[list[Line] | Part] = []
+    body: list[Line] = []  # the latest run in the usual type
+    for line in arranged:
+        if isinstance(line, Part):
+            runs.append(line)
+            continue
+        last = runs[-1] if runs else None
+        if isinstance(last, list) and _follows(last[-1], line, style):
+            last.append(line)
+        elif body and line.size == style.size and _resumes(body[-1], line):
+            body.append(line)
+        else:
+            runs.append(run := [line])
+            if line.size >= style.size:
+                body = run
+    return runs
+
+
+def _follows(above: Line, line: Line, style: _Style) -> bool:
+    """Whether the layout shows no new paragraph between two lines."""
+    if abs(above.size - line.size) > 0.6:
+        return False
+    if above.bold != line.bold and not line.text[0].islower():
+        return False
+    ended = shapes.ends_sentence(above.text)
+    if line.page != above.page or line.y < above.y - 1:
+        return not ended and line.size < style.size * 1.1
+    if line.y - above.y > (style.leading * 1.25 + 0.05) * line.size:
+        return False
+    return not (ended and line.x - above.x > 0.8 * line.size)
+
+
+def _resumes(above: Line, line: Line) -> bool:
+    """Whether a sentence goes on after the footnotes or the table that ended its page."""
+    moved = line.page != above.page or line.y < above.y
+    return moved and wraps.runs_on(above.text, line.text) and above.size == line.size
+
+
+def _heading_level(run: Sequence[Line], style: _Style, sizes: list[float]) -> int | None:
+    text = " ".join(line.text for line in run)
+    if len(run) > 3 or not shapes.may_be_heading(text.removesuffix("?")):
+        return None
+    if run[0].size >= style.size * 1.12:
+        return min(sizes.index(run[0].size) + 1, _PLAIN_HEADING_LEVEL - 1)
+    number = shapes.SECTION_NUMBER.match(text)
+    if (
+        len(run) == 1
+        and not shapes.field(text)
+        and ((run[0].bold and not style.bold) or shapes.shouts(text))
+    ):
+        return _PLAIN_HEADING_LEVEL + (number[1].count(".") if number else 0)
+    return None
+
+
+def _paragraphs(run: Sequence[Line], style: _Style) -> Iterator[Part]:
+    texts = [line.text for line in run]
+    # Letters differ in width, so full lines differ more in length than typed ones do.
+    margin = (len(run) > 3 and wraps.find_margin([texts])) or style.margin
+    margin = margin and int(margin * 0.94)
+    group = [run[0]]
+    for (above, line), joined in zip(pairwise(run), wraps.joins(texts, margin), strict=True):
+        bullet = shapes.BULLET.match(line.text)
+        in_item = shapes.BULLET.match(group[0].text)
+        if bullet and (
+            in_item or not joined or shapes.has_stop(above.text[-8:]) or "•" in bullet[0]
+        ):
+            joined = False
+        elif in_item and line.x > group[0].x + 2:  # a hanging indent
+            joined = True
+        if not joined:
+            yield _paragraph(group, style)
+            group = []
+        group.append(line)
+    yield _paragraph(group, style)
+
+
+def _paragraph(lines: Sequence[Line], style: _Style) -> Part:
+    bullet = shapes.BULLET.match(lines[0].text)
+    if not bullet:
+        return _joined(lines, style)
+    first = replace(lines[0], text=lines[0].text[bullet.end() :])
+    return replace(_joined([first, *lines[1:]], style), kind="item", level=round(first.x / 8))
+
+
+def _joined(lines: Sequence[Line], style: _Style) -> Part:
+    texts, pages, length = [], [(0, lines[0].page)], 0
+    for line, following in pairwise(lines):
+        texts.append(_line_end(line.text, following.text, style.words))
+        length += len(texts[-1])
+        if following.page != line.page:
+            pages.append((length, following.page))
+    return Part("text", "".join([*texts, lines[-1].text]), pages=tuple(pages))
+
+
+def _line_end(text: str, following: str, known: frozenset[str]) -> str:
+    """A line as it reads when the next is put straight after it."""
+    if not wraps.is_broken(text, following):
+        return f"{text} " if text else text
+    head, tail = text[:-1].rpartition(" ")[2], _WORD.match(following)
+    if not tail or not head[-1].isalpha() or (tail[0][0].isupper() and not head.isupper()):
+        return text
+    first, second = _WORD.findall(head.lower())[-1], tail[0].lower()
+    if first + second in known:
+        return text[:-1]
+    compound = (
+        f"{first}-{second}" in known
+        or "-" in first + second
+        or _FIRST_HALVES.fullmatch(first)
+        or _SECOND_HALVES.fullmatch(second)
+    )
+    return text if compound else text[:-1]
