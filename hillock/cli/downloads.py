@@ -33,4 +33,13 @@ def fetch_missing(screen: Screen, settings: Settings, agrees: Callable[[str], bo
         raise ModelError("Nothing was downloaded. Run `hillock setup` when you are ready.")
     for model in models:
         screen.notice(f"Downloading {model.name}")
+        _download(model)
+
+
+def _download(model: catalogue.Model) -> None:
+    if model in catalogue.MODELS:
         catalogue.download(model)
+    else:
+        from hillock.extract import neural
+
+        neural.download(model)
