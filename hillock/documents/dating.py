@@ -82,13 +82,14 @@ def _places(stated: str, title: str, parts: Sequence[Part], name: str) -> Iterat
     headings = [part.text for part in parts if part.kind == "heading"]
     diary = len({written for text in headings for written in dates_in(text)}) > 1
     if not diary:
-        yield from (text for text in [title, *opening[:1]] if _is_dateline(text))
-        yield from (text for text in opening[1:3] if _is_dateline(text) and len(text.split()) <= 4)
+        # A sentence or a field with a date in it tells when something else happened.
+        lines = [text for text in opening[:3] if not shapes.field(text)]
+        brief = [text for text in lines if text == opening[0] or len(text.split()) <= 4]
+        yield from filter(_is_dateline, [title, *brief])
     yield name
 
 
 def _is_dateline(text: str) -> bool:
-    """A sentence or a field with a date in it tells when something else happened."""
     if len(text) > 120 or shapes.may_be_sentence(text):
         return False
     return not shapes.ends_sentence(text) or len(text.split()) <= 4

@@ -15,7 +15,13 @@ SEPARATORS = "\t;,|"  # on a tie the earlier wins: it is the less likely to be p
 OPENING_LINES = 50
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"[^"]*+(?:""[^"]*+)*+"(?![^\t\n])')
+
+
+def unfenced(text: str) -> str:
+    """The text without the ``` lines of a table copied from a chat. Line numbers are kept."""
+    return _FENCE.sub("", text) if text.startswith("```") else text
 
 
 def lines(text: str) -> Iterator[str]:

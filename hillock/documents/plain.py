@@ -92,7 +92,8 @@ def _unmarked(
     if rest:  # with no blank line beneath, the first of several notes looks much the same
         plain = verbless and shapes.is_capitalised(words) and (over_prose or first)
     else:
-        brief = len(words.split()) <= 2 or shapes.is_capitalised(words)
+        over_fields = first and shapes.field(below[0]) is not None
+        brief = over_fields or len(words.split()) <= 2 or shapes.is_capitalised(words)
         plain = (over_prose and (verbless or first or bool(number))) or (
             verbless and brief and (first or len(below) > 1)
         )

@@ -16,7 +16,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')  # Excel's way to state the separ
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    text = decode(data, path)
+    text = delimited.unfenced(decode(data, path))
     stated = _SEPARATOR_LINE.match(text)
     separator = stated[1] if stated else delimited.find_separator(text)
     rows = delimited.rows(text, separator, path, skip=1 if stated else 0)

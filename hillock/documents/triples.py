@@ -23,6 +23,8 @@ _NAMES = (
     ("object", "objects", "obj", "o", "tail", "value"),
 )
 _JSON_START = re.compile(r"(?:\s*+(?:#|//).*+)*+\s*+(\{|\[\s*[\[{])")
+# White space, comments, and the brackets and commas of a file that is one JSON array.
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\]]++|\[(?=\s*+[\[{])|(?:#|//).*+)*+")
 _WORKBOOKS = (".xls", ".xlsx", ".ods", ".numbers")
 
 
@@ -31,7 +33,7 @@ def read_triples(path: str | Path) -> Iterator[Triple]:
     path = Path(path)
     if path.suffix.lower() in _WORKBOOKS:
         raise InputError(f"{path} is a workbook. Save the sheet as CSV and import that.")
-    text = decode(read_bytes(path), path)
+    text = delimited.unfenced(decode(read_bytes(path), path))
     if not text or text.isspace():
         raise InputError(f"{path} is empty. It needs subject, predicate and object columns.")
     return _from_json(text, path) if _JSON_START.match(text) else _from_table(text, path)
@@ -85,20 +87,18 @@ def _from_table(text: str, path: Path) -> Iterator[Triple]:
 def _from_json(text: str, path: Path) -> Iterator[Triple]:
     # Numbers stay as written: 4.20 is not 4.2, and a long code is not rounded.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
-    for line, row in enumerate(delimited.lines(text), 1):
-        row = row.strip().removesuffix(",")
-        if row in ("", "[", "]") or row.startswith(("#", "//")):
-            continue
+    line, counted, end = 1, 0, 0
+    while (between := _BETWEEN_RECORDS.match(text, end)) and between.end() < len(text):
+        line += text.count("\n", counted, between.end())
+        counted = between.end()
         try:
-            record = decoder.decode(row)
+            record, end = decoder.raw_decode(text, counted)
         except (json.JSONDecodeError, RecursionError) as error:
             cause = error.msg if isinstance(error, json.JSONDecodeError) else "nested too deeply"
             raise InputError(
                 f"{path}, line {line}: not valid JSON ({cause}). Write one whole object a line."
             ) from error
-        several = isinstance(record, list) and all(isinstance(r, dict | list) for r in record)
-        for one in record if several else [record]:
-            yield from _from_record(one, line, path)
+        yield from _from_record(record, line, path)
 
 
 def _from_record(record: object, line: int, path: Path) -> Iterator[Triple]:

@@ -22,6 +22,7 @@ _FOOTNOTE_MARK = re.compile(
 _BOLD = re.compile(r"bold|black|demi|cmbx|sfbx", re.IGNORECASE)
 _CELL = re.compile(r"\S+(?: {1,2}\S+)*")
 _PRIVATE_GLYPHS = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # icons and symbol fonts
+_BULLET_GLYPH = re.compile(r"^\s*[\x7f\uf000-\uf0ff]")  # as standard and symbol fonts encode it
 _MAX_CELLS = 24
 
 
@@ -72,7 +73,7 @@ def _joined(fragments: list[Line]) -> Line | None:
         else part.text
         for part in fragments
     )
-    text = re.sub(r"^\s*[\uf000-\uf0ff]", "• ", re.sub(r"\xad\s*$", "-", text))
+    text = _BULLET_GLYPH.sub("• ", re.sub(r"\xad\s*$", "-", text))
     text = clean(_PRIVATE_GLYPHS.sub("", text))
     bold = all(fragment.bold for fragment in inked)
     return replace(main, text=text, x=inked[0].x, bold=bold) if text else None

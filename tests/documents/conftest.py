@@ -1,0 +1,20 @@
+import pytest
+
+from hillock import documents
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read some text or bytes as a file of the given name."""
+
+    def read(content, name="notes.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return documents.read(path)
+
+    return read
+
+
+@pytest.fixture
+def texts(read):
+    return lambda *file: [block.text for block in read(*file).blocks]
