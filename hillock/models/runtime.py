@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
@@ -77,6 +76,8 @@ def load_transformer(folder: Path, head: str) -> tuple[Any, Any]:
         import torch
         import transformers
 
+        from hillock.models import int8
+
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
             model = getattr(transformers, head).from_pretrained(folder, use_safetensors=True)
@@ -87,18 +88,8 @@ def load_transformer(folder: Path, head: str) -> tuple[Any, Any]:
             ) from error
         if where != "cpu":
             return tokenizer, model.to(where)
-        return tokenizer, model.to(torch.bfloat16) if has_bfloat16() else _quantised(model)
-
-
-def _quantised(model: Any) -> Any:
-    """The model with int8 weights, where torch has a fast kernel for them."""
-    import torch
-
-    if torch.backends.quantized.engine not in ("x86", "fbgemm"):
-        return model
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # torch announces that this API is moving to torchao
-        quantization: Any = torch.ao.quantization
-        layers = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-        quantization.quantize_dynamic(model.base_model.encoder, layers, inplace=True)
-    return model
+        if has_bfloat16():
+            return tokenizer, model.to(torch.bfloat16)
+        if int8.is_fast():
+            int8.quantise(model, tokenizer)
+        return tokenizer, model

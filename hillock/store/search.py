@@ -1,4 +1,4 @@
-"""The two indexes over passages: FTS5 for their words, and packed sign vectors for their meaning."""
+"""The two indexes over passages: FTS5 for their words, and sign vectors for their meaning."""
 
 from __future__ import annotations
 

@@ -1,0 +1,72 @@
+"""Turn the reader's span into whole values: a full phrase, a coordination or a list's items."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from hillock.language.text import stem, terms
+from hillock.recall.passage import roles
+from hillock.recall.passage.finding import Finding
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
+_MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "poss")
+_MAX_ADDED_TOKENS = 3
+
+
+def parts(finding: Finding) -> list[Finding]:
+    """One finding for each value: the items of a list, or else the span made whole."""
+    items = [
+        replace(finding, start=m.start(1), end=m.end(1)) for m in _ITEM.finditer(finding.sentence)
+    ]
+    touched = [item for item in items if item.start < finding.end and finding.start < item.end]
+    if touched and not any(_is_asked_about(item) for item in touched):
+        return items
+    if not finding.tokens:
+        return [finding]
+    tokens = _coordinated(finding, _phrase(finding))
+    first, last = min(tokens), max(tokens)
+    end = last.idx + len(last) if last not in finding.tokens else finding.end
+    start = first.idx if first not in finding.tokens else finding.start
+    return [replace(finding, start=start, end=end)]
+
+
+def _is_asked_about(item: Finding) -> bool:
+    """Whether the question singles this item out, with a word that the lead-in lacks."""
+    lead_in = item.headed.partition("\n- ")[0]
+    asked = set(map(stem, item.asked.content)) - set(terms(lead_in))
+    return not asked.isdisjoint(terms(item.span.text))
+
+
+def _root(tokens: list[Token]) -> Token:
+    return min(tokens, key=lambda token: len(list(token.ancestors)))
+
+
+def _phrase(finding: Finding) -> list[Token]:
+    """A span that only modifies a noun ("northern") takes that noun with it."""
+    root = _root(finding.tokens)
+    added = root.head.i - finding.tokens[-1].i
+    if root.dep_ in ("amod", "compound", "nummod") and 0 < added <= _MAX_ADDED_TOKENS:
+        return [*finding.tokens, root.head]
+    return finding.tokens
+
+
+def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
+    """Add the rest of "A, B and C", if several are wanted or the span has begun on them."""
+    root, focus = _root(tokens), finding.asked.focus
+    others = [token for token in root.conjuncts if token not in tokens]
+    plural = focus is not None and focus.tag_ in ("NNS", "NNPS")
+    wanted = plural or len(others) < len(root.conjuncts) or all(t.is_title for t in (root, *others))
+    asked = set(map(roles.key, finding.asked.doc))
+    if not wanted or root.pos_ not in ("NOUN", "PROPN") or finding.asked.query.kind == "amount":
+        return tokens
+    if any(roles.key(token) in asked or token.pos_ not in ("NOUN", "PROPN") for token in others):
+        return tokens
+    if not plural and any(len(list(t.subtree)) > 12 for t in others):
+        return tokens
+    modifiers = [left for t in others for left in t.lefts if left.dep_ in _MODIFIERS]
+    return [*tokens, *others, *modifiers]

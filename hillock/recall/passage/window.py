@@ -1,0 +1,81 @@
+"""The text that the reader sees, and the way back from it to the sentences as written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hillock.store.sentences import Passage
+
+_MAX_HEADING_CHARS = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a passage as written."""
+
+    passage: Passage
+    start: int
+    end: int
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+    @property
+    def text(self) -> str:
+        """Its words, with a pronoun replaced by what it stands for."""
+        inside = [g for g in _glosses(self.passage) if self.start <= g[0] < g[1] <= self.end]
+        return _edited(self.passage.text, inside, self.start, self.end)
+
+
+class Window:
+    """Neighbouring sentences under their heading, each made readable by its glosses."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.text = lead_in(passages[0])
+        self.places: list[tuple[Passage, int, int]] = []
+        for passage in passages:
+            text = glossed(passage)
+            self.places.append((passage, len(self.text), len(self.text) + len(text)))
+            self.text += text + " "
+        self.text = self.text.rstrip()
+
+
+def lead_in(passage: Passage) -> str:
+    heading = passage.heading[-_MAX_HEADING_CHARS:]
+    return heading.replace(" > ", ", ") + ". " if heading else ""
+
+
+def glossed(passage: Passage) -> str:
+    return _edited(passage.text, _glosses(passage), 0, len(passage.text))
+
+
+def as_written(passage: Passage, start: int, end: int) -> Span:
+    """The span of a passage that a stretch of its glossed text comes from."""
+    first, last, shift = start, end, 0
+    for old_start, old_end, text in _glosses(passage):
+        new_start = old_start + shift
+        new_end = new_start + len(text)
+        shift = new_end - old_end
+        if start >= new_start:
+            first = start - shift if start >= new_end else old_start
+        if end > new_start:
+            last = end - shift if end >= new_end else old_end
+    return Span(passage, first, last)
+
+
+def _glosses(passage: Passage) -> list[tuple[int, int, str]]:
+    """Its glosses in order, without any that overlaps an earlier one."""
+    kept: list[tuple[int, int, str]] = []
+    for gloss in passage.glosses:
+        if not kept or gloss[0] >= kept[-1][1]:
+            kept.append(gloss)
+    return kept
+
+
+def _edited(text: str, glosses: Sequence[tuple[int, int, str]], start: int, end: int) -> str:
+    parts = []
+    for gloss_start, gloss_end, gloss in glosses:
+        parts += [text[start:gloss_start], gloss]
+        start = gloss_end
+    return "".join(parts) + text[start:end]
