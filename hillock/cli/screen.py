@@ -89,7 +89,7 @@ class Screen:
         return self.err.status(styled((doing, "dim")))
 
     @contextmanager
-    def progress(self) -> Iterator[Callable[[int, int, object], None]]:
+    def progress(self) -> Iterator[Callable[[float, int, str], None]]:
         """Give `Memory.ingest` its callback: a bar on a terminal, otherwise a line now and then."""
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
@@ -101,14 +101,12 @@ class Screen:
         ) as bar:
             task = bar.add_task("", total=None)
 
-            def update(done: int, total: int, path: object) -> None:
+            def update(done: float, total: int, path: str) -> None:
                 nonlocal logged
-                bar.update(
-                    task, completed=done, total=total, description=inert(Path(str(path)).name)
-                )
+                bar.update(task, completed=done, total=total, description=inert(Path(path).name))
                 if bar.disable and time.monotonic() - logged > _LOG_SECONDS:
                     logged = time.monotonic()
-                    self.notice(f"{done} of {total}: {path}")
+                    self.notice(f"{int(done)} of {total} files done; reading {path}")
 
             yield update
 
