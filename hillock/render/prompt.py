@@ -38,12 +38,12 @@ def messages(evidence: Evidence, mode: Mode, related: Sequence[Fact]) -> list[Me
     wording = lexicon.data_file("wording.toml")
     chat = [{"role": "system", "content": f"{wording['modes'][mode]['task']} {wording['rule']}"}]
     for example in wording["examples"]:
-        aside = [example["related"]] if mode == "conversational" and "related" in example else []
-        chat.append(_request(example["question"], example["fact"], aside))
-        chat.append({"role": "assistant", "content": example[mode]})
+        aside = _aside(example["related"]) if related else ""
+        chat.append(_request(example["question"], example["fact"] + aside))
+        chat.append({"role": "assistant", "content": example[mode] + aside})
     question = evidence.question.encode(errors="replace")[:_MAX_QUESTION_BYTES]
-    asides = [fact.text for fact in related]
-    return [*chat, _request(question.decode(errors="ignore"), evidence.statement, asides)]
+    asides = "".join(_aside(fact.text) for fact in related)
+    return [*chat, _request(question.decode(errors="ignore"), evidence.statement + asides)]
 
 
 def reply_tokens(evidence: Evidence, related: Sequence[Fact]) -> int:
@@ -55,6 +55,10 @@ def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _request(question: str, fact: str, related: Sequence[str]) -> Message:
-    lines = [f"Question: {question}", f"Fact: {fact}", *(f"Related: {text}" for text in related)]
+def _aside(text: str) -> str:
+    return f" By the way: {text}"
+
+
+def _request(question: str, fact: str) -> Message:
+    lines = (f"Question: {question}", f"Fact: {fact}")
     return {"role": "user", "content": "\n".join(" ".join(line.split()) for line in lines)}

@@ -97,14 +97,6 @@ def scripted():
     server.server_close()
 
 
-@pytest.fixture
-def dead_host():
-    """A port that is held, so that nothing else can take it, and refuses connections."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{held.getsockname()[1]}"
-
-
 @pytest.fixture(scope="session")
 def real_ollama(tmp_path_factory):
     """The address of a private Ollama that holds SmolLM2-135M."""

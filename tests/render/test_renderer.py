@@ -131,8 +131,8 @@ def test_only_the_conversational_mode_is_primed_and_only_with_current_facts(
     scripted.script = lambda reply: reply.begin().say(chatty)
     assert Renderer().word(known, replace(settings, mode="conversational"), primed).text == chatty
     assert Renderer().word(known, settings, primed).text == PLAIN
-    asked = [chat["messages"][-1]["content"].split("\n")[2:] for chat in scripted.chats]
-    assert asked == [["Related: Ines owns a boat."], []]
+    asked = [chat["messages"][-1]["content"].split("Fact: ")[1] for chat in scripted.chats]
+    assert asked == [f"{PLAIN} By the way: Ines owns a boat.", PLAIN]
 
 
 def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidence, fact):
