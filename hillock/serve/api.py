@@ -1,0 +1,115 @@
+"""The HTTP routes and their server. No route takes a file's path."""
+
+import logging
+import socket
+from typing import Annotated, Any
+
+import uvicorn
+from fastapi import FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response, StreamingResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from hillock.conversation import Conversation
+from hillock.errors import HillockError, InputError
+from hillock.memory import Memory
+from hillock.results import Learned
+from hillock.serve import chat
+from hillock.serve.guard import Guard, error, is_loopback
+from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, FactList, Verdict
+
+MAX_BODY_BYTES = 1_000_000
+
+_log = logging.getLogger("uvicorn.error")  # uvicorn's general log, in spite of its name
+
+
+class Question(BaseModel, extra="forbid"):
+    question: str
+
+
+class Statement(BaseModel, extra="forbid"):
+    statement: str
+    agent: str | None = None  # who says so, if not the user
+
+
+def create_app(
+    memory: Memory, *, host: str = "127.0.0.1", llm: bool = True, token: str | None = None
+) -> FastAPI:
+    """The application, guarded as it must be when served on `host`."""
+    if not is_loopback(host) and not token:
+        raise InputError(
+            f"Serving on {host!r} opens the memory to other machines. Set HILLOCK_TOKEN first."
+        )
+    if token and not all("!" <= letter <= "~" for letter in token):
+        raise InputError("The token cannot go in a header. Use printable ASCII without spaces.")
+    # The interactive docs load scripts from the internet, and telemetry would export requests.
+    app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(Guard, loopback=is_loopback(host), token=token)
+    for kind in (HillockError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+
+    @app.get("/v1/models")
+    def models() -> dict[str, Any]:
+        model = {"id": chat.MODEL, "object": "model", "created": 0, "owned_by": "user"}
+        return {"object": "list", "data": [model]}
+
+    @app.post("/v1/chat/completions")
+    def complete(request: chat.ChatRequest) -> Response:
+        content, answer = chat.reply(memory, request.messages, llm=llm)
+        if answer and answer.notice:
+            _log.warning(answer.notice)
+        if request.stream:
+            return StreamingResponse(chat.events(content, answer), media_type="text/event-stream")
+        return JSONResponse(chat.completion(content, answer))
+
+    @app.post("/ask")
+    def ask(asked: Question) -> Verdict:
+        answer = memory.ask(asked.question, conversation=Conversation(), llm=llm, associate=False)
+        return Verdict.model_validate(answer)
+
+    @app.post("/tell")
+    def tell(told: Statement) -> Learned:
+        return memory.tell(told.statement, conversation=Conversation(), agent=told.agent)
+
+    @app.get("/facts")
+    def facts(
+        entity: str | None = None, limit: Annotated[int, Query(ge=1, le=MAX_FACTS)] = DEFAULT_FACTS
+    ) -> FactList:
+        return FactList.first(limit, memory.facts(entity, limit=limit + 1))
+
+    return app
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A bound socket. Left to uvicorn, a port in use would end the process with no remedy."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError, TypeError) as cause:
+        raise InputError(
+            f"Cannot listen on {host!r}, port {port}: {cause}. Choose another --host or --port."
+        ) from cause
+    # Connections inherit this. Without it each reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(app: FastAPI, listener: socket.socket) -> None:
+    # An access log would hold the names that were asked about.
+    server = uvicorn.Server(uvicorn.Config(app, access_log=False, ws="none"))
+    host, port = listener.getsockname()[:2]
+    _log.info("Serving http://%s:%d/v1 (Ctrl-C stops)", f"[{host}]" if ":" in host else host, port)
+    server.run([listener])
+
+
+def _explain(_: Request, cause: Exception) -> Response:
+    if isinstance(cause, HTTPException):
+        return error(cause.status_code, cause.detail)
+    if isinstance(cause, RequestValidationError):
+        first = cause.errors()[0]
+        return error(400, f"{'.'.join(map(str, first['loc']))!r}: {first['msg']}.")
+    return error(400 if isinstance(cause, InputError) else 503, str(cause))

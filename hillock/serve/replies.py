@@ -1,0 +1,46 @@
+"""The shapes in which MCP and HTTP hand over answers and facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from hillock.results import Citation, Fact, Reason, Route
+
+DEFAULT_FACTS = 100
+MAX_FACTS = 10_000
+
+
+class Verdict(BaseModel):
+    """An answer with its evidence, or a refusal with its reason."""
+
+    # Candidates and near misses stay behind: a program could mistake them for an answer.
+    model_config = ConfigDict(from_attributes=True)
+
+    question: str
+    status: Literal["answered", "refused"]
+    text: str
+    answers: tuple[str, ...]
+    evidence: tuple[Citation, ...]
+    route: Route | None
+    confidence: float | None
+    reason: Reason | None
+    notes: tuple[str, ...]
+    model_called: bool
+    notice: str | None
+    ms: float
+
+
+class FactList(BaseModel):
+    """Facts, and whether the limit cut the list short."""
+
+    facts: list[Fact]
+    more: bool
+
+    @classmethod
+    def first(cls, limit: int, facts: Iterable[Fact]) -> FactList:
+        found = list(islice(facts, limit + 1))
+        return cls(facts=found[:limit], more=len(found) > limit)
