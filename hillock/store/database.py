@@ -59,7 +59,7 @@ class Database:
     """One memory's file, with a connection for each thread that uses it."""
 
     def __init__(self, path: str | os.PathLike[str], clock: Clock | None = None) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
         self._clock = clock or datetime.now
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._lock = threading.Lock()
@@ -165,6 +165,12 @@ class Database:
         with self.read() as c:
             query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
             return int(c.execute(query).fetchone()[0])
+
+    def exposure(self) -> list[str]:
+        """A warning, if someone has opened the file up to other users."""
+        if os.name != "posix" or not self.path.stat().st_mode & 0o077:
+            return []
+        return [f"Other users can read {self.path}. Run `chmod 600` on it."]
 
     def close(self) -> None:
         with self._lock:

@@ -67,7 +67,8 @@ CREATE TABLE predicate (
     relation TEXT NOT NULL,  -- a registry name, or the wording's own stem when it is open
     inverted INTEGER NOT NULL DEFAULT 0,  -- its subject is the relation's object
     many INTEGER,  -- set by the user: 1 for many values, 0 for one
-    UNIQUE (name, relation)
+    label TEXT NOT NULL DEFAULT '',  -- as an imported table spelt it
+    UNIQUE (name, relation, label)
 );
 CREATE INDEX predicate_by_relation ON predicate (relation);
 
@@ -106,7 +107,7 @@ CREATE TABLE support (
     end INTEGER NOT NULL,
     value_start INTEGER NOT NULL,  -- its object
     value_end INTEGER NOT NULL,
-    cue TEXT NOT NULL DEFAULT '',  -- 'replaces', 'adds', 'ends', 'former' or empty
+    cue TEXT NOT NULL DEFAULT '',  -- 'corrects', 'updates', 'adds', 'ends', 'former' or empty
     extractor TEXT NOT NULL,
     confidence REAL NOT NULL,
     PRIMARY KEY (fact_id, passage_id)

@@ -1,0 +1,305 @@
+"""`Memory`: the one door through which every front end reaches a memory.
+
+Each job's module is imported when the job is first asked for, so that opening a memory and
+listing its facts load no model and no NumPy.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from hillock.errors import InputError, StoreError
+from hillock.results import (
+    Answer,
+    Erasure,
+    Fact,
+    FileReport,
+    Guess,
+    IngestReport,
+    Learned,
+    Link,
+    Source,
+    Stats,
+)
+from hillock.settings import MAX_QUESTION_CHARS, MAX_STATEMENT_CHARS, Gate, Settings, default_db
+from hillock.store import entities, facts, overview, removal, sources
+from hillock.store.database import Clock, Database
+from hillock.upkeep import surveys
+from hillock.upkeep.inputs import checked, resolved
+
+if TYPE_CHECKING:
+    from hillock.conversation import Conversation
+    from hillock.upkeep.asking import Asker
+    from hillock.upkeep.ingest.run import Progress
+
+PathLike = str | os.PathLike[str]
+
+
+class Memory:
+    """One memory in one SQLite file. Threads and processes may share it.
+
+    `path` defaults to a file in the user's data folder. `clock` returns the time to use as now.
+    """
+
+    def __init__(
+        self,
+        path: PathLike | None = None,
+        *,
+        settings: Settings | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        self.settings = settings or Settings()
+        self._db = Database(default_db() if path is None else path, clock)
+        self.path = self._db.path
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if "_asker" in vars(self):
+            self._asker.save_turns()
+        self._db.close()
+
+    def warm(self) -> None:
+        """Load the models now, so that the first statement or question does not wait for them."""
+        from hillock.models import parser
+        from hillock.recall.passage import route
+
+        parser.load()
+        route.warm()
+
+    def ingest(
+        self, *paths: PathLike, progress: Progress | None = None, restore: bool = False
+    ) -> IngestReport:
+        """Read files, folders and globs. `restore` also brings back what was forgotten of them."""
+        from hillock.upkeep.ingest.run import Ingest
+
+        self._finish_forgetting()
+        run = Ingest(self._db, self.settings.extractor, progress, restore)
+        return run.paths([os.fspath(path) for path in paths])
+
+    def sync(self, *, progress: Progress | None = None) -> IngestReport:
+        """Follow the edits, renames, deletions and new files in all that was ingested."""
+        from hillock.upkeep.ingest.run import Ingest
+
+        self._finish_forgetting()
+        return Ingest(self._db, self.settings.extractor, progress, restore=False).sync()
+
+    def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
+        """Read a table of subject, predicate and object, or an export into an empty memory."""
+        from hillock.upkeep.importing import import_file
+
+        return import_file(self._db, resolved(path), restore)
+
+    def tell(
+        self, text: str, *, conversation: Conversation | None = None, agent: str | None = None
+    ) -> Learned:
+        """Learn a statement, as the user's own or as the named agent's."""
+        text = checked(text, "statement", MAX_STATEMENT_CHARS)
+        agent = None if agent is None else _name(agent)
+        from hillock.upkeep.telling import tell
+
+        conversation = conversation or self._conversation
+        return tell(self._db, text, conversation, agent, self.settings.extractor)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        conversation: Conversation | None = None,
+        llm: bool = True,
+        gate: Gate | None = None,
+        as_of: date | None = None,
+        associate: bool = True,
+    ) -> Answer:
+        """Answer from evidence, or refuse. With `associate=False`, nothing is written."""
+        question = checked(question, "question", MAX_QUESTION_CHARS)
+        settings = self.settings if gate is None else replace(self.settings, gate=gate)
+        conversation = conversation or self._conversation
+        return self._asker.ask(
+            question, conversation, settings, llm=llm, as_of=as_of, associate=associate
+        )
+
+    def note(self, text: str, conversation: Conversation) -> None:
+        """Put the entities that a text names into a conversation, and store nothing."""
+        from hillock.upkeep import salience
+
+        with self._db.read() as c:
+            salience.note_text(c, conversation, text[:MAX_QUESTION_CHARS])
+
+    def facts(self, entity: str | None = None, *, limit: int | None = None) -> Iterator[Fact]:
+        """Current facts: all of them, or those about one entity."""
+        return surveys.listed(self._db, None if entity is None else _name(entity), limit)
+
+    def history(self, entity: str) -> list[Fact]:
+        """Every fact about an entity, retired or current, oldest first."""
+        with self._db.read() as c:
+            return surveys.history(c, _name(entity), self._db.now())
+
+    def faded(self) -> list[Fact]:
+        """Current facts that have long gone unconfirmed, weakest first. They still answer."""
+        now = self._db.now()
+        with self._db.read() as c:
+            return facts.load(c, overview.faded(c, now), now)
+
+    def context(self, budget: int) -> str:
+        """The strongest facts, one a line, within about `budget` tokens."""
+        with self._db.read() as c:
+            return surveys.context(c, budget, self._db.now())
+
+    def graph(self, entity: str | None = None, *, depth: int = 2, limit: int = 300) -> list[Link]:
+        """The facts nearest an entity, or else the newest. Retired facts are included."""
+        with self._db.read() as c:
+            name = None if entity is None else _name(entity)
+            return surveys.graph(c, name, depth, limit, self._db.now())
+
+    def recall(self, entity: str) -> list[Guess]:
+        """The holographic trace's guesses about an entity, each checked against the store."""
+        with self._db.read() as c:
+            return surveys.recall(c, _name(entity), self._db.now())
+
+    def entities(self, prefix: str, *, limit: int = 20) -> list[str]:
+        """Names that complete a prefix."""
+        with self._db.read() as c:
+            return entities.complete(c, prefix.encode(errors="ignore").decode(), limit)
+
+    def name(self, entity: str) -> str:
+        """The stored spelling of the entity that a name or an alias stands for."""
+        with self._db.read() as c:
+            return entities.find(c, _name(entity)).name
+
+    def sources(self) -> list[Source]:
+        with self._db.read() as c:
+            return sources.listing(c)
+
+    def stats(self) -> Stats:
+        with self._db.read() as c:
+            return overview.stats(c, str(self.path), self._db.size())
+
+    def confirm(self, fact_id: int) -> Fact:
+        """Say that a fact still holds, which strengthens it."""
+        from hillock.upkeep import mending
+
+        with self._db.write() as c:
+            return mending.confirm(c, fact_id, self._db.now())
+
+    def merge(self, name: str, into: str) -> None:
+        """Make two entities one, which goes by both names."""
+        from hillock.upkeep import mending
+
+        with self._db.write() as c:
+            mending.merge(c, _name(name), _name(into), self._db.now())
+
+    def alias(self, name: str, alias: str) -> None:
+        """Give an entity a further name."""
+        from hillock.upkeep import mending
+
+        with self._db.write() as c:
+            mending.alias(c, _name(name), _name(alias), self._db.now())
+
+    def set_many(self, predicate: str, many: bool) -> None:
+        """Say whether a predicate holds many values at once, or one that the next replaces."""
+        from hillock.upkeep import mending
+
+        with self._db.write() as c:
+            mending.set_many(c, _name(predicate), many, self._db.now())
+
+    def undo(self) -> str:
+        """Take back the last change, and say what it was. Each call goes one further back."""
+        from hillock.upkeep.undoing import undo
+
+        with self._db.write() as c:
+            return undo(c, self._db.now())
+
+    def forget(
+        self,
+        *,
+        fact: int | None = None,
+        entity: str | None = None,
+        source: PathLike | None = None,
+        dry_run: bool = False,
+        agent: str | None = None,
+    ) -> Erasure:
+        """Erase one fact, entity or source for good. `dry_run` only says what would go.
+
+        An `agent` may forget only a fact that rests on its own word alone.
+        """
+        from hillock.upkeep import forgetting
+
+        if [fact, entity, source].count(None) != 2:
+            raise InputError("Name exactly one thing to forget: a fact, an entity or a source.")
+        if agent is not None and fact is None:
+            raise InputError("An agent may forget only a fact. Give the fact's id.")
+        with self._db.read() if dry_run else self._db.write() as c:
+            now = self._db.now()
+            if source is not None:
+                plan = forgetting.plan_source(c, os.fspath(source))
+            elif entity is not None:
+                plan = forgetting.plan_entity(c, _name(entity), now)
+            else:
+                plan = forgetting.plan_fact(c, fact or 0, agent and _name(agent), now)
+            erasure = plan.erasure(c, now)
+            if dry_run:
+                return erasure
+            forgetting.erase(c, plan, now)
+        forgetting.finish(self._db)
+        return erasure
+
+    def reset(self) -> None:
+        """Erase everything, the markers of earlier forgets too."""
+        from hillock.upkeep import forgetting
+
+        with self._db.write() as c:
+            removal.clear(c)
+            removal.owe_scrub(c)
+        forgetting.finish(self._db)
+
+    def export(self) -> Iterator[str]:
+        """The whole memory as JSON Lines, without line ends."""
+        from hillock.upkeep.transfer import export
+
+        return export(self._db)
+
+    def backup(self, path: PathLike) -> None:
+        """Copy the memory to a new file. Others may go on using it meanwhile."""
+        self._finish_forgetting()
+        self._db.backup(resolved(path))
+
+    def check(self) -> list[str]:
+        """What is wrong with the memory's file and what to do about it; empty if all is well."""
+        try:
+            with self._db.read() as c:
+                return overview.problems(c) + self._db.exposure()
+        except StoreError as error:
+            return [str(error)]
+
+    @cached_property
+    def _conversation(self) -> Conversation:
+        from hillock.conversation import Conversation
+
+        return Conversation()
+
+    @cached_property
+    def _asker(self) -> Asker:
+        from hillock.upkeep.asking import Asker
+
+        return Asker(self._db)
+
+    def _finish_forgetting(self) -> None:
+        from hillock.upkeep import forgetting
+
+        with suppress(StoreError):  # `check` goes on reporting it, and this job need not fail
+            forgetting.finish(self._db)
+
+
+def _name(text: str) -> str:
+    return checked(text, "name", MAX_QUESTION_CHARS)

@@ -1,0 +1,102 @@
+"""Counts, health checks and bounded selections across a whole memory."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache, partial
+from sqlite3 import Connection
+
+from hillock.results import Stats
+from hillock.store import associations, facts, removal
+
+_MAX_PROBLEMS = 5
+
+
+def stats(c: Connection, path: str, size_bytes: int) -> Stats:
+    sources, sentences, entities, stored, retired = (
+        c.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+        for rows in ("source", "passage", "entity", "fact", "fact WHERE retired_at IS NOT NULL")
+    )
+    current = stored - retired
+    return Stats(
+        path, size_bytes, sources, sentences, entities, current, retired, associations.count(c)
+    )
+
+
+def problems(c: Connection) -> list[str]:
+    """What is wrong with the file, each with what to do about it."""
+    damage = [line for (line,) in c.execute(f"PRAGMA integrity_check({_MAX_PROBLEMS})")]
+    found = [] if damage == ["ok"] else damage
+    for table, _, parent, _ in c.execute("PRAGMA foreign_key_check").fetchmany(_MAX_PROBLEMS):
+        found.append(f"a row of {table} refers to a missing {parent}")
+    advice = [f"The memory is damaged: {line}. Restore a backup." for line in found]
+    unsupported = "SELECT count(*) FROM fact WHERE id NOT IN (SELECT fact_id FROM support)"
+    if count := c.execute(unsupported).fetchone()[0]:
+        advice.append(f"{count:,} facts have lost their sentences. Restore a backup.")
+    texts, vectors = c.execute(
+        "SELECT (SELECT count(*) FROM search_text), (SELECT count(*) FROM search_vector)"
+    ).fetchone()
+    if texts != vectors:
+        advice.append("The search index is out of step. Export the memory and import it anew.")
+    if removal.scrub_owed(c) is not None:
+        advice.append(
+            "A forget was cut short, so its text may linger in the file's free space. "
+            "Run `hillock sync` to finish it."
+        )
+    return advice
+
+
+def sharpest(c: Connection, now: datetime, limit: int) -> list[int]:
+    """Current facts that are neither hedged nor faded: the strongest first, then the newest."""
+    ranked = heapq.nlargest(limit, _strengths(c, now, "AND stance != 'hedged'"))
+    return [id_ for strength, id_ in ranked if strength >= facts.FADED]
+
+
+def faded(c: Connection, now: datetime) -> list[int]:
+    """Current facts that have faded, the weakest first."""
+    return [id_ for _, id_ in sorted(row for row in _strengths(c, now) if row[0] < facts.FADED)]
+
+
+def newest(c: Connection, limit: int) -> list[int]:
+    rows = c.execute("SELECT id FROM fact ORDER BY id DESC LIMIT ?", (limit,))
+    return [id_ for (id_,) in rows]
+
+
+def edges(c: Connection, entity_id: int, limit: int) -> list[tuple[int, int, int | None]]:
+    """Up to `limit` facts on each side of an entity, as (fact, subject, object), retired or not."""
+    select = "SELECT id, subject_id, object_id FROM fact"
+    return [
+        *c.execute(f"{select} WHERE subject_id = ? LIMIT ?", (entity_id, limit)),
+        *c.execute(f"{select} WHERE object_id = ? LIMIT ?", (entity_id, limit)),
+        *c.execute(
+            f"{select} JOIN qualifier ON fact_id = id WHERE entity_id = ? LIMIT ?",
+            (entity_id, limit),
+        ),
+    ]
+
+
+def ends(c: Connection, fact_id: int) -> tuple[int, int | None] | None:
+    """A fact's subject and object, if there is such a fact."""
+    query = "SELECT subject_id, object_id FROM fact WHERE id = ?"
+    row = c.execute(query, (fact_id,)).fetchone() if 0 < fact_id < 2**63 else None
+    return (row[0], row[1]) if row else None
+
+
+def linking(c: Connection, some: Sequence[int], others: Sequence[int]) -> list[int]:
+    """Current, affirmed facts that join one of some entities to one of the others."""
+    query = (
+        "SELECT id FROM fact INDEXED BY fact_by_subject WHERE subject_id = ? AND object_id = ?"
+        " AND retired_at IS NULL AND held_until IS NULL AND stance = 'affirmed'"
+    )
+    pairs = (pair for b in others for a in some for pair in ((a, b), (b, a)))
+    return [id_ for pair in pairs for (id_,) in c.execute(query, pair)]
+
+
+def _strengths(c: Connection, now: datetime, where: str = "") -> Iterator[tuple[float, int]]:
+    aged = lru_cache(maxsize=1024)(partial(facts.strength, now=now))  # an import shares one time
+    for id_, stored, confirmed_at in c.execute(
+        f"SELECT id, strength, confirmed_at FROM fact WHERE retired_at IS NULL {where}"
+    ):
+        yield aged(stored, confirmed_at), id_

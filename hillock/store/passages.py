@@ -1,0 +1,131 @@
+"""Write a source's sentences, keep them in order, and take them out again."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from hillock.store.database import stamp
+
+Stretches = tuple[tuple[int, int, str], ...]
+
+_TEXT = "SELECT id, text, glosses, heading FROM passage"
+
+
+class Place(NamedTuple):
+    """Where a sentence stands in its source."""
+
+    position: int
+    block: int | None = None
+    start: int | None = None
+    page: int | None = None
+    unit: str | None = None
+    unit_block: int | None = None
+
+
+class Placed(NamedTuple):
+    id: int
+    reading: str | None
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """All that can be read in a passage."""
+
+    id: int
+    text: str
+    glosses: Stretches
+    heading: str
+
+
+def add(
+    c: Connection,
+    source_id: int,
+    place: Place,
+    now: datetime,
+    *,
+    text: str,
+    glosses: Stretches,
+    doubts: Stretches,
+    heading: str = "",
+    reading: str | None = None,
+) -> int:
+    row = c.execute(
+        "INSERT INTO passage (position, block, start, page, unit, unit_block, source_id, added_at,"
+        " text, glosses, doubts, heading, reading) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*place, source_id, stamp(now), text, _json(glosses), _json(doubts), heading, reading),
+    )
+    return row.lastrowid or 0
+
+
+def next_position(c: Connection, source_id: int) -> int:
+    query = "SELECT coalesce(max(position) + 1, 0) FROM passage WHERE source_id = ?"
+    return int(c.execute(query, (source_id,)).fetchone()[0])
+
+
+def placed(c: Connection, source_id: int) -> list[Placed]:
+    """A source's passages in order."""
+    rows = c.execute(
+        "SELECT id, reading, position, block, start, page, unit, unit_block FROM passage"
+        " WHERE source_id = ? ORDER BY position",
+        (source_id,),
+    )
+    return [Placed(id_, reading, Place(*place)) for id_, reading, *place in rows]
+
+
+def units(c: Connection, source_id: int) -> set[str]:
+    rows = c.execute("SELECT DISTINCT unit FROM passage WHERE source_id = ?", (source_id,))
+    return {unit for (unit,) in rows}
+
+
+def move(c: Connection, moves: Iterable[tuple[int, Place]]) -> None:
+    c.executemany(
+        "UPDATE passage SET (position, block, start, page, unit, unit_block) = (?, ?, ?, ?, ?, ?)"
+        " WHERE id = ?",
+        ((*place, id_) for id_, place in moves),
+    )
+
+
+def ids(c: Connection, source_id: int) -> list[int]:
+    return [id_ for (id_,) in c.execute("SELECT id FROM passage WHERE source_id = ?", (source_id,))]
+
+
+def texts(c: Connection, passage_ids: Iterable[int]) -> Iterator[Text]:
+    wanted = json.dumps(list(passage_ids))
+    return map(_text, c.execute(f"{_TEXT} WHERE id IN (SELECT value FROM json_each(?))", (wanted,)))
+
+
+def prose(c: Connection) -> Iterator[Text]:
+    """Every passage but the rows of imported tables, which say nothing beyond their facts."""
+    where = "WHERE source_id IN (SELECT id FROM source WHERE kind != 'import')"
+    return map(_text, c.execute(f"{_TEXT} {where}"))
+
+
+def is_searchable(c: Connection, passage_id: int) -> bool:
+    query = "SELECT 1 FROM search_vector WHERE passage_id = ?"
+    return c.execute(query, (passage_id,)).fetchone() is not None
+
+
+def rewrite(c: Connection, passage: Text) -> None:
+    c.execute(
+        "UPDATE passage SET text = ?, glosses = ?, heading = ?, reading = NULL WHERE id = ?",
+        (passage.text, _json(passage.glosses), passage.heading, passage.id),
+    )
+
+
+def delete(c: Connection, passage_ids: Iterable[int]) -> None:
+    c.executemany("DELETE FROM passage WHERE id = ?", ((id_,) for id_ in passage_ids))
+
+
+def _json(stretches: Sequence[tuple[int, int, str]]) -> str | None:
+    return json.dumps(stretches, ensure_ascii=False) if stretches else None
+
+
+def _text(row: tuple[int, str, str | None, str]) -> Text:
+    id_, text, glosses, heading = row
+    return Text(id_, text, tuple(map(tuple, json.loads(glosses))) if glosses else (), heading)
