@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from hillock.documents import shapes, wraps
-from hillock.documents.characters import clean, printable
+from hillock.documents.characters import MAX_BLOCK_CHARS, clean, printable
 from hillock.documents.files import decode
 from hillock.documents.frontmatter import split_front_matter
 from hillock.documents.parts import Draft, Part
@@ -126,7 +126,10 @@ def _body(lines: list[str], margin: int | None) -> Iterator[Part]:
         if bullet and not (groups and _wrapped_onto(groups[-1], bullet[0], margin)):
             groups.append((indent, [line[bullet.end() :]]))
         elif groups and (depth := groups[-1][0]) is not None and indent > depth:
-            groups[-1][1][-1] += f" {line}"
+            held = groups[-1][1]  # bounded, because each addition copies it
+            held[-1:] = (
+                [f"{held[-1]} {line}"] if len(held[-1]) < MAX_BLOCK_CHARS else [held[-1], line]
+            )
         elif groups:
             groups[-1][1].append(line)
         else:
