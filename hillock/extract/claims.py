@@ -23,6 +23,8 @@ class Mention:
     start: int = 0
     end: int = 0
     role: str = ""  # a describing noun that tells namesakes apart: "vet" in "the vet Ren Oda"
+    owner: Mention | None = None  # "Ada" in "Ada's birthday" and in "the birthday of Ada"
+    attribute: str = ""  # "birthday" in both
 
 
 @dataclass(frozen=True, slots=True)

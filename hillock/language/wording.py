@@ -40,7 +40,7 @@ class Wording:
     def key(self) -> str:
         """Equal for wordings that differ only in tense, voice or direction."""
         roles = (self.object, self.subject) if self.inverted else (self.subject, self.object)
-        return " ".join(filter(None, (self.mood, *self.head))) + f" ({', '.join(roles)})"
+        return " ".join(filter(None, (self.mood, *self.head, "(noun)" if self.noun else "", *roles)))
 
 
 def is_past(word: str) -> bool:

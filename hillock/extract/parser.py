@@ -1,0 +1,123 @@
+"""The default extractor: sentences and their claims, from spaCy's dependency parse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from itertools import islice
+
+from hillock.documents.document import Block
+from hillock.extract import records, trees
+from hillock.extract.claims import Sentence
+from hillock.extract.coreference import Context, Recent
+from hillock.extract.phrases import Phrases
+from hillock.extract.statements import Statements
+from hillock.extract.units import Unit
+from hillock.extract.words import Line, lines
+from hillock.language import dates, lexicon
+from hillock.language.text import words
+
+_BATCH = 64  # units parsed together
+_DATELINE = re.compile(rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I)
+_LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
+
+
+def read_units(units: Iterable[Unit], title: str, dated: date | None) -> Iterator[list[Sentence]]:
+    """The sentences of each unit of a document."""
+    remaining = iter(units)
+    while batch := list(islice(remaining, _BATCH)):
+        split = [[_lines(block) for block in unit] for unit in batch]
+        trees.parse([line for unit in split for block in unit for line in block])
+        for unit, parsed in zip(batch, split, strict=True):
+            context, found = Context(), []
+            for index, (block, sentences) in enumerate(zip(unit, parsed, strict=True)):
+                day = next(filter(None, map(_day, (block.text, *reversed(block.headings)))), dated)
+                found += [replace(s, block=index) for s in _read_block(block, sentences, context, day)]
+            yield found
+
+
+def read_statement(text: str, today: date, recent: Recent, own: bool) -> list[Sentence]:
+    """The sentences of something told. With `own`, "I" is the memory's owner."""
+    found = [_trimmed(line) for part in _parts(text) for line in part]
+    trees.parse(found)
+    context = Context(recent)
+    day = _day(text) or today
+    return [_read_told(line, context, own, day) for line in found]
+
+
+def _parts(text: str) -> Iterator[list[Line]]:
+    for match in re.finditer(r"[^\n]+", text):
+        yield [replace(line, offset=line.offset + match.start()) for line in lines(match[0])]
+
+
+def _read_told(line: Line, context: Context, own: bool, day: date) -> Sentence:
+    sentence = _read(line, context, own, True, day)
+    label = line.text.partition(": ")[0]
+    if sentence.claims or label == line.text or len(words(label)) > 4:
+        return sentence
+    return replace(records.field(line.text), offset=line.offset)
+
+
+def _lines(block: Block) -> list[Line]:
+    if block.kind == "row":
+        return []
+    if block.kind != "list":
+        return [_trimmed(line) for line in lines(block.text)]
+    # Read as one sentence, with commas for bullets. The lengths stay, and so do the offsets.
+    lead, _, items = block.text.partition(":\n- ")
+    flat = f"{lead}    " + items.replace("\n- ", " , ")
+    return [replace(line, text=block.text[line.offset :][: len(line.text)]) for line in lines(flat)]
+
+
+def _trimmed(line: Line) -> Line:
+    """Hide from the parser an opening such as "Correction:" or a date, which is no part of the clause."""
+    start = dateline.end() if (dateline := _DATELINE.match(line.text)) else 0
+    while (lead := _LEAD_IN.match(line.text, start)) and _is_aside(lead["lead"]):
+        start = lead.end()
+    kept = next(lines(" " * start + line.text[start:], whole=True), None) if start else None
+    if kept is None:
+        return line
+    for word in kept.words:
+        word.start, word.end = word.start + kept.offset, word.end + kept.offset
+    return Line(line.text, line.offset, kept.words)
+
+
+def _is_aside(text: str) -> bool:
+    plain = " ".join(words(text))
+    return plain in ("no", "note", "fyi", "by the way", "remember") or plain in lexicon.words("chatter") or any(
+        plain.endswith(phrase) and len(plain) < len(phrase) + 9 for phrase in lexicon.phrases("corrects")
+    )
+
+
+def _day(text: str) -> date | None:
+    """The day that a dated heading or an opening such as "2021-03-10:" gives."""
+    found = _DATELINE.match(text + ": ")
+    days = dates.period(found["day"]) if found else None
+    return days[0] if days and days[0] == days[1] else None
+
+
+def _read_block(block: Block, found: list[Line], context: Context, day: date | None) -> list[Sentence]:
+    if block.kind == "row":
+        return [records.row(block)]
+    if block.kind == "field" and not any(word.tag in trees.FINITE for line in found for word in line.words):
+        return [records.field(block.text)]
+    # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
+    return [
+        _read(line, context, block.kind != "field" and not _is_quoted(block.text, line), False, day)
+        for line in found
+    ]
+
+
+def _is_quoted(text: str, line: Line) -> bool:
+    before = text[: line.offset]
+    labelled = re.match(r"[A-Z][\w .]{0,30}: ", text) is not None
+    return labelled or before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+
+
+def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | None) -> Sentence:
+    phrases = Phrases(line, context, speaker, day)
+    statements = Statements(phrases, told)
+    claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
+    return Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)

@@ -1,0 +1,248 @@
+"""Turn the noun phrases of one sentence into mentions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from hillock.extract.claims import Mention
+from hillock.extract.coreference import PRONOUNS, Context
+from hillock.extract.trees import SUBJECTS
+from hillock.extract.words import Line, Word
+from hillock.language import dates, lexicon, names
+from hillock.language.names import USER
+from hillock.language.text import stem
+
+RELATIVES = ("WP", "WDT", "WP$")
+_OUTSIDE = ("relcl", "acl", "appos", "conj", "cc", "preconj", "advcl", "ccomp", "parataxis", "neg")
+_VAGUE = {"they", "them", "their", "you", "your", "this", "that", "these", "those", "which", "what"}
+_VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything", "anyone", "some"}
+
+
+def is_noun(word: Word) -> bool:
+    return word.name or word.date or word.tag.startswith(("NN", "CD", "PRP", "FW", "ADD"))
+
+
+def is_definite(word: Word) -> bool:
+    determiner = word.kid("det", "poss")
+    return determiner is not None and (determiner.dep == "poss" or determiner.low == "the")
+
+
+def place_phrases(noun: Word) -> list[Word]:
+    """The prepositions after a noun that tell of the clause as much as of the noun."""
+    return [prep for prep in noun.kids("prep") if prep.low not in ("of", "per", "about") and prep.i > noun.i]
+
+
+class Phrases:
+    def __init__(self, line: Line, context: Context, speaker: bool, today: date | None) -> None:
+        self.line, self._context, self._speaker, self._today = line, context, speaker, today
+        self._resolved: dict[Word, Mention | None] = {}
+        self._named: dict[Word, list[Word]] = {}  # "my sister" to "Maren"
+        self.pairs: list[tuple[Word, Word]] = []  # (name, description) in apposition
+        self._find_names()
+        self._resolve_pronouns()
+
+    def glosses(self) -> list[tuple[int, int, str]]:
+        return [
+            (word.start, word.end, mention.name + ("'s" if word.dep == "poss" else ""))
+            for word, mention in self._resolved.items()
+            if mention and PRONOUNS[word.low] == "person" and mention.proper
+        ]
+
+    def referents(self, word: Word) -> list[Word]:
+        """The words that a phrase stands for: its conjuncts, by their names where they have any."""
+        if word.tag in RELATIVES or (word.low == "that" and word.head and word.head.dep == "relcl"):
+            before = antecedent(word)
+            return self.named(before) if before else []
+        return [name for part in word.conjuncts() if not _is_clause(part) for name in self.named(part)]
+
+    def named(self, word: Word) -> list[Word]:
+        return self._named.get(word, [word])
+
+    def mention(self, word: Word, whole: bool = False) -> Mention | None:
+        """A phrase as a mention, or None when nothing says what it stands for.
+
+        Unless `whole`, it stops before the phrases that `place_phrases` gives.
+        """
+        if word.low in lexicon.words("first_person") and not word.name:
+            own = self._speaker and not self._is_quoted(word)
+            return Mention(USER, "person", True, word.start, word.end) if own else None
+        if word in self._resolved:
+            found = self._resolved[word]
+            return found and replace(found, start=word.start, end=word.end)
+        if word.low in _VAGUE and not word.name:
+            return None
+        if word.name and not word.kid("poss"):
+            return self._name(word, whole)
+        return self._description(word, self._span(word, whole))
+
+    def written(self, word: Word) -> str:
+        """A phrase as the sentence words it."""
+        span = self._span(word, whole=True)
+        return self.line.between(span[0], span[-1])
+
+    def _span(self, word: Word, whole: bool) -> list[Word]:
+        """The unbroken run of words around a noun that belong to its phrase."""
+        inside = set(word.tree(*_OUTSIDE))
+        for prep in [] if whole else place_phrases(word):
+            inside -= set(prep.tree())
+        for part in list(inside):
+            if part.dep in ("relcl", "advcl", "appos") and part is not word:
+                inside -= set(part.tree())
+        first = last = word.i
+        words = self.line.words
+        while first and words[first - 1] in inside:
+            first -= 1
+        while last + 1 < len(words) and words[last + 1] in inside and words[last + 1].text not in "(;:":
+            last += 1
+        span = words[first : last + 1]
+        idle = lexicon.words("adds", "updates", "former") - {"another"} | {"actually", "and", "no", "instead"}
+        for end in (0, -1):
+            while span[end] is not word and (span[end].low in idle or span[end].dep == "punct"):
+                span.pop(end)
+        return span
+
+    def _name(self, word: Word, whole: bool) -> Mention:
+        before = [w for w in word.kids("compound", "nmod", "amod", "nummod") if w.i < word.i]
+        first = last = word
+        if before and before[-1].i == word.i - 1 and (before[-1].text[0].isdigit() or before[-1].name):
+            first = before[-1]
+        for after in word.kids("appos", "nummod", "npadvmod", *(("prep",) if whole else ())):
+            part = after.tree(*_OUTSIDE)
+            # "Tarn, Norland" and "Singing in the Rain" are each one name.
+            joined = part[-1].name and len(part) <= 3 and not word.kid("conj") and not after.kid("conj", "cc")
+            if after.dep == "appos":
+                joined = joined and len(part) == 1 and word.dep == "pobj"
+            if (joined or after.dep == "nummod") and 0 < part[0].i - last.i <= 2:
+                last = part[-1]
+        name = self.line.between(first, last)
+        roles = [w for w in before if w.tag.startswith("NN") and not w.name]
+        roles += [noun for named, noun in self.pairs if named is word and not noun.name and noun.i < word.i]
+        kind = names.kind_of(name, True) or (names.noun_kind(roles[-1].low) if roles else "")
+        if (article := word.kid("det")) and article.low in ("the", "a", "an") and not roles:
+            shown = self.line.between(article, last) if article.low != "the" else f"the {name}"
+            name, kind = shown[0].lower() + shown[1:], kind or "thing"
+        kind = "" if kind in names.MEASURES else kind
+        role = roles[-1].low if roles and not roles[-1].kid("poss") else ""
+        return Mention(name, kind, True, first.start, last.end, role)
+
+    def _description(self, word: Word, span: list[Word]) -> Mention | None:
+        name, end = "", span[0].start
+        for part in span:
+            text = part.text
+            if part.dep == "poss" and part.tag == "PRP$" and part.low not in ("their", "your"):
+                if not (owner := self.mention(part)):
+                    return None
+                text = text if owner.name == USER else f"{owner.name}'s"
+            name += (" " if part.start > end else "") + text
+            end = part.end
+        if self._today:
+            name = dates.resolve(name, self._today)
+        first = span[0]
+        lone = len(span) == 1 and not word.date
+        proper = lone and first.i == 0 and word.tag.startswith("NNP") and first.text.istitle()
+        if first.i == 0 and name.startswith(first.text) and not (first.name or first.date or lone):
+            name = name[0].lower() + name[1:]
+        kind = names.measure(name)
+        if kind == "amount" and any(part.name for part in span) and names.kind_of(name, True) == "place":
+            kind, proper = "place", True
+        # A bare singular subject may be a name, whether or not it was typed with a capital.
+        unknown = lone and word.dep in SUBJECTS and word.tag != "NNS"
+        kind = kind or names.kind_of(name, proper or unknown)
+        owner, attribute = self._attribute(word, span) if kind not in names.MEASURES else (None, "")
+        return Mention(name, kind, proper, span[0].start, span[-1].end, "", owner, attribute)
+
+    def _attribute(self, word: Word, span: list[Word]) -> tuple[Mention | None, str]:
+        """Split "the head of the Tarn council" into Tarn and "head of council"."""
+        if not is_definite(word):
+            return None, ""
+        named = [w for w in span if w.name and w is not word and w.dep in ("pobj", "poss", "compound")]
+        of = [o for prep in word.kids("prep") if prep.low == "of" for o in prep.kids("pobj") if o in span]
+        owners = word.kids("poss") or named[-1:] or [o for o in of if is_definite(o)]
+        if not owners:
+            return None, ""
+        taken = set(owners[0].tree("conj", "cc"))
+        skip = lexicon.words("determiner") | {"current", "present", "new", "own"}
+        rest = [w for w in span if w not in taken and w.low not in skip]
+        while rest and rest[-1].dep in ("prep", "punct"):
+            rest.pop()
+        if [w.low for w in rest[:2]] == ["name", "of"]:
+            rest = rest[2:]
+        attribute = re.sub(r" ?- ?", "-", " ".join(w.text if w.name else w.low for w in rest))
+        owner = self.mention(self.named(owners[0])[0], whole=True) if attribute else None
+        if owner and owner.name.endswith(("'s", "’s")):
+            owner = replace(owner, name=owner.name[:-2])
+        return owner, attribute
+
+    def _is_quoted(self, word: Word) -> bool:
+        before = self.line.text[: word.start]
+        return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+
+    def _find_names(self) -> None:
+        naming = {stem(verb) for verb in lexicon.words("naming")}
+        for word in self.line.words:
+            head = word.head
+            if head is None:
+                continue
+            if word.dep == "appos" and is_noun(word) and is_noun(head):
+                if word.name and (not head.name or is_definite(head)):
+                    self._name_of(head, word.conjuncts())
+                elif head.name and (not word.name or word.kid("det") or " of " in word.text):
+                    self.pairs.append((head, word))
+                elif not word.name and self.line.text[head.end : word.start].lstrip().startswith(":"):
+                    self._named[head] = word.conjuncts()
+            elif word.dep == "acl" and word.stem in naming and (name := word.kid("oprd", "dobj")):
+                self._name_of(head, name.conjuncts())
+            elif word.dep == "attr" and (subject := head.kid("nsubj")) and not head.kid("neg"):
+                # "The firm that made it is Brimco": what is said of one side holds of the other.
+                for name, description in ((word, subject), (subject, word)):
+                    if description.kid("relcl") and not description.name:
+                        if name.name or (name is word and is_definite(description)):
+                            self._named[description] = name.conjuncts()
+
+    def _name_of(self, description: Word, found: list[Word]) -> None:
+        self._named[description] = found
+        self.pairs += [(name, description) for name in found]
+
+    def _resolve_pronouns(self) -> None:
+        """Walk the sentence in order, so that a pronoun sees only what came before it."""
+        self._context.next_sentence()
+        subject: Mention | None = None
+        for word in self.line.words:
+            if word.low in PRONOUNS and not word.name and word.dep != "expl":
+                unlike = subject if word.dep in ("dobj", "dative") else None
+                empty = word.low == "it" and word.head is not None and _has_late_subject(word.head)
+                self._resolved[word] = None if empty else self._context.resolve(word.low, unlike)
+            elif not is_noun(word) or word in self._named:
+                continue
+            described = next((noun for name, noun in self.pairs if name is word), None)
+            place = described if described and described.i < word.i else word
+            if place.dep not in (*SUBJECTS, "dobj", "pobj", "attr", "poss", "dative"):
+                continue
+            if mention := self.mention(word):
+                if described:
+                    self._context.is_a(mention, described.text)
+                if place.head and place.head.low in lexicon.words("locative") and not mention.kind:
+                    mention = replace(mention, kind="place")
+                first = place.dep in SUBJECTS and subject is None
+                self._context.note(mention, first or (word.dep == "poss" and word in self._resolved))
+                subject = mention if place.dep in SUBJECTS else subject
+
+
+def antecedent(relative: Word) -> Word | None:
+    """The noun that a relative pronoun's clause describes."""
+    clause: Word | None = relative
+    while clause and clause.dep != "relcl":
+        clause = clause.head
+    return clause.head if clause else None
+
+
+def _is_clause(word: Word) -> bool:
+    return word.dep == "conj" and word.tag.startswith("VB") and not word.name
+
+
+def _has_late_subject(verb: Word) -> bool:
+    """Whether "it" stands for what follows, as in "it is clear that"."""
+    later = any(clause.i > verb.i for clause in verb.kids("ccomp", "xcomp"))
+    return later and verb.low in lexicon.words("be")

@@ -1,0 +1,177 @@
+"""Whether a clause affirms, denies or only entertains what it says, and what it says of before."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from hillock.extract.claims import Cue
+from hillock.extract.trees import SUBJECTS
+from hillock.extract.words import Line, Word
+from hillock.language import lexicon
+from hillock.language.text import fold, stem
+
+_ENDED = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b")
+
+
+@cache
+def stems(name: str) -> frozenset[str]:
+    return frozenset(map(stem, lexicon.words(name)))
+
+
+@cache
+def _any_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, lexicon.phrases(name)))})\b")
+
+
+def chain(verb: Word) -> list[Word]:
+    """A verb and those that complete it: "wants to learn"."""
+    found = [verb]
+    while True:
+        holder = found[-1].kid("acomp") or found[-1]
+        following = found[-1].kid("xcomp") or holder.kid("xcomp")
+        if following is None or not following.tag.startswith("VB") or following.kid(*SUBJECTS):
+            return found
+        if found[-1].kid("dobj"):
+            return found
+        found.append(following)
+
+
+def auxiliaries(verb: Word) -> list[Word]:
+    """A verb's auxiliaries, or those that it shares: "was built and sold"."""
+    own = verb.kids("aux", "auxpass")
+    if own or verb.dep != "conj" or verb.kid(*SUBJECTS) or verb.head is None:
+        return own
+    return auxiliaries(verb.head) if verb.tag == verb.head.tag else []
+
+
+class Stances:
+    """Judges the clauses of one sentence. What is `told` is held to a stricter standard."""
+
+    def __init__(self, line: Line, told: bool) -> None:
+        self._line, self._told = line, told
+        self._plain = fold(line.text)
+        lows = {word.low for word in line.words if not word.name}
+        self._doubtful = bool(lows & lexicon.words("doubt") or _any_of("doubt").search(self._plain))
+        self._lows = lows
+
+    def why_not(self, verb: Word) -> str:
+        """Why a clause does not simply hold: "hedged", "denied", "former", "possible" or ""."""
+        modals = {aux.low for aux in auxiliaries(verb)} & lexicon.words("modal")
+        denied = self._is_denied(verb)
+        if self._is_hedged(verb, modals, denied):
+            return "hedged"
+        if denied:
+            return "denied"
+        if self.cue(verb) == "former":
+            return "former"
+        return "possible" if modals & {"may", "can", "could", "will", "would"} or self.is_conditional(verb) else ""
+
+    def is_conditional(self, verb: Word) -> bool:
+        clauses = verb.kids("advcl", "prep")
+        if any(_marker(clause) in lexicon.words("conditional") for clause in clauses):
+            return True
+        return verb.dep == "conj" and verb.head is not None and not verb.kid(*SUBJECTS) and self.is_conditional(verb.head)
+
+    def _is_denied(self, verb: Word) -> bool:
+        for link in chain(verb):
+            adverbs = [w for part in (link, *link.kids("acomp", "attr")) for w in part.kids("neg", "advmod", "preconj")]
+            for adverb in adverbs:
+                after = self._line.words[adverb.i + 1 : adverb.i + 2]
+                if adverb.low in lexicon.words("negation") and [w.low for w in after] not in (["only"], ["just"]):
+                    return True
+                if adverb.low == "longer" and self._line.words[adverb.i - 1].low == "no":
+                    return True
+            for part in link.kids(*SUBJECTS, "dobj", "attr"):
+                marks = [part, *part.kids("det", "preconj")]
+                if any(mark.low in lexicon.words("negation") and not mark.name for mark in marks):
+                    return True
+        if any(link.stem in stems("refusing") | stems("ceasing") for link in chain(verb)[:-1]):
+            return True
+        shared = verb.dep == "conj" and not verb.kids("aux", *SUBJECTS) and auxiliaries(verb)
+        but = verb.head is not None and any(word.low == "but" for word in verb.head.kids("cc"))
+        return bool(shared and verb.head and not but and self._is_denied(verb.head))
+
+    def _is_hedged(self, verb: Word, modals: set[str], denied: bool) -> bool:
+        if self._line.text.rstrip("\"'”’)").endswith("?") or _marker(verb) in lexicon.words("conditional"):
+            return True
+        if self._doubtful and (self._told or modals or self._has_doubt(verb)):
+            return True
+        if "might" in modals or (self._told and modals & {"may", "could", "would"} and not denied):
+            return True
+        if "may" in modals and any(aux.low == "have" for aux in auxiliaries(verb)):
+            return True
+        if len(links := chain(verb)) > 1:
+            heads = [*links[:-1], *(a for link in links[:-1] for a in link.kids("acomp"))]
+            if any(word.stem in stems("unsure") - {"like"} or word.low == "going" for word in heads):
+                return True
+        return self._is_reported(verb)
+
+    def _has_doubt(self, verb: Word) -> bool:
+        near = [*verb.kids("advmod", "prep"), *(verb.head.children if verb.head else ())]
+        return any(word.low in lexicon.words("doubt") for word in near)
+
+    def _is_reported(self, verb: Word) -> bool:
+        """Whether a clause stands under "claims", "the rumour that" or another that is hedged."""
+        above = verb.head
+        if any(aside.stem in stems("unsure") for aside in verb.kids("parataxis")):
+            return True
+        while above and not above.tag.startswith("VB") and above.stem not in stems("unsure"):
+            above = above.head
+        if above is None:
+            return False
+        if verb.dep in ("ccomp", "xcomp", "pcomp") or (verb.dep == "acl" and verb.kid("mark")):
+            governors = [above, *above.kids("acomp", "attr", "dobj")]
+            if any(word.stem in stems("unsure") and not word.name for word in governors):
+                return True
+            # Two clauses joined by a bare comma are parsed as if the later reported the earlier.
+            return verb.i > above.i and self.why_not(above) in ("hedged", "denied")
+        return verb.dep in ("conj", "advcl") and self._is_reported(above)
+
+    def cue(self, verb: Word) -> Cue:
+        """What a clause says of what was known before."""
+        links = chain(verb)
+        parts = [w for link in links for w in (link, *link.kids("acomp", "attr", "prep"))]
+        adverbs = {word.low for part in parts for word in part.kids("advmod", "amod", "npadvmod")}
+        if (_ENDED.search(self._plain) and self._is_denied(verb)) or (
+            len(links) > 1 and verb.stem in stems("ceasing")
+        ):
+            return "ends"
+        habit = len(links) > 1 and verb.low == "used" and not auxiliaries(verb)
+        if habit or adverbs & lexicon.words("former"):
+            return "former"
+        lows = self._lows if self._told else adverbs
+        if lows & lexicon.words("adds") or "as well" in self._plain:
+            return "adds"
+        opening = self._plain[:40] if self._told else ""
+        if "instead" in lows or ("actually" in lows and self._told) or _any_of("corrects").match(opening.removeprefix("no, ")) or ("wrong" in lows and self._told and _any_of("corrects").search(self._plain)):
+            return "corrects" if self._told and not lows & lexicon.words("updates") and "instead" not in lows else "updates"
+        return "updates" if lows & (lexicon.words("updates") | {"new"}) else ""
+
+    def doubts(self, verbs: list[Word]) -> list[tuple[int, int, str]]:
+        """The stretches of the sentence that state nothing as true today."""
+        found = []
+        for verb in verbs:
+            if why := self.why_not(verb):
+                apart = ["conj", "cc", "advcl", "parataxis", "punct", "mark"]
+                words = set(verb.tree(*apart))
+                for word in list(words):
+                    aside = word.dep in ("relcl", "appos") or (word.dep == "ccomp" and word.i < verb.i)
+                    if aside and word is not verb and why != "hedged" or aside and word.dep == "ccomp" and word is not verb:
+                        words -= set(word.tree())
+                found += [(start, end, why) for start, end in _stretches(words)]
+        return found
+
+
+def _marker(clause: Word) -> str:
+    mark = clause.kid("mark")
+    return mark.low if mark and mark.low != "that" else clause.low
+
+
+def _stretches(words: set[Word]) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    last = -2
+    for word in sorted(words, key=lambda word: word.i):
+        found.append((found.pop()[0] if word.i == last + 1 else word.start, word.end))
+        last = word.i
+    return found

@@ -1,0 +1,24 @@
+"""Group blocks into runs that can be parsed without the rest of the document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from hillock.documents.document import Block
+
+Unit = tuple[Block, ...]
+
+_MAX_BLOCKS = 12  # an edit has its whole run parsed again
+_LEANS_BACK = re.compile(r"^(?:[^.!?]{0,60}\b)?(?:he|she|his|her|it|its)\b", re.I)
+
+
+def units(blocks: Iterable[Block]) -> list[Unit]:
+    """A block that opens with a pronoun stays with the one before it."""
+    found: list[Unit] = []
+    for block in blocks:
+        if found and len(found[-1]) < _MAX_BLOCKS and _LEANS_BACK.match(block.text):
+            found[-1] += (block,)
+        else:
+            found.append((block,))
+    return found

@@ -1,0 +1,59 @@
+"""Word a fact as a plain sentence, with no model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from hillock.language import lexicon
+from hillock.language.names import USER
+from hillock.language.text import stem
+from hillock.language.wording import is_past
+from hillock.results import Stance
+
+_TO_USER = {"am": "are", "was": "were", "is": "are", "has": "have", "does": "do"}
+_MY = re.compile(r"\b(?:my|our)\b")
+
+
+def listed(values: Sequence[str]) -> str:
+    return values[0] if len(values) == 1 else f"{', '.join(values[:-1])} and {values[-1]}"
+
+
+def is_plural(noun: str) -> bool:
+    if noun in ("children", "people", "men", "women"):
+        return True
+    return noun.endswith("s") and not noun.endswith(("ss", "us", "is")) and stem(noun) != noun
+
+
+def addressed(name: str) -> str:
+    """A name as it is said to the memory's owner."""
+    return "you" if name == USER else _MY.sub("your", name)
+
+
+def sentence(subject: str, predicate: str, values: Sequence[tuple[str, str]], stance: Stance) -> str:
+    """`values` are the object and qualifiers, each after its preposition."""
+    who = addressed(subject)
+    if predicate.startswith("'s "):
+        who = ("your" if subject == USER else f"{who}'s") + predicate[2:]
+        verb = ["are" if is_plural(predicate.split()[-1]) else "is"]
+        if verb == ["are"] and values and " and " not in values[0][1]:
+            verb = ["include"]
+    else:
+        verb = predicate.replace("_", " ").split() or [predicate]
+        if subject == USER:
+            verb[0] = _TO_USER.get(verb[0], verb[0])
+    tail = " ".join(f"{marker} {addressed(name)}".strip() for marker, name in values)
+    auxiliary = verb[0] in lexicon.words("be", "modal") or (
+        len(verb) > 1
+        and (verb[0] in lexicon.words("do") or (verb[0] in lexicon.words("have") and is_past(verb[1])))
+    )
+    if stance == "denied" and auxiliary:
+        verb.insert(1, "not")
+    text = f"{who} {' '.join(verb)} {tail}".strip()
+    if stance == "hedged":
+        text = f"Unconfirmed: {text}"
+    elif stance == "denied" and not auxiliary:
+        text = f"It is not so that {text}"
+    first = text.split()[0]
+    text = text[0].upper() + text[1:] if first.islower() else text
+    return text if text.endswith((".", "!", "?")) else f"{text}."

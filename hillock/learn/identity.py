@@ -1,0 +1,118 @@
+"""Decide which entity a mention stands for."""
+
+from __future__ import annotations
+
+from sqlite3 import Connection
+
+from hillock.extract.claims import Mention
+from hillock.language import lexicon, names
+from hillock.language.names import MEASURES, Kind
+from hillock.language.registry import Registry
+from hillock.language.text import stem, terms, words
+from hillock.store import entities, facts
+from hillock.store.entities import Entity
+
+
+class Identifier:
+    """Resolves the mentions of one source, in order."""
+
+    def __init__(self, c: Connection, registry: Registry, told: bool) -> None:
+        self._c, self._registry, self._told = c, registry, told
+        self._seen: dict[int, int] = {}  # entity id to when it was last mentioned
+        self._mentions = 0
+        self.notes: list[str] = []
+
+    def entity(self, mention: Mention, expected: Kind = "", subject: bool = False) -> Entity:
+        """The entity for a mention, added if it is new. `expected` is the kind its slot holds."""
+        kind = mention.kind or ("" if expected in MEASURES else expected)
+        found = self.known(mention) or self._shortened(mention, kind, subject)
+        if found is None:
+            found = self._lengthened(mention, kind) if subject else None
+        if found is None:
+            found = entities.add(self._c, mention.name, kind, mention.proper, mention.role)
+        better = found._replace(kind=found.kind or kind, role=found.role or mention.role)
+        if mention.proper and found.name.islower() and found.name == mention.name.lower():
+            better = better._replace(name=mention.name, proper=True, kind=kind or "")
+        if better != found:
+            entities.update(self._c, better)
+        self._mentions += 1
+        self._seen[found.id] = self._mentions
+        return better
+
+    def known(self, mention: Mention) -> Entity | None:
+        """The entity that already has this whole name."""
+        found = entities.spelt(self._c, names.key(mention.name))
+        if mention.proper and mention.name.lower().startswith(("the ", "a ", "an ")):
+            found = entities.spelt(self._c, " ".join(words(mention.name))) or found
+        if mention.role and self._told:  # the vet Ren Oda is not the judge Ren Oda
+            found = [entity for entity in found if entity.role in ("", mention.role)]
+        return max(found, key=self._recency, default=None)
+
+    def _recency(self, entity: Entity) -> tuple[int, int]:
+        return self._seen.get(entity.id, 0), entity.id
+
+    def _shortened(self, mention: Mention, kind: Kind, subject: bool) -> Entity | None:
+        """The one longer name that a short one such as "Curie" stands for."""
+        if kind in (*MEASURES, "place") or not (mention.proper or subject):
+            return None
+        found = [
+            entity
+            for entity in entities.spelt(self._c, _untitled(mention.name), short=True)
+            if entity.proper
+            and entity.kind != "place"
+            and {kind, entity.kind} != {"person", "group"}
+            and (mention.proper or entity.kind == "person")
+            and (subject or entity.kind in ("person", kind))
+            and len({names.gender(mention.name), names.gender(entity.name)} - {""}) < 2
+        ]
+        if mentioned := [entity for entity in found if entity.id in self._seen]:
+            return mentioned[0] if len(mentioned) == 1 or self._told else max(mentioned, key=self._recency)
+        if len(found) > 1 and self._told:
+            self.notes.append(
+                f"{mention.name} could be {entities.choices(found)}, so it is kept apart. "
+                "To join them, use /merge."
+            )
+        return found[0] if len(found) == 1 and self._told else None
+
+    def _lengthened(self, mention: Mention, kind: Kind) -> Entity | None:
+        """Someone known by a first name alone, whose surname is now given."""
+        parts = words(mention.name)
+        if not (self._told and mention.proper and len(parts) == 2 and kind in ("", "person")):
+            return None
+        if mention.role or names.is_number(parts[1]) or entities.spelt(self._c, parts[0], True):
+            return None
+        for entity in entities.spelt(self._c, parts[0]):
+            if entity.kind in ("", "person") and facts.about(self._c, entity.id, "subject", 1):
+                self.notes.append(f"I took {mention.name} to be {entity.name}. /undo takes it back.")
+                entities.update(self._c, entity := entity._replace(name=mention.name, proper=True))
+                return entity
+        return None
+
+    def described(self, mention: Mention) -> Entity | None:
+        """The one thing that a shorter description means: "the permit" for the parking permit."""
+        wanted = set(terms(names.key(mention.name)))
+        found = [
+            entity
+            for entity in entities.spelt(self._c, stem(names.head(mention.name)), short=True)
+            if not entity.proper
+            and wanted <= set(terms(entity.name))
+            and ("'s" in words(entity.name)) == ("'s" in words(mention.name))
+            and facts.about(self._c, entity.id, "subject", 1)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def holder(self, owner: Entity, noun: str) -> Entity | None:
+        """Who "my dentist" is, when that is known by name."""
+        relation, inverted = self._registry.join(f"'s {noun}")
+        found = [
+            fact.sides[not inverted]
+            for side in ("subject", "object")
+            for fact in facts.current(self._c, owner.id, side, [relation])
+            if fact.stance == "affirmed" and fact.sides[inverted] == owner
+        ]
+        return found[0] if len(found) == 1 and found[0] and found[0].proper else None
+
+
+def _untitled(name: str) -> str:
+    first, _, rest = (key := names.key(name)).partition(" ")
+    return rest if rest and first in lexicon.words("title") else key

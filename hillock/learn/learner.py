@@ -1,0 +1,144 @@
+"""Turn a source's claims into facts. Every extractor's claims come through this one door."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from sqlite3 import Connection
+
+from hillock.extract.claims import Claim, Sentence
+from hillock.language import dates
+from hillock.language.names import MEASURES
+from hillock.language.wording import parse
+from hillock.learn import correction, rivalry
+from hillock.learn.identity import Identifier
+from hillock.learn.restating import Restater
+from hillock.store import facts, predicates
+from hillock.store.database import stamp
+from hillock.store.facts import Row
+
+
+class Learner:
+    """Learns the sentences of one source in order, inside a write, and lists what changed."""
+
+    def __init__(
+        self,
+        c: Connection,
+        source_id: int,
+        now: datetime,
+        blocked: Callable[[Claim], bool] | None = None,
+    ) -> None:
+        self._c, self._now, self._blocked = c, now, blocked
+        self._registry = predicates.registry(c)
+        self._told = facts.source_kind(c, source_id) in ("user", "agent")
+        self._who = Identifier(c, self._registry, self._told)
+        self._restater = Restater(c, self._registry, self._who, self._told)
+        self.added: list[int] = []
+        self.confirmed: list[int] = []
+        self.replaced: list[int] = []
+        self.kept: list[int] = []
+        self.notes = self._who.notes
+        self.active: list[int] = []  # entities in play, the most salient last
+
+    def learn(self, passage_id: int, sentence: Sentence) -> None:
+        learned: list[Row] = []
+        for claim in sentence.claims:
+            restated = self._restater.restate(claim)
+            if not (self._blocked and (self._blocked(claim) or self._blocked(restated))):
+                learned.append(self._learn(passage_id, restated, learned))
+        for fact in reversed(learned):
+            # "My dentist is Ada" is about Ada, though the user is its subject.
+            others = [entity for _, entity in fact.qualifiers]
+            sides = [fact.object, fact.subject]
+            named = fact.object and fact.object.proper and not fact.subject.proper
+            if parse(fact.predicate.name).noun or (named and fact.predicate.name == "is"):
+                sides.reverse()
+            self.active += [e.id for e in (*others, *sides) if e and e.name != "I"]
+        self.active = list(dict.fromkeys(reversed(self.active)))[:20][::-1]
+
+    def _learn(self, passage_id: int, claim: Claim, siblings: list[Row]) -> Row:
+        fact = self._draft(claim)
+        value = claim.object or claim
+        cue = claim.cue
+        if not cue and self._registry.is_event(fact.predicate.relation, claim.predicate):
+            cue = "updates"
+        if any(row.predicate == fact.predicate and row.subject.id == fact.subject.id for row in siblings):
+            cue = cue if claim.stance != siblings[-1].stance or cue == "former" else "adds"
+        span = (claim.start, claim.end, value.start, value.end)
+        support = (passage_id, *span, cue, claim.extractor, claim.confidence)
+        over = cue == "former" or (fact.held_until or "~") <= stamp(self._now)[:10]
+        others = correction.related(self._c, fact, self._registry, same_value=True)
+        known = next((old for old in others if rivalry.is_repeat(fact, old, self._registry)), None)
+        if known and over and self._told:  # "Orla used to live in Tarn" ends "Orla lives in Tarn"
+            fact = known
+        elif known and not over:
+            if facts.add_support(self._c, known.id, support) and known.id not in self.added:
+                correction.confirm(self._c, known.id, self._now)
+                self.confirmed.append(known.id)
+            fact = facts.rows(self._c, [known.id])[0]
+        else:
+            fact = facts.add(self._c, fact)
+            self.added.append(fact.id)
+        facts.add_support(self._c, fact.id, support)
+        if over:
+            until = fact.held_until or stamp(self._now)[:10]
+            facts.save(self._c, fact._replace(held_until=until, retired_at=stamp(self._now)))
+            self.replaced += [fact.id] if fact is known else []
+            return fact
+        self._split_details(fact)
+        outcome = correction.settle(self._c, fact, cue, self._registry, self._now)
+        self.replaced += outcome.replaced
+        self.kept += outcome.kept
+        self.notes += outcome.notes
+        return fact
+
+    def _draft(self, claim: Claim) -> Row:
+        measure = claim.object.kind if claim.object and claim.object.kind in MEASURES else ""
+        relation, inverted = self._registry.join(claim.predicate, measure)
+        kinds = self._registry[relation].kinds
+        subject = self._who.entity(claim.subject, kinds[inverted], subject=True)
+        value = claim.object and self._who.entity(claim.object, kinds[not inverted])
+        qualifiers = tuple((marker, self._who.entity(item)) for marker, item in claim.qualifiers)
+        predicate = predicates.obtain(self._c, claim.predicate, relation, inverted)
+        draft = Row(0, subject, predicate, value, qualifiers, claim.stance, None, None, stamp(self._now))
+        return self._dated(draft)
+
+    def _dated(self, fact: Row) -> Row:
+        """Read when a fact held from its "since", "until" or "in"."""
+        event = self._registry.is_event(fact.predicate.relation, fact.predicate.name)
+        past = rivalry.is_past_state(fact, self._registry)
+        state = past or not parse(fact.predicate.name).past
+        for marker, entity in fact.qualifiers:
+            if entity.kind != "date" or not (days := dates.period(entity.name)):
+                continue
+            first, last = (day.isoformat() for day in days)
+            if marker in ("since", "from") or (event and marker in ("in", "on", "")):
+                fact = fact._replace(held_from=first)
+            elif state and (marker in ("until", "till") or (marker == "to" and fact.held_from)):
+                fact = fact._replace(held_until=last)
+            elif past and marker in ("in", "on", "during"):
+                fact = fact._replace(held_from=first, held_until=last)
+        return fact
+
+    def _split_details(self, fact: Row) -> None:
+        """Give a qualifier that the new fact corrects a fact of its own, to be retired alone.
+
+        "Ada was born in 1957" corrects the year of "Ada was born in Tarn in 1956", not the town.
+        """
+        if not self._told or fact.object is None or fact.stance != "affirmed":
+            return
+        wording = parse(fact.predicate.name)
+        slot = rivalry.slot(wording.object, fact.object)
+        for old in facts.about(self._c, fact.subject.id, "subject", 200):
+            stale = [q for q in old.qualifiers if rivalry.slot(*q) == slot and q[1].id != fact.object.id]
+            if not stale or old.stance != "affirmed" or old.predicate.relation == fact.predicate.relation:
+                continue
+            if parse(old.predicate.name).head != wording.head or rivalry.values(fact, self._registry) != "one":
+                continue
+            kept = tuple(qualifier for qualifier in old.qualifiers if qualifier != stale[0])
+            facts.save_qualifiers(self._c, old._replace(qualifiers=kept))
+            detail = facts.add(self._c, old._replace(predicate=fact.predicate, object=stale[0][1], qualifiers=()))
+            for support in facts.supports(self._c, old.id):
+                at = max(support.text.find(stale[0][1].name, support.start), support.start)
+                span = (at, at + len(stale[0][1].name))
+                facts.add_support(self._c, detail.id, (support.passage_id, *span, *span, *support[5:8]))

@@ -1,0 +1,129 @@
+"""Restate a claim in the terms that the memory already uses for the same matter.
+
+"The car insurance is now Greyfen" must meet "the car is insured with Pellmoor", or the old value
+would go on being served.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from sqlite3 import Connection
+
+from hillock.extract.claims import Claim, Mention
+from hillock.language import lexicon, names
+from hillock.language.names import MEASURES, USER
+from hillock.language.registry import Registry
+from hillock.language.text import stem, terms
+from hillock.language.wording import parse
+from hillock.learn import rivalry
+from hillock.learn.identity import Identifier
+from hillock.store import entities, facts
+from hillock.store.entities import Entity
+
+_LOOKED_AT = 200  # facts of one entity searched for the matter in hand
+
+
+class Restater:
+    def __init__(self, c: Connection, registry: Registry, who: Identifier, told: bool) -> None:
+        self._c, self._registry, self._who, self._told = c, registry, who, told
+
+    def restate(self, claim: Claim) -> Claim:
+        for step in (self._owned, self._attribute, self._shortened, self._vague):
+            claim = step(claim)
+        return claim
+
+    def _owned(self, claim: Claim) -> Claim:
+        """Make "Ada's birthday is on ..." an attribute of Ada, and "my dentist" a name."""
+        owner, noun = claim.subject.owner, claim.subject.attribute
+        if owner is None:
+            return claim
+        wording = parse(claim.predicate)
+        attribute = self._registry[self._registry.join(f"'s {noun}", _measure(claim))[0]]
+        stated = self._registry.join(claim.predicate, _measure(claim))[0]
+        if claim.object and (stated, attribute.kinds[1]) in (("location", "place"), ("schedule", "date")):
+            return replace(claim, subject=owner, predicate=f"'s {noun}")
+        known = self._who.known(owner)
+        holder = known and self._who.holder(known, noun)
+        if holder and wording.head != ("be",) or holder and wording.object in lexicon.words("locative"):
+            return replace(claim, subject=_mention(holder, claim.subject))
+        return claim
+
+    def _attribute(self, claim: Claim) -> Claim:
+        """Join "the rent is" with "my rent is", and "car insurance is" with "car is insured"."""
+        if claim.subject.name == USER and claim.predicate.startswith("'s "):
+            bare = Mention(claim.predicate[3:], "thing", False, claim.start, claim.start)
+            known = self._who.known(bare)
+            if known and facts.current(self._c, known.id, "subject", [parse("is").key]):
+                return replace(claim, subject=bare, predicate="is")
+        if claim.predicate.startswith("'s "):
+            owner, noun = self._who.known(claim.subject), claim.predicate[3:]
+            return self._as_known(claim, [(owner, noun)] if owner else [])
+        if claim.predicate not in ("is", "are") or claim.subject.proper or claim.object is None:
+            return claim
+        parts = names.key(claim.subject.name).split()
+        splits = [(" ".join(parts[:at]), " ".join(parts[at:])) for at in range(1, len(parts))]
+        if self._told:
+            splits.append((names.USER_KEY, " ".join(parts)))
+        return self._as_known(
+            claim, [(owner, noun) for key, noun in splits for owner in entities.spelt(self._c, key)]
+        )
+
+    def _as_known(self, claim: Claim, readings: list[tuple[Entity, str]]) -> Claim:
+        for owner, noun in readings:
+            relation = self._registry.join(f"'s {noun}", _measure(claim))[0]
+            if relation in self._registry.relations and claim.predicate.startswith("'s "):
+                break
+            for fact in facts.about(self._c, owner.id, "subject", _LOOKED_AT):
+                wording = parse(fact.predicate.name)
+                alike = wording.head == tuple(terms(noun)) and (wording.noun or self._told)
+                if fact.object and not wording.past and (alike or fact.predicate.relation == relation):
+                    if (fact.object.kind in MEASURES) == bool(_measure(claim)):
+                        subject = _mention(owner, claim.subject)
+                        name = fact.predicate.name if alike else f"'s {noun}"
+                        return replace(claim, subject=subject, predicate=name)
+        return claim
+
+    def _shortened(self, claim: Claim) -> Claim:
+        """In a correction, "the permit" is the parking permit."""
+        if claim.cue not in ("corrects", "updates", "ends") or claim.subject.proper:
+            return claim
+        entity = None if self._who.known(claim.subject) else self._who.described(claim.subject)
+        return replace(claim, subject=_mention(entity, claim.subject)) if entity else claim
+
+    def _vague(self, claim: Claim) -> Claim:
+        """ "It is now £9" and "it moved to Vesk" update the one fact that has such a value."""
+        wording = parse(claim.predicate)
+        moved = wording.head == (stem("move"),)
+        if claim.object is None or not (moved or wording.head == ("be",)):
+            return claim
+        if not (moved or claim.cue in ("corrects", "updates")) or claim.stance != "affirmed":
+            return claim
+        value = Entity(0, claim.object.name, claim.object.kind, False, "")
+        slot = rivalry.slot("in" if moved else wording.object, value)
+        subject = self._who.known(claim.subject)
+        if subject is None or slot not in ("date", "time", "amount", "place"):
+            return claim
+        if slot == "place" and (subject.kind == "person" or subject.name == USER):
+            return claim
+        wordings = {
+            fact.predicate.name
+            for fact in facts.about(self._c, subject.id, "subject", _LOOKED_AT)
+            if fact.object and fact.stance == "affirmed"
+            if rivalry.slot(parse(fact.predicate.name).object, fact.object) == slot
+            if not parse(fact.predicate.name).past or fact.predicate.relation == "schedule"
+            if slot != "place" or not subject.proper or fact.predicate.relation in ("base", "location")
+        }
+        if len(wordings) != 1:
+            return claim
+        predicate = wordings.pop()
+        if self._registry.join(predicate, _measure(claim)) == self._registry.join(claim.predicate, _measure(claim)):
+            return claim
+        return replace(claim, predicate=predicate, cue=claim.cue or "updates")
+
+
+def _measure(claim: Claim) -> names.Kind:
+    return claim.object.kind if claim.object and claim.object.kind in MEASURES else ""
+
+
+def _mention(entity: Entity, place: Mention) -> Mention:
+    return Mention(entity.name, entity.kind, entity.proper, place.start, place.end, entity.role)

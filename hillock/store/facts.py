@@ -1,0 +1,254 @@
+"""Facts: reading them with their entities and supports, and writing them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from hillock.language.sentence import sentence
+from hillock.results import Citation, Fact, Stance
+from hillock.store.entities import Entity
+from hillock.store.predicates import Predicate
+
+HALF_LIFE_DAYS = 45
+FADED = 0.18
+
+Qualifiers = tuple[tuple[str, Entity], ...]
+
+
+class Row(NamedTuple):
+    """A fact as stored, with its entities in place of their ids."""
+
+    id: int
+    subject: Entity
+    predicate: Predicate
+    object: Entity | None
+    qualifiers: Qualifiers
+    stance: Stance
+    held_from: str | None
+    held_until: str | None
+    recorded_at: str
+    retired_at: str | None = None
+    retired_by: int | None = None
+    strength: float = 1.0
+    confirmed_at: str = ""
+
+    @property
+    def sides(self) -> tuple[Entity | None, Entity | None]:
+        """The subject and value of its relation, whichever way round it was worded."""
+        both = (self.subject, self.object)
+        return (both[1], both[0]) if self.predicate.inverted else both
+
+    @property
+    def text(self) -> str:
+        values = [("", self.object.name)] if self.object else []
+        values += [(marker, entity.name) for marker, entity in self.qualifiers]
+        return sentence(self.subject.name, self.predicate.name, values, self.stance)
+
+
+class Support(NamedTuple):
+    """A passage that states a fact, with its source."""
+
+    passage_id: int
+    start: int
+    end: int
+    value_start: int
+    value_end: int
+    cue: str
+    extractor: str
+    confidence: float
+    text: str
+    heading: str
+    page: int | None
+    position: int
+    added_at: str
+    source_id: int
+    kind: str
+    source: str
+    title: str
+    dated: str | None
+
+    @property
+    def citation(self) -> Citation:
+        told = self.added_at[:10] if self.kind in ("user", "agent") else None
+        return Citation(self.text, self.source, self.page, told)
+
+
+_SELECT = """
+SELECT f.id, s.id, s.name, s.kind, s.proper, s.role, p.id, p.name, p.relation, p.inverted, p.many,
+    p.label, o.id, o.name, o.kind, o.proper, o.role,
+    (SELECT json_group_array(json_array(position, marker, e.id, e.name, e.kind, e.proper, e.role))
+        FROM qualifier JOIN entity e ON e.id = entity_id WHERE fact_id = f.id),
+    stance, held_from, held_until, recorded_at, retired_at, retired_by, strength, confirmed_at
+FROM fact f CROSS JOIN entity s ON s.id = subject_id CROSS JOIN predicate p ON p.id = predicate_id
+    LEFT JOIN entity o ON o.id = object_id
+"""
+
+
+def _select(c: Connection, where: str, *values: object) -> list[Row]:
+    return [
+        Row(
+            row[0],
+            Entity(*row[1:6]),
+            Predicate(*row[6:12]),
+            Entity(*row[12:17]) if row[12] else None,
+            tuple((q[1], Entity(*q[2:])) for q in sorted(json.loads(row[17]))),
+            *row[18:],
+        )
+        for row in c.execute(f"{_SELECT} WHERE {where}", values)
+    ]
+
+
+def rows(c: Connection, fact_ids: Iterable[int]) -> list[Row]:
+    """The facts that still exist, in the order asked for."""
+    wanted = list(fact_ids)
+    found = _select(c, "f.id IN (SELECT value FROM json_each(?))", json.dumps(wanted))
+    by_id = {row.id: row for row in found}
+    return [by_id[fact_id] for fact_id in wanted if fact_id in by_id]
+
+
+def with_predicate(c: Connection, entity_id: int, side: str, predicate: int, limit: int) -> list[Row]:
+    """An entity's facts of one predicate, where `side` is "subject" or "object"."""
+    return _select(c, f"{side}_id = ? AND predicate_id = ? LIMIT ?", entity_id, predicate, limit)
+
+
+def qualified_by(c: Connection, entity_id: int, limit: int) -> list[Row]:
+    where = "f.id IN (SELECT fact_id FROM qualifier WHERE entity_id = ? LIMIT ?)"
+    return _select(c, where, entity_id, limit)
+
+
+def current(
+    c: Connection, entity_id: int, side: str, relations: Sequence[str], other: int | None = None
+) -> list[Row]:
+    """The current facts of some relations that have an entity on one side, and perhaps `other`."""
+    where = (
+        f"{side}_id = ? AND retired_at IS NULL AND predicate_id IN"
+        " (SELECT id FROM predicate WHERE relation IN (SELECT value FROM json_each(?)))"
+    )
+    if other is None:
+        return _select(c, where, entity_id, json.dumps(relations))
+    where += f" AND {'object' if side == 'subject' else 'subject'}_id = ?"
+    return _select(c, where, entity_id, json.dumps(relations), other)
+
+
+def about(c: Connection, entity_id: int, side: str, limit: int) -> list[Row]:
+    """Some current facts that have an entity as "subject" or "object"."""
+    return _select(c, f"{side}_id = ? AND retired_at IS NULL LIMIT ?", entity_id, limit)
+
+
+def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
+    """The passages that state a fact, the newest first."""
+    found = c.execute(
+        "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
+        " text, heading, page, position, p.added_at, s.id, kind, name, title, dated"
+        " FROM support u JOIN passage p ON p.id = passage_id JOIN source s ON s.id = source_id"
+        " WHERE fact_id = ? ORDER BY kind = 'user' DESC, passage_id DESC LIMIT ?",
+        (fact_id, limit),
+    )
+    return [Support(*row) for row in found]
+
+
+def ids(c: Connection, entity_id: int | None, retired: bool, limit: int | None) -> Iterator[int]:
+    """The ids of all facts, or of an entity's, oldest first. `retired` includes history."""
+    touching = (
+        "id IN (SELECT id FROM fact WHERE subject_id = ?1 UNION ALL"
+        " SELECT id FROM fact WHERE object_id = ?1 UNION ALL"
+        " SELECT fact_id FROM qualifier WHERE entity_id = ?1)"
+    )
+    found = c.execute(
+        f"SELECT id FROM fact WHERE {'1' if entity_id is None else touching}"
+        " AND (?2 OR retired_at IS NULL) ORDER BY id LIMIT ?3",
+        (entity_id, retired, -1 if limit is None else limit),
+    )
+    return (fact_id for (fact_id,) in found)
+
+
+def strength(stored: float, confirmed_at: str, now: datetime) -> float:
+    """What a strength has faded to since it was last confirmed."""
+    days = (now - datetime.fromisoformat(confirmed_at)).total_seconds() / 86_400
+    return float(stored * 0.5 ** (max(days, 0.0) / HALF_LIFE_DAYS))
+
+
+def load(c: Connection, fact_ids: Iterable[int], now: datetime) -> list[Fact]:
+    return [public(row, supports(c, row.id), now) for row in rows(c, fact_ids)]
+
+
+def public(row: Row, stated_in: Iterable[Support], now: datetime) -> Fact:
+    return Fact(
+        id=row.id,
+        subject=row.subject.name,
+        predicate=row.predicate.label or row.predicate.name.removeprefix("'s "),
+        object=row.object.name if row.object else "",
+        qualifiers=tuple(f"{marker} {entity.name}".strip() for marker, entity in row.qualifiers),
+        stance=row.stance,
+        text=row.text,
+        held_from=row.held_from,
+        held_until=row.held_until,
+        recorded=row.recorded_at,
+        retired=row.retired_at,
+        confirmed=row.confirmed_at,
+        strength=round(strength(row.strength, row.confirmed_at, now), 4),
+        citations=tuple(dict.fromkeys(support.citation for support in stated_in)),
+    )
+
+
+def add(c: Connection, row: Row) -> Row:
+    """Store a new fact, and return it with its id."""
+    added = c.execute(
+        "INSERT INTO fact (subject_id, predicate_id, object_id, stance, held_from, held_until,"
+        " recorded_at, confirmed_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+        (row.subject.id, row.predicate.id, row.object and row.object.id, *row[5:9]),
+    )
+    row = row._replace(id=added.lastrowid or 0, confirmed_at=row.recorded_at)
+    _add_qualifiers(c, row)
+    return row
+
+
+def _add_qualifiers(c: Connection, row: Row) -> None:
+    values = ((row.id, at, marker, entity.id) for at, (marker, entity) in enumerate(row.qualifiers))
+    c.executemany("INSERT INTO qualifier VALUES (?, ?, ?, ?)", values)
+
+
+def save_qualifiers(c: Connection, row: Row) -> None:
+    c.execute("DELETE FROM qualifier WHERE fact_id = ?", (row.id,))
+    _add_qualifiers(c, row)
+
+
+def save(c: Connection, row: Row) -> None:
+    """Save a fact's times and strength."""
+    c.execute(
+        "UPDATE fact SET held_from = ?, held_until = ?, recorded_at = ?, retired_at = ?,"
+        " retired_by = ?, strength = ?, confirmed_at = ? WHERE id = ?",
+        (*row[6:], row.id),
+    )
+
+
+def add_support(c: Connection, fact_id: int, fields: Sequence[object]) -> bool:
+    """Join a fact to a passage; `fields` are the first eight of `Support`. False if it was."""
+    insert = "INSERT OR IGNORE INTO support VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    return c.execute(insert, (fact_id, *fields)).rowcount > 0
+
+
+def withdraw(c: Connection, passage_ids: Iterable[int]) -> list[int]:
+    """Delete the facts that rest on these passages alone. Returns those that they had retired."""
+    dropped = c.execute(
+        "DELETE FROM support WHERE passage_id IN (SELECT value FROM json_each(?))"
+        " RETURNING fact_id",
+        (json.dumps(list(passage_ids)),),
+    ).fetchall()
+    bare = (
+        "(SELECT value FROM json_each(?)"
+        " WHERE NOT EXISTS (SELECT 1 FROM support WHERE fact_id = value))"
+    )
+    touched = (json.dumps([fact_id for (fact_id,) in dropped]),)
+    freed = c.execute(f"SELECT id FROM fact WHERE retired_by IN {bare} ORDER BY id", touched)
+    revived = [fact_id for (fact_id,) in freed]
+    c.execute(f"DELETE FROM fact WHERE id IN {bare}", touched)
+    return revived
+
+
+def source_kind(c: Connection, source_id: int) -> str:
+    return str(c.execute("SELECT kind FROM source WHERE id = ?", (source_id,)).fetchone()[0])
