@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from hillock.documents.parts import Draft, Part
 
 _MAX_HEADING_CHARS = 200  # every block beneath a heading carries a copy of it
 _MAX_LEAD_IN_CHARS = 500
+_GOVERNS_ITEMS = re.compile(r"\b(?:not|never|if|unless|when|whether|that|may|might)\b", re.I)
 
 
 def assemble(draft: Draft, name: str) -> Document:
@@ -69,7 +71,11 @@ def _blocks(parts: Sequence[Part]) -> Iterator[Block]:
             above.append(part)
             headings = tuple(heading.text for heading in above)
         elif (end := _list_end(parts, at - 1)) > at:
-            yield from _lists(part, parts[at:end], headings)
+            if _stand_alone(part, parts[at:end]):
+                yield _block(part, headings)
+                yield from (_block(item, (*headings, part.text[:-1])) for item in parts[at:end])
+            else:
+                yield from _lists(part, parts[at:end], headings)
             at = end
         else:
             yield _block(part, headings)
@@ -90,6 +96,18 @@ def _list_end(parts: Sequence[Part], at: int) -> int:
         while end < len(parts) and parts[end].kind == "item" and parts[end].level > floor:
             end += 1
     return end
+
+
+def _stand_alone(lead: Part, items: Sequence[Part]) -> bool:
+    """Whether the items are whole statements, to which the lead-in is only a heading."""
+    if len(lead.text) > _MAX_HEADING_CHARS or _GOVERNS_ITEMS.search(lead.text):
+        return False
+    whole = sum(
+        bool(shapes.field(item.text))
+        or (item.text[0].isupper() and shapes.may_be_sentence(item.text))
+        for item in items
+    )
+    return whole * 3 >= len(items) * 2
 
 
 def _lists(lead: Part, items: Sequence[Part], headings: tuple[str, ...]) -> Iterator[Block]:

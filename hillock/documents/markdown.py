@@ -17,7 +17,9 @@ from hillock.documents.frontmatter import split_front_matter
 from hillock.documents.parts import Draft
 
 _WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{1,300}))?\]\]")
-_NOTE_MARKS = re.compile(r"%%[^%]{0,5000}%%|^\[![\w-]+\][-+]?|==(?=\w)(?<!\S==)|(?<=\w)==(?!\w)")
+_NOTE_MARKS = re.compile(
+    r"%%[^%]{0,5000}%%|(?<=\w:):(?= )|^\[![\w-]+\][-+]?|==(?=\w)(?<!\S==)|(?<=\w)==(?!\w)"
+)
 
 
 def draft(data: bytes, path: Path) -> Draft:

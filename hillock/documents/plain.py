@@ -90,7 +90,9 @@ def _unmarked(
         return None
     verbless = not shapes.may_be_sentence(words)
     if rest:  # with no blank line beneath, the first of several notes looks much the same
-        plain = verbless and shapes.is_capitalised(words) and (over_prose or first)
+        among_names = shapes.is_capitalised(below[0]) and not shapes.field(below[0])
+        label = (first or len(words.split()) <= 3) and not among_names and not number
+        plain = verbless and shapes.is_capitalised(words) and (over_prose or label)
     else:
         over_fields = first and shapes.field(below[0]) is not None
         brief = over_fields or len(words.split()) <= 2 or shapes.is_capitalised(words)
@@ -99,7 +101,7 @@ def _unmarked(
         )
     if not (plain or (shapes.shouts(line) and (first or not shapes.shouts(below[0])))):
         return None
-    if first and not shapes.BULLET.match(line):
+    if first and not shapes.BULLET.match(line) and (not rest or shapes.shouts(line)):
         return Part("heading", line, 0)
     level = number[1].count(".") + 2 if number else 2 if shapes.shouts(line) else _WEAKEST_LEVEL
     return Part("heading", line, level)

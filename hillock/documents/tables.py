@@ -38,7 +38,8 @@ def _header_row(rows: Sequence[Sequence[str]], headed: bool) -> int:
 def _holds_fields(rows: Sequence[Sequence[str]]) -> bool:
     """Whether two columns are labels and values, with no header."""
     label, value = rows[0][0], rows[0][-1]
-    return label.endswith(":") or (len(value) > 4 and any(map(str.isdigit, value))) or "@" in value
+    is_figure = len(value) > 4 and not value[0].isalpha() and any(map(str.isdigit, value))
+    return label.endswith(":") or is_figure or "@" in value
 
 
 def _caption(row: Sequence[str]) -> Part:

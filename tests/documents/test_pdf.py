@@ -127,6 +127,14 @@ def test_a_table_keeps_its_header_over_the_page(read):
     assert {block.columns for block in blocks} == {("Boat", "Skipper")}
 
 
+def test_a_printed_web_page_keeps_its_list_and_is_not_dated_by_the_print(read):
+    stamps = [(30, 820, "3/14/25, 9:05 AM", 8), (30, 20, "https://example.org/kit 1/1", 8)]
+    page = [(72, 700, "The kit holds:"), *column(["a compass", "a whistle"], 100, 675), *stamps]
+    document = read(pdf(page), "a.pdf")
+    assert [block.text for block in document.blocks] == ["The kit holds:\n- a compass\n- a whistle"]
+    assert (document.dated, document.warnings) == (None, ())
+
+
 def test_ligatures_are_spelt_out(texts):
     assert texts("The ﬁrst oﬃce.") == ["The first office."]
 

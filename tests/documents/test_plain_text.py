@@ -80,6 +80,22 @@ def test_a_list_keeps_its_lead_in_and_mends_its_items(read):
     assert block.text == "The kit holds:\n- a compass that points north\n- a whistle"
 
 
+def test_items_that_are_whole_statements_stand_alone_under_their_lead_in(read):
+    blocks = read("Notes:\n- Ines lives in Porto\n- Plumber: Dave Orr").blocks
+    assert [(block.text, block.kind, block.headings) for block in blocks[1:]] == [
+        ("Ines lives in Porto", "prose", ("Notes",)),
+        ("Plumber: Dave Orr", "field", ("Notes",)),
+    ]
+
+
+def test_each_group_of_notes_has_its_own_name_for_a_heading(read):
+    """Fails if the first name becomes the title, and so the context of everyone's notes."""
+    document = read("Ines Varga\nTown: Porto\n\nTomas Brandt\nTown: Leeds")
+    assert document.title == ""
+    assert [block.headings for block in document.blocks] == [("Ines Varga",), ("Tomas Brandt",)]
+    assert len(read("Ines Varga\nTomas Brandt\nMarit Oduya").blocks) == 3
+
+
 def test_a_long_list_repeats_its_lead_in(texts):
     blocks = texts("The store holds:\n" + "".join(f"- crate {n}\n" for n in range(2_000)))
     assert all(text.startswith("The store holds:\n- ") for text in blocks)

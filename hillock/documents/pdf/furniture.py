@@ -13,6 +13,8 @@ _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:[Pp](?:age|\.) ?|PAGE )?(?:\d{1,3}|x{0,2}(?:ix|iv|vi{0,3}|i{1,3}|x))"
     r"(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
 )
+# What a browser adds when it prints: the time above the page, and the address below.
+_PRINT_STAMP = re.compile(r"\d+[/.]\d+[/.]\d+,? \d+:\d\d.*|\w+://\S+ \d+/\d+")
 _NUMBER = re.compile(r"\d{1,6}")
 _EDGE_LINES = 3
 
@@ -27,6 +29,8 @@ def without_furniture(pages: list[list[Line]]) -> list[Line]:
             for at, line in enumerate(_edge(ordered)):
                 alike[_NUMBER.sub("0", line.text), line.size, top].append(line)
                 if _PAGE_NUMBER.fullmatch(line.text) and (at == 0 or line.in_margin):
+                    dropped.add(line)
+                if at == 0 and line.in_margin and _PRINT_STAMP.fullmatch(line.text):
                     dropped.add(line)
     for group in alike.values():
         dropped.update(_recurring(group, len(pages)))

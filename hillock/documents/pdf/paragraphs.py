@@ -19,6 +19,8 @@ _FIRST_HALVES = re.compile(
     r"well|self|half|full|two|three|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
 _SECOND_HALVES = re.compile(r"based|known|owned|term|scale|class|level|related|year|month")
+_INDENT = 8  # points
+_MAX_DRAWN_ITEM_CHARS = 200
 _PLAIN_HEADING_LEVEL = 20  # below any heading in larger type
 
 
@@ -46,7 +48,19 @@ def parts(lines: Sequence[Line]) -> list[Part]:
             found.append(replace(_joined(run, style), kind="heading", level=level))
         else:
             found += _paragraphs(run, style)
-    return found
+    return list(_with_drawn_bullets(found))
+
+
+def _with_drawn_bullets(found: Sequence[Part]) -> Iterator[Part]:
+    """A browser draws bullets as shapes, so an item shows only by its indent under a lead-in."""
+    lead: Part | None = None
+    for part in found:
+        indented = lead and part.level > lead.level and len(part.text) <= _MAX_DRAWN_ITEM_CHARS
+        if part.kind == "text" and indented:
+            yield replace(part, kind="item")
+        else:
+            lead = part if part.kind == "text" and part.text.endswith(":") else None
+            yield part
 
 
 def _usual(lines: Sequence[Line]) -> _Style:
@@ -124,8 +138,9 @@ def _heading_level(run: Sequence[Line], style: _Style, sizes: list[float]) -> in
 def _paragraphs(run: Sequence[Line], style: _Style) -> Iterator[Part]:
     texts = [line.text for line in run]
     # Letters differ in width, so full lines differ more in length than typed ones do.
+    wrapped = any(wraps.runs_on(*pair) for pair in pairwise(texts))
     margin = (len(run) > 3 and wraps.find_margin([texts])) or style.margin
-    margin = margin and int(margin * 0.94)
+    margin = margin and int(margin * (0.8 if wrapped else 0.94))
     group = [run[0]]
     for (above, line), joined in zip(pairwise(run), wraps.joins(texts, margin), strict=True):
         bullet = shapes.BULLET.match(line.text)
@@ -146,9 +161,9 @@ def _paragraphs(run: Sequence[Line], style: _Style) -> Iterator[Part]:
 def _paragraph(lines: Sequence[Line], style: _Style) -> Part:
     bullet = shapes.BULLET.match(lines[0].text)
     if not bullet:
-        return _joined(lines, style)
+        return replace(_joined(lines, style), level=round(lines[0].x / _INDENT))
     first = replace(lines[0], text=lines[0].text[bullet.end() :])
-    return replace(_joined([first, *lines[1:]], style), kind="item", level=round(first.x / 8))
+    return replace(_joined([first, *lines[1:]], style), kind="item", level=round(first.x / _INDENT))
 
 
 def _joined(lines: Sequence[Line], style: _Style) -> Part:
