@@ -30,11 +30,16 @@ def addressed(name: str) -> str:
     return "you" if name == USER else _MY.sub("your", name)
 
 
+def owned(subject: str, predicate: str) -> str:
+    """An attribute with its owner: "Ada's rent", "your rent"."""
+    return ("your" if subject == USER else f"{addressed(subject)}'s") + predicate[2:]
+
+
 def sentence(subject: str, predicate: str, values: Sequence[tuple[str, str]], stance: Stance) -> str:
     """`values` are the object and qualifiers, each after its preposition."""
     who = addressed(subject)
     if predicate.startswith("'s "):
-        who = ("your" if subject == USER else f"{who}'s") + predicate[2:]
+        who = owned(subject, predicate)
         verb = ["are" if is_plural(predicate.split()[-1]) else "is"]
         if verb == ["are"] and values and " and " not in values[0][1]:
             verb = ["include"]

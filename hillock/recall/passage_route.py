@@ -1,0 +1,118 @@
+"""Hand a question to the passage route, with what the facts have shown about it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import datetime
+
+from hillock.evidence import Evidence, Refusal
+from hillock.language.names import USER
+from hillock.language.text import terms
+from hillock.recall import answering, fact_route, question
+from hillock.recall.chains import Middle
+from hillock.recall.fact_route import Found
+from hillock.recall.linking import Link
+from hillock.recall.matching import Match, Matcher
+from hillock.recall.question import Token
+from hillock.settings import Gate
+from hillock.store import facts, search
+
+_BARRED_FACTS = 20
+_MORE_EAGER: dict[Gate, Gate] = {"careful": "normal", "normal": "eager", "eager": "eager"}
+
+
+class PassageRoute:
+    def __init__(
+        self, matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link], gate: Gate, now: datetime
+    ) -> None:
+        self._matcher, self._text, self._words, self._links = matcher, text, words, links
+        self._gate, self._now = gate, now
+        self._asked = question.read(words)
+
+    def answer(self, found: Found) -> Evidence | Refusal:
+        if not search.size(self._matcher.c):
+            return Refusal("no such relation")
+        if found.middle and not found.unsure:
+            chained = self._chained(found.middle)
+            if isinstance(chained, Evidence) or found.middle.matches[0].supports[0].kind != "file":
+                return chained
+        proposed = found.unsure or self._proposed()
+        # A fact that says the same is a second witness, so the reader may be less sure.
+        verdict = self._read(self._text, _MORE_EAGER[self._gate] if proposed else self._gate)
+        if isinstance(verdict, Refusal) or not proposed:
+            return self._with_entities(verdict)
+        if agreeing := [match for match in proposed if _agrees(match, verdict)]:
+            if all(match.supports[0].confidence == 1 for match in agreeing):
+                trace, registry = self._matcher.trace, self._matcher.registry
+                return answering.evidence(self._text, proposed, trace, registry, self._now)
+            return self._with_entities(verdict)
+        return self._with_entities(self._read(self._text, self._gate))
+
+    def _proposed(self) -> list[Match]:
+        """The facts whose relation is only similar to the one asked for."""
+        self._matcher.propose = True
+        found = fact_route.one_hop(self._matcher, self._words, self._links[:3])
+        self._matcher.propose = False
+        return found.unsure
+
+    def _chained(self, middle: Middle) -> Evidence | Refusal:
+        """A fact says who "my teacher" is, and a passage answers the rest."""
+        link, words = middle.link, self._words
+        name = link.entities[0].name
+        text = self._text[: words[link.start].start] + name + self._text[words[link.end - 1].end :]
+        verdict = self._read(text, self._gate)
+        if isinstance(verdict, Refusal):
+            return verdict
+        matcher = self._matcher
+        first = answering.evidence(text, middle.matches, matcher.trace, matcher.registry, self._now)
+        return replace(
+            verdict,
+            statement=f"{first.statement} {verdict.statement}",
+            citations=tuple(dict.fromkeys(first.citations + verdict.citations)),
+            facts=first.facts,
+            entity_ids=first.entity_ids,
+        )
+
+    def _read(self, text: str, gate: Gate) -> Evidence | Refusal:
+        from hillock.recall.passage import route  # its imports would slow a fact's answer
+        from hillock.recall.passage.query import Query
+
+        names = tuple(
+            name
+            for link in self._links
+            if link.entities[0].proper and link.entities[0].name != USER
+            if (name := self._text[self._words[link.start].start : self._words[link.end - 1].end]) in text
+            if not name.islower()
+        )
+        kind = self._asked.kind if self._asked.kind in ("person", "place", "date", "amount") else ""
+        query = Query(text, self._asked.form == "whether", kind, names, self._barred())
+        return route.answer(self._matcher.c, query, gate)
+
+    def _barred(self) -> tuple[tuple[int, int, int], ...]:
+        """The clauses that state the asked relation with the roles the other way round."""
+        matcher = self._matcher
+        return tuple(
+            (support.passage_id, min(support.start, _start(fact.subject.name, support)), support.end)
+            for entity, side, predicate in dict.fromkeys(matcher.trace.reversed)
+            for fact in (
+                [row for held, used, rows in matcher.used(entity) if (held, used) == (side, predicate) for row in rows or ()]
+                or matcher.rows(entity, side, predicate)
+            )[:_BARRED_FACTS]
+            for support in facts.supports(matcher.c, fact.id)
+            if support.confidence >= 0.8
+        )
+
+    def _with_entities(self, verdict: Evidence | Refusal) -> Evidence | Refusal:
+        named = [link.entities[0] for link in self._links if len(link.entities) == 1]
+        ids = [entity.id for entity in named if entity.proper and entity.name != USER]
+        return replace(verdict, entity_ids=tuple(reversed(ids[:4])))
+
+
+def _start(name: str, support: facts.Support) -> int:
+    return at if (at := support.text.find(name)) >= 0 else support.start
+
+
+def _agrees(match: Match, read: Evidence) -> bool:
+    ours, theirs = set(terms(match.value)), set(terms(" ".join(read.values)))
+    same_place = any(support.text == read.citations[0].quote for support in match.supports)
+    return same_place and bool(ours & theirs or match.value in read.values)

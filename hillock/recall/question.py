@@ -1,0 +1,123 @@
+"""A question as words, and what its form says about the answer that it wants.
+
+No parser is used: one is slow to load, and misreads lower-case questions that hold titles.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from hillock.language import lexicon
+from hillock.language.names import Kind, noun_kind
+from hillock.language.text import WORD, fold, stem
+from hillock.language.wording import is_past
+
+Form = Literal["who", "what", "where", "when", "much", "many", "how", "why", "whether", "terse"]
+_FORMS: dict[str, Form] = {"who": "who", "whom": "who", "whose": "who", "where": "where"}
+_FORMS |= {"when": "when", "why": "why", "how": "how"}
+_KINDS: dict[Form, Kind] = {"who": "person", "where": "place", "when": "date"}
+_KINDS |= {"much": "amount", "many": "amount"}
+
+
+class Token(NamedTuple):
+    low: str
+    stem: str
+    start: int = 0
+    end: int = 0
+    capital: bool = False  # in mid-sentence, so part of a name
+
+    def among(self, *lists: str) -> bool:
+        return not self.capital and self.low in lexicon.words(*lists)
+
+
+ANCHOR = Token("<anchor>", "<anchor>")  # stands for the entity whose facts are being tried
+
+
+def plain(word: str) -> Token:
+    return Token(word, stem(word))
+
+
+def tokens(text: str) -> tuple[Token, ...]:
+    found = list(WORD.finditer(text))
+    shouted = sum(match[0][0].isupper() for match in found) == len(found)
+    return tuple(
+        Token(low, stem(low), *match.span(), capital)
+        for index, match in enumerate(found)
+        for low in [fold(match[0])]
+        for capital in [index > 0 and match[0][0].isupper() and low != "i" and not shouted]
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question's form. Indexes are into `words`."""
+
+    words: tuple[Token, ...]
+    form: Form
+    typed: range  # the words that say what the answer is: "city" in "which city"
+    marker: str  # the preposition that the answer would follow
+    content: frozenset[int]  # the words that an answer must account for
+    negated: bool
+    past: bool
+    mood: str
+
+    @property
+    def kind(self) -> Kind:
+        named = (noun_kind(self.words[index].low) for index in reversed(self.typed))
+        return _KINDS.get(self.form) or next(filter(None, named), "")
+
+    def has(self, *lows: str) -> bool:
+        return any(word.low in lows and not word.capital for word in self.words)
+
+
+def read(words: tuple[Token, ...]) -> Asked:
+    at = next((index for index, word in enumerate(words) if word.among("wh")), None)
+    opening = words[0] if words else ANCHOR
+    form: Form
+    if opening.among("be", "have", "do", "modal") or opening.low == "whether":
+        form, at = "whether", None
+    else:
+        form = "terse" if at is None else _FORMS.get(words[at].low, "what")
+    if at is not None and form == "how" and at + 1 < len(words):
+        form = {"much": "much", "many": "many"}.get(words[at + 1].low, form)  # type: ignore[assignment]
+        at += form != "how"
+    typed = range(0) if at is None or form in ("who", "where", "when") else _typed(words, at + 1)
+    idle = {index for index, word in enumerate(words) if word.among("function", "filler", "negation")}
+    content = frozenset(range(len(words))) - idle - {at, 0 if form == "whether" else None}
+    lows = {word.low for word in words if not word.capital}
+    tensed = lows & lexicon.words("be", "do", "have")
+    past = bool(lows & {"was", "were", "did", "had"}) or (not tensed and any(map(is_past, lows)))
+    return Asked(
+        words,
+        form,
+        typed,
+        _marker(words, at),
+        frozenset(index for index in content if words[index] is not ANCHOR),
+        bool(lows & {"not", "never", "no"}),
+        past,
+        "will" if lows & {"will", "going"} else "can" if lows & {"can", "may", "could"} else "",
+    )
+
+
+def _typed(words: tuple[Token, ...], start: int) -> range:
+    end = start
+    while end < len(words):
+        word = words[end]
+        joins = word.low == "of" and end > start and end + 1 < len(words) and _is_plain(words[end + 1])
+        if not (joins or _is_plain(word)):
+            break
+        end += 1
+    return range(start, end)
+
+
+def _is_plain(word: Token) -> bool:
+    return not (word is ANCHOR or word.among("function", "preposition", "first_person"))
+
+
+def _marker(words: tuple[Token, ...], at: int | None) -> str:
+    """The preposition before the question word, or else the one left at the end."""
+    if at and words[at - 1].among("preposition"):
+        return words[at - 1].low
+    spoken = [word for word in words if not word.among("filler", "earlier")]
+    return spoken[-1].low if spoken and spoken[-1].among("preposition") else ""
