@@ -43,7 +43,7 @@ def _read_run(run: list[str], following: list[str], margin: int | None, first: b
         if _RULE.fullmatch(line):
             heading = None
         elif (heading := _marked(line, run[at + 1 : at + 2], at == start)) is None:
-            if at == start:
+            if at == start and not (parts and parts[-1].level == _WEAKEST_LEVEL):
                 rest = run[at + 1 : at + 40]
                 heading = _unmarked(line, rest, following, margin, first and not parts)
             elif (
@@ -90,7 +90,7 @@ def _unmarked(
         return None
     verbless = not shapes.may_be_sentence(words)
     if rest:  # with no blank line beneath, the first of several notes looks much the same
-        among_names = shapes.is_capitalised(below[0]) and not shapes.field(below[0])
+        among_names = below[0].istitle() and not re.search(r"[\d:]", below[0])
         label = (first or len(words.split()) <= 3) and not among_names and not number
         plain = verbless and shapes.is_capitalised(words) and (over_prose or label)
     else:

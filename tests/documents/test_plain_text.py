@@ -90,9 +90,12 @@ def test_items_that_are_whole_statements_stand_alone_under_their_lead_in(read):
 
 def test_each_group_of_notes_has_its_own_name_for_a_heading(read):
     """Fails if the first name becomes the title, and so the context of everyone's notes."""
-    document = read("Ines Varga\nTown: Porto\n\nTomas Brandt\nTown: Leeds")
+    document = read("Ines Varga\nTown: Porto\n\nTomas Brandt\nLives in Leeds\nAge: 40")
     assert document.title == ""
-    assert [block.headings for block in document.blocks] == [("Ines Varga",), ("Tomas Brandt",)]
+    assert [block.headings for block in document.blocks] == [
+        ("Ines Varga",),
+        *[("Tomas Brandt",)] * 2,
+    ]
     assert len(read("Ines Varga\nTomas Brandt\nMarit Oduya").blocks) == 3
 
 
