@@ -233,7 +233,7 @@ class Memory:
 
         An `agent` may forget only a fact that rests on its own word alone.
         """
-        from hillock.upkeep import forgetting
+        from hillock.upkeep.forgetting import erasing, planning
 
         if [fact, entity, source].count(None) != 2:
             raise InputError("Name exactly one thing to forget: a fact, an entity or a source.")
@@ -242,26 +242,26 @@ class Memory:
         with self._db.read() if dry_run else self._db.write() as c:
             now = self._db.now()
             if source is not None:
-                plan = forgetting.plan_source(c, os.fspath(source))
+                plan = planning.plan_source(c, os.fspath(source))
             elif entity is not None:
-                plan = forgetting.plan_entity(c, _name(entity), now)
+                plan = planning.plan_entity(c, _name(entity), now)
             else:
-                plan = forgetting.plan_fact(c, fact or 0, agent and _name(agent), now)
+                plan = planning.plan_fact(c, fact or 0, agent and _name(agent), now)
             erasure = plan.erasure(c, now)
             if dry_run:
                 return erasure
-            forgetting.erase(c, plan, now)
-        forgetting.finish(self._db)
+            erasing.erase(c, plan, now)
+        erasing.finish(self._db)
         return erasure
 
     def reset(self) -> None:
         """Erase everything, the markers of earlier forgets too."""
-        from hillock.upkeep import forgetting
+        from hillock.upkeep.forgetting import erasing
 
         with self._db.write() as c:
             removal.clear(c)
             removal.owe_scrub(c)
-        forgetting.finish(self._db)
+        erasing.finish(self._db)
 
     def export(self) -> Iterator[str]:
         """The whole memory as JSON Lines, without line ends."""
@@ -295,10 +295,10 @@ class Memory:
         return Asker(self._db)
 
     def _finish_forgetting(self) -> None:
-        from hillock.upkeep import forgetting
+        from hillock.upkeep.forgetting import erasing
 
         with suppress(StoreError):  # `check` goes on reporting it, and this job need not fail
-            forgetting.finish(self._db)
+            erasing.finish(self._db)
 
 
 def _name(text: str) -> str:

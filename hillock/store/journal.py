@@ -43,7 +43,7 @@ def recording(
     event_id = _add(c, "rows", summary, now, batch or new_batch())
     triggers = []
     for table in tables.content(c):
-        old = f"json_array({', '.join(f'old.{name}' for name in table.quoted)})"
+        old = f"json_array({', '.join(map(_old_value, table.quoted, table.columns.values()))})"
         new = f"json_array({', '.join(f'new.{name}' for name in table.key)})"
         for action, images in {
             "INSERT": f"NULL, {new}",
@@ -112,6 +112,11 @@ def revert(c: Connection, event_id: int) -> None:
 
 def drop(c: Connection, event_id: int) -> None:
     c.execute("DELETE FROM event WHERE id = ?", (event_id,))
+
+
+def _old_value(column: str, kind: str) -> str:
+    """SQLite's JSON rounds a real to 15 digits, but its `quote` does not."""
+    return f"json(lower(quote(old.{column})))" if kind == "REAL" else f"old.{column}"
 
 
 def _add(

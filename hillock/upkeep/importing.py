@@ -14,8 +14,9 @@ from hillock.results import FileReport
 from hillock.store import journal, passages, sources
 from hillock.store.database import Database
 from hillock.store.erased import Erased
-from hillock.upkeep import markers, transfer
-from hillock.upkeep.guard import FORGOTTEN_FILE, Guard
+from hillock.upkeep import transfer
+from hillock.upkeep.forgetting import markers
+from hillock.upkeep.forgetting.guard import FORGOTTEN_FILE, Guard
 from hillock.upkeep.ingest import fingerprints
 from hillock.upkeep.inputs import is_storable
 from hillock.upkeep.withdrawal import withdraw_source, withdrawing

@@ -7,6 +7,8 @@ from sqlite3 import Connection
 
 from hillock.conversation import Conversation, Referent
 from hillock.language.names import USER
+from hillock.recall.linking import links
+from hillock.recall.question import tokens
 from hillock.store import entities
 
 _NOTED = 8  # of a long list, the earlier entities would have faded at once
@@ -19,6 +21,12 @@ def note(c: Connection, conversation: Conversation, entity_ids: Sequence[int]) -
         if entity.name != USER:  # "she" is never the speaker
             conversation.note(entity.id, entity.kind)
     conversation.turn()
+
+
+def note_text(c: Connection, conversation: Conversation, text: str) -> None:
+    """Note the entities that a text names. The first, as its likely subject, is most salient."""
+    found = sorted(links(c, tokens(text)), key=lambda link: -link.start)
+    note(c, conversation, [link.entities[0].id for link in found if len(link.entities) == 1])
 
 
 def recent(c: Connection, conversation: Conversation, referent: Referent) -> entities.Entity | None:

@@ -14,7 +14,7 @@ from hillock.store import associations, facts, journal, passages, search, source
 from hillock.store.database import Database
 from hillock.upkeep import salience
 from hillock.upkeep.extractors import read_statement
-from hillock.upkeep.guard import Guard
+from hillock.upkeep.forgetting.guard import Guard
 
 _SUMMARY_CHARS = 80
 

@@ -11,10 +11,9 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain
+from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar
 
-from hillock.documents.document import Block
 from hillock.errors import HillockError, ModelError
 from hillock.extract.claims import Sentence
 from hillock.extract.units import Unit
@@ -60,10 +59,6 @@ def unit_chars(unit: Unit) -> int:
     return sum(len(block.text) for block in unit)
 
 
-def heading(title: str, block: Block) -> str:
-    return " > ".join(filter(None, (title, *block.headings)))
-
-
 def parse(
     tagged: Iterable[tuple[T, Piece]], extractor: ExtractorName
 ) -> Generator[tuple[T, Outcome], None, None]:
@@ -76,30 +71,35 @@ def parse(
     if large and (workers := _workers()) > 1:
         yield from _in_parallel(pieces, extractor, workers)
     else:
-        for tag, piece in pieces:
-            yield tag, _parse_piece(piece, extractor)
-
-
-def _parse_piece(piece: Piece, extractor: ExtractorName) -> Outcome:
-    if not piece.units:
-        return []
-    try:
-        parsed = read_units(extractor, piece.units, piece.title, piece.dated)
-        outcome = []
-        for unit, sentences in zip(piece.units, parsed, strict=True):
-            rows = prepare(
-                (s.text, s.glosses, heading(piece.title, unit[s.block])) for s in sentences
-            )
-            outcome.append(list(map(Read, sentences, rows)))
-    except ModelError:
-        raise
-    except Exception as error:  # whatever one file provokes must not stop the others
-        return f"it could not be parsed ({type(error).__name__}: {error})"
-    return outcome
+        while batch := _take(pieces, PIECE_CHARS):
+            outcomes = _parse_batch([piece for _, piece in batch], extractor)
+            yield from zip((tag for tag, _ in batch), outcomes, strict=True)
 
 
 def _parse_batch(pieces: list[Piece], extractor: ExtractorName) -> list[Outcome]:
-    return [_parse_piece(piece, extractor) for piece in pieces]
+    alike = groupby(pieces, lambda piece: (piece.title, piece.dated))
+    return [outcome for _, run in alike for outcome in _parse_together(list(run), extractor)]
+
+
+def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outcome]:
+    """Small files that agree in title and date, as most plain notes do, share one model call."""
+    title, units = pieces[0].title, [unit for piece in pieces for unit in piece.units]
+    try:
+        parsed = read_units(extractor, units, title, pieces[0].dated) if units else ()
+        reads = (_indexed(title, *pair) for pair in zip(units, parsed, strict=True))
+        return [list(islice(reads, len(piece.units))) for piece in pieces]
+    except ModelError:
+        raise
+    except Exception as error:  # whatever one file provokes must not stop the others
+        if len(pieces) == 1:
+            return [f"it could not be parsed ({error!r:.200})"]
+    return [_parse_together([piece], extractor)[0] for piece in pieces]
+
+
+def _indexed(title: str, unit: Unit, sentences: list[Sentence]) -> list[Read]:
+    headings = [" > ".join(filter(None, (title, *block.headings))) for block in unit]
+    rows = prepare((s.text, s.glosses, headings[s.block]) for s in sentences)
+    return list(map(Read, sentences, rows))
 
 
 def _in_parallel(

@@ -16,8 +16,8 @@ from hillock.settings import ExtractorName
 from hillock.store import journal, passages, sources
 from hillock.store.database import Database
 from hillock.store.erased import Erased
-from hillock.upkeep import markers
-from hillock.upkeep.guard import FORGOTTEN_FILE, Guard
+from hillock.upkeep.forgetting import markers
+from hillock.upkeep.forgetting.guard import FORGOTTEN_FILE, Guard
 from hillock.upkeep.ingest import fingerprints, parsing, storing
 from hillock.upkeep.ingest.job import Job
 from hillock.upkeep.inputs import is_storable, resolved

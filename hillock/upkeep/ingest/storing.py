@@ -12,7 +12,7 @@ from hillock.learn.learner import Learner
 from hillock.recall.passage.indexing import prepare
 from hillock.store import passages, search, sources
 from hillock.store.passages import Place, Placed
-from hillock.upkeep.guard import Guard
+from hillock.upkeep.forgetting.guard import Guard
 from hillock.upkeep.ingest import fingerprints
 from hillock.upkeep.ingest.job import Job
 from hillock.upkeep.ingest.parsing import Read
@@ -95,7 +95,7 @@ def _learn(
         )
         if intact:
             rows.append((passage_id, *read.index_row))
-        elif sentence.text == read.sentence.text:
+        elif sentence is read.sentence:  # only its heading was redacted
             rows.append((passage_id, *prepare([(sentence.text, sentence.glosses, heading)])[0]))
         learner.learn(passage_id, sentence)
         added += 1

@@ -16,8 +16,8 @@ from hillock.learn.identity import Identifier
 from hillock.learn.restating import Restater
 from hillock.store import entities, predicates, removal
 from hillock.store.erased import Erased, Key
-from hillock.upkeep import markers
-from hillock.upkeep.redaction import NameFinder, Statement, black_out, glossed, redact
+from hillock.upkeep.forgetting import markers
+from hillock.upkeep.forgetting.redaction import NameFinder, Statement, black_out, glossed, redact
 
 FORGOTTEN_FILE = "it was forgotten; to read it again on purpose, use --restore"
 

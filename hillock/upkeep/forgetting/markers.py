@@ -9,7 +9,7 @@ from itertools import product
 from hillock.language.text import name_key
 from hillock.store.erased import Key
 from hillock.store.passages import Stretches
-from hillock.upkeep.redaction import glossed
+from hillock.upkeep.forgetting.redaction import glossed
 
 
 def of_path(name: str) -> Key:

@@ -1,26 +1,37 @@
-"""Erase a fact, an entity or a source: first work out all that must go, then make it go."""
+"""Work out all that must go with a fact, an entity or a source. Nothing here writes."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache
-from itertools import chain, combinations
 from sqlite3 import Connection
 
-from hillock.errors import InputError, StoreError
-from hillock.language.text import fold, stem, terms, words
+from hillock.errors import InputError
+from hillock.language.text import fold, name_key, stem, terms, words
 from hillock.results import Erasure, Fact
-from hillock.store import associations, entities, facts, journal, passages, removal, search, sources
-from hillock.store.database import Database
-from hillock.store.erased import Erased, Key
+from hillock.store import (
+    entities,
+    facts,
+    overview,
+    passages,
+    removal,
+    sources,
+)
+from hillock.store.erased import Key
 from hillock.store.passages import Text
-from hillock.upkeep import markers
+from hillock.upkeep.forgetting import markers
+from hillock.upkeep.forgetting.redaction import (
+    NameFinder,
+    Statement,
+    black_out,
+    glossed,
+    name_keys,
+    redact,
+)
 from hillock.upkeep.inputs import is_storable, resolved
 from hillock.upkeep.mending import stored_fact
-from hillock.upkeep.redaction import NameFinder, Statement, black_out, glossed, name_keys, redact
 
 
 @dataclass
@@ -30,7 +41,8 @@ class Plan:
     fact_ids: set[int] = field(default_factory=set)
     entity_ids: set[int] = field(default_factory=set)
     dropped: set[int] = field(default_factory=set)  # passages
-    rewritten: list[tuple[Text, Text]] = field(default_factory=list)  # before and after
+    unindexed: set[int] = field(default_factory=set)  # they stay only as other facts' evidence
+    rewritten: dict[int, tuple[Text, Text]] = field(default_factory=dict)  # before and after
     titles: dict[int, str] = field(default_factory=dict)
     source_ids: list[int] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
@@ -38,7 +50,7 @@ class Plan:
     marks: bool = True  # whether it leaves markers at all
 
     def erasure(self, c: Connection, now: datetime) -> Erasure:
-        redacted = sum(before.text != after.text for before, after in self.rewritten)
+        redacted = sum(before.text != after.text for before, after in self.rewritten.values())
         doomed = facts.load(c, sorted(self.fact_ids), now)
         return Erasure(tuple(doomed), len(self.dropped) + redacted)
 
@@ -60,6 +72,7 @@ def plan_fact(c: Connection, fact_id: int, agent: str | None, now: datetime) -> 
         if passage.id not in stating:
             echo = Statement.of(passage.text, (0, 0), (0, 0), _parts(fact))
             _plan_passage(c, plan, passage, finder, now, echo)
+    _plan_glosses(c, plan, fact_id)
     return plan
 
 
@@ -118,48 +131,6 @@ def plan_source(c: Connection, name: str) -> Plan:
     return plan
 
 
-def erase(c: Connection, plan: Plan, now: datetime) -> None:
-    """Carry out a plan. `finish` must follow once the transaction has ended."""
-    if plan.marks:
-        Erased(c).add(chain(plan.keys, _sentence_markers(c, plan), _fact_markers(c, plan)))
-    entity_ids, predicate_ids = set(plan.entity_ids), set[int]()
-    for parts in removal.parts(c, plan.fact_ids):
-        associations.sever(c, combinations(parts.entity_ids, 2))
-        removal.drop_role(c, parts)
-        entity_ids.update(parts.entity_ids)
-        predicate_ids.add(parts.predicate_id)
-    removal.delete_facts(c, plan.fact_ids)
-    passages.delete(c, plan.dropped)
-    for before, after in plan.rewritten:
-        _rewrite(c, before, after)
-    for source_id, title in plan.titles.items():
-        sources.retitle(c, source_id, title)
-    for source_id in plan.source_ids:
-        sources.delete(c, source_id)
-    for folder in plan.folders:
-        sources.unfollow(c, folder)
-    removal.sweep(c, entity_ids, predicate_ids)
-    journal.barrier(c, "a forget", now)
-    removal.owe_scrub(c)
-
-
-def finish(db: Database) -> None:
-    """Clear erased text out of the file's bytes, if an erasure is still waiting for that."""
-    with db.read() as c:
-        token = removal.scrub_owed(c)
-    if token is None:
-        return
-    try:
-        db.scrub()
-    except StoreError as error:
-        raise StoreError(
-            f"What was erased no longer answers, but may linger in the file's free space. {error} "
-            "`hillock sync` finishes the job."
-        ) from error
-    with db.write() as c:
-        removal.scrubbed(c, token)
-
-
 def _plan_passage(
     c: Connection, plan: Plan, passage: Text, finder: NameFinder, now: datetime, *echo: Statement
 ) -> None:
@@ -178,8 +149,32 @@ def _plan_passage(
     after = Text(
         passage.id, text, glosses, black_out(passage.heading, finder.spans(passage.heading))
     )
+    # Even when the other facts need every word of it, a reader must not find the fact there.
+    if text != passage.text or not plan.fact_ids.isdisjoint(supports):
+        plan.unindexed.add(passage.id)
     if after != passage:
-        plan.rewritten.append((passage, after))
+        plan.rewritten[passage.id] = passage, after
+
+
+def _plan_glosses(c: Connection, plan: Plan, fact_id: int) -> None:
+    """Where a pronoun was resolved to something known only from this fact, unresolve it."""
+    (parts,) = removal.parts(c, [fact_id])
+    lonely = {
+        alias.key
+        for entity_id in parts.entity_ids
+        if {edge[0] for edge in overview.edges(c, entity_id, 2)} == {fact_id}
+        for alias in removal.aliases(c, entity_id)
+    }
+    for passage in passages.prose(c) if lonely else ():
+        if passage.id not in plan.dropped and passage.glosses:
+            _, after = plan.rewritten.get(passage.id, (passage, passage))
+            left = tuple(g for g in after.glosses if not any(_names(g[2], key) for key in lonely))
+            if left != after.glosses:
+                plan.rewritten[passage.id] = passage, replace(after, glosses=left)
+
+
+def _names(text: str, key: str) -> bool:
+    return f" {key} " in f" {name_key(text)} "
 
 
 def _echoes(c: Connection, fact: Fact) -> Iterator[Text]:
@@ -209,36 +204,3 @@ def _sources_called(c: Connection, name: str, path: str) -> list[sources.Stored]
         listed = ", ".join(source.name for source in found[:5])
         raise InputError(f"{name!r} could be several sources: {listed}. Give the whole path.")
     return found
-
-
-def _fact_markers(c: Connection, plan: Plan) -> Iterator[Key]:
-    @cache
-    def keys(entity_id: int | None) -> list[str]:
-        return [alias.key for alias in removal.aliases(c, entity_id)] if entity_id else []
-
-    for parts in removal.parts(c, plan.fact_ids):
-        ends = keys(parts.subject_id), keys(parts.object_id)
-        subjects, objects = reversed(ends) if parts.inverted else ends
-        details = [key for entity_id in parts.qualifier_ids for key in keys(entity_id)]
-        yield from markers.Gist(subjects, parts.relation, objects, details, parts.denied).to_set()
-
-
-def _sentence_markers(c: Connection, plan: Plan) -> set[Key]:
-    erased = [*passages.texts(c, plan.dropped), *(b for b, a in plan.rewritten if b.text != a.text)]
-    keys = {markers.of_sentence(passage.text, passage.glosses) for passage in erased}
-    if plan.source_ids:  # another source's copy of a sentence is not being forgotten
-        for passage in passages.prose(c):
-            if passage.id not in plan.dropped:
-                keys.discard(markers.of_sentence(passage.text, passage.glosses))
-    return keys
-
-
-def _rewrite(c: Connection, before: Text, after: Text) -> None:
-    """A sentence with gaps still proves its other facts, but is not left for a reader."""
-    searchable = before.text == after.text and passages.is_searchable(c, after.id)
-    passages.rewrite(c, after)
-    search.remove(c, [after.id])
-    if searchable:
-        from hillock.recall.passage.indexing import prepare
-
-        search.add(c, [(after.id, *prepare([(after.text, after.glosses, after.heading)])[0])])
