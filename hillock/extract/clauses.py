@@ -102,7 +102,8 @@ def _predicate(links: list[Word], implied: bool) -> list[str]:
         found += [link.low, *(particle.low for particle in link.kids("prt"))]
         if link is not links[-1]:
             found += [adjective.low for adjective in link.kids("acomp")]
-    return ["is" if word == "'s" else word for word in found]
+    found[0] = {"'s": "is", "to": "will"}.get(found[0], found[0])  # "Ada to order seals"
+    return found
 
 
 def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, list[Argument]]:

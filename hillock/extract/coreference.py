@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hillock.extract.claims import Mention
 from hillock.language import names
@@ -12,55 +12,76 @@ from hillock.language.sentence import is_plural
 
 Referent = Literal["person", "thing", "place"]
 Recent = Callable[[Referent], Mention | None]
+Position = Literal["subject", "object", "oblique"]
 
 PRONOUNS: dict[str, Referent] = {
     **dict.fromkeys(("he", "him", "his", "she", "her", "hers"), "person"),
     **dict.fromkeys(("it", "its"), "thing"),
     "there": "place",
 }
-_REACH = 3  # sentences
+_SALIENCE = {"subject": 3.0, "object": 1.5, "oblique": 0.0}
+_FADING = {"person": 1.0, "thing": 2.0, "place": 2.0}  # salience lost with each sentence
+_CLEAR_LEAD = 1.0
+_REACH = 6  # sentences
+
+
+class Resolution(NamedTuple):
+    mention: Mention
+    sure: bool  # no other candidate came close
 
 
 class Context:
-    """The mentions of the last few sentences, the most salient of each first."""
+    """The mentions of the last few sentences."""
 
     def __init__(self, recent: Recent | None = None) -> None:
         self._recent = recent  # asked when the text itself has no candidate
-        self._sentences: list[list[Mention]] = [[]]
+        self._sentences: list[list[tuple[Mention, Position]]] = [[]]
         self._genders: dict[str, str] = {}
 
     def next_sentence(self) -> None:
         if self._sentences[0]:
             self._sentences = [[], *self._sentences[:_REACH]]
 
-    def note(self, mention: Mention, subject: bool) -> None:
+    def note(self, mention: Mention, position: Position) -> None:
         if mention.name != names.USER and mention.kind not in names.MEASURES:
-            current = self._sentences[0]
-            current.insert(0 if subject else len(current), mention)
+            self._sentences[0].append((mention, position))
 
     def is_a(self, named: Mention, description: str) -> None:
         """Learn from "her father, Lucan" that Lucan is a man."""
         if gender := names.gender(description):
             self._genders[named.name] = gender
 
-    def resolve(self, pronoun: str, unlike: Mention | None = None) -> Mention | None:
+    def resolve(self, pronoun: str, unlike: Mention | None = None) -> Resolution | None:
         """What a pronoun stands for. An object pronoun is `unlike` its clause's subject."""
         referent = PRONOUNS[pronoun]
-        for sentence in self._sentences:
-            fitting = [m for m in sentence if self._fits(m, pronoun) and not (unlike and m.name == unlike.name)]
-            # "Ada bought a boat. It is red": a subject of unknown kind may well be a person.
-            if referent == "thing" and len(fitting) > 1 and not fitting[0].kind:
-                fitting = fitting[1:]
-            if fitting:
-                return self._chosen(fitting[0], pronoun)
+        scored: dict[str, tuple[float, Mention]] = {}
+        for distance, sentence in enumerate(self._sentences[: None if referent == "person" else 3]):
+            for mention, position in sentence:
+                if self._fits(mention, pronoun) and not (unlike and mention.name == unlike.name):
+                    score = self._score(mention, pronoun, position) - distance * _FADING[referent]
+                    if score > scored.get(mention.name, (-99.0,))[0]:
+                        scored[mention.name] = score, mention
+        ranked = sorted(scored.values(), key=lambda pair: -pair[0])
+        if ranked:
+            best = ranked[0][1]
+            rivals = [score for score, other in ranked[1:] if not _overlaps(best, other)]
+            return self._chosen(best, pronoun, not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD)
         earlier = self._recent(referent) if self._recent else None
-        return self._chosen(earlier, pronoun) if earlier and self._agrees(earlier, pronoun) else None
+        if earlier is None or not self._agrees(earlier, pronoun) or (unlike and unlike.name == earlier.name):
+            return None
+        return self._chosen(earlier, pronoun, True)
 
-    def _chosen(self, mention: Mention, pronoun: str) -> Mention:
+    def _score(self, mention: Mention, pronoun: str, position: Position) -> float:
+        if PRONOUNS[pronoun] == "person":
+            return _SALIENCE[position] + 2.0 * bool(self._gender(mention))
+        # "Ada bought a boat. It is red": a subject of unknown kind may well be a person.
+        return _SALIENCE[position] - 2.5 * (not mention.kind and position == "subject")
+
+    def _chosen(self, mention: Mention, pronoun: str, sure: bool) -> Resolution:
         if PRONOUNS[pronoun] != "person":
-            return mention
+            return Resolution(mention, sure)
         self._genders[mention.name] = names.gender(pronoun)
-        return replace(mention, kind="person")
+        return Resolution(replace(mention, kind="person"), sure)
 
     def _gender(self, mention: Mention) -> str:
         return self._genders.get(mention.name) or names.gender(mention.name)
@@ -76,3 +97,9 @@ class Context:
         if mention.name in self._genders or mention.kind == "person":
             return False
         return pronoun != "there" or mention.kind in ("place", "group")
+
+
+def _overlaps(a: Mention, b: Mention) -> bool:
+    """Whether one name is part of the other, as "Curie" is of "Marie Curie"."""
+    first, second = set(a.name.split()), set(b.name.split())
+    return first <= second or second <= first

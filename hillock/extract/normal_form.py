@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hillock.extract.claims import Claim, Mention
-from hillock.extract.stance import stems
 from hillock.language import lexicon, names
+from hillock.language.lexicon import stems
 from hillock.language.names import MEASURES
 from hillock.language.text import words
 from hillock.language.wording import PATIENT, is_past, parse

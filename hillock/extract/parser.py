@@ -103,6 +103,8 @@ def _read_block(block: Block, found: list[Line], context: Context, day: date | N
         return [records.row(block)]
     if block.kind == "field" and not any(word.tag in trees.FINITE for line in found for word in line.words):
         return [records.field(block.text)]
+    for word in (word for line in found for word in line.words if block.kind == "list"):
+        word.dep = "conj" if word.dep == "appos" else word.dep  # items, however they were parsed
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
     return [
         _read(line, context, block.kind != "field" and not _is_quoted(block.text, line), False, day)

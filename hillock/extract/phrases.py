@@ -7,12 +7,11 @@ from dataclasses import replace
 from datetime import date
 
 from hillock.extract.claims import Mention
-from hillock.extract.coreference import PRONOUNS, Context
+from hillock.extract.coreference import PRONOUNS, Context, Position
 from hillock.extract.trees import SUBJECTS
 from hillock.extract.words import Line, Word
 from hillock.language import dates, lexicon, names
 from hillock.language.names import USER
-from hillock.language.text import stem
 
 RELATIVES = ("WP", "WDT", "WP$")
 _OUTSIDE = ("relcl", "acl", "appos", "conj", "cc", "preconj", "advcl", "ccomp", "parataxis", "neg")
@@ -40,6 +39,7 @@ class Phrases:
         self._resolved: dict[Word, Mention | None] = {}
         self._named: dict[Word, list[Word]] = {}  # "my sister" to "Maren"
         self.pairs: list[tuple[Word, Word]] = []  # (name, description) in apposition
+        self.guessed: list[Word] = []  # pronouns that could have stood for something else
         self._find_names()
         self._resolve_pronouns()
 
@@ -48,6 +48,7 @@ class Phrases:
             (word.start, word.end, mention.name + ("'s" if word.dep == "poss" else ""))
             for word, mention in self._resolved.items()
             if mention and PRONOUNS[word.low] == "person" and mention.proper
+            if word not in self.guessed
         ]
 
     def referents(self, word: Word) -> list[Word]:
@@ -71,6 +72,8 @@ class Phrases:
         if word in self._resolved:
             found = self._resolved[word]
             return found and replace(found, start=word.start, end=word.end)
+        if word.low == "whose" and (before := antecedent(word)):
+            return self.mention(self.named(before)[0])
         if word.low in _VAGUE and not word.name:
             return None
         if word.name and not word.kid("poss"):
@@ -108,7 +111,7 @@ class Phrases:
         first = last = word
         if before and before[-1].i == word.i - 1 and (before[-1].text[0].isdigit() or before[-1].name):
             first = before[-1]
-        for after in word.kids("appos", "nummod", "npadvmod", *(("prep",) if whole else ())):
+        for after in word.kids("appos", "nummod", "npadvmod", *(("prep",) if whole or word.dep == "conj" else ())):
             part = after.tree(*_OUTSIDE)
             # "Tarn, Norland" and "Singing in the Rain" are each one name.
             joined = part[-1].name and len(part) <= 3 and not word.kid("conj") and not after.kid("conj", "cc")
@@ -117,7 +120,7 @@ class Phrases:
             if (joined or after.dep == "nummod") and 0 < part[0].i - last.i <= 2:
                 last = part[-1]
         name = self.line.between(first, last)
-        roles = [w for w in before if w.tag.startswith("NN") and not w.name]
+        roles = [w for w in before if (w.tag.startswith("NN") or w.low.endswith("ist")) and not w.name]
         roles += [noun for named, noun in self.pairs if named is word and not noun.name and noun.i < word.i]
         kind = names.kind_of(name, True) or (names.noun_kind(roles[-1].low) if roles else "")
         if (article := word.kid("det")) and article.low in ("the", "a", "an") and not roles:
@@ -131,7 +134,7 @@ class Phrases:
         name, end = "", span[0].start
         for part in span:
             text = part.text
-            if part.dep == "poss" and part.tag == "PRP$" and part.low not in ("their", "your"):
+            if part.dep == "poss" and part.tag in ("PRP$", "WP$") and part.low not in ("their", "your"):
                 if not (owner := self.mention(part)):
                     return None
                 text = text if owner.name == USER else f"{owner.name}'s"
@@ -180,7 +183,7 @@ class Phrases:
         return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
 
     def _find_names(self) -> None:
-        naming = {stem(verb) for verb in lexicon.words("naming")}
+        naming = lexicon.stems("naming")
         for word in self.line.words:
             head = word.head
             if head is None:
@@ -197,9 +200,9 @@ class Phrases:
             elif word.dep == "attr" and (subject := head.kid("nsubj")) and not head.kid("neg"):
                 # "The firm that made it is Brimco": what is said of one side holds of the other.
                 for name, description in ((word, subject), (subject, word)):
-                    if description.kid("relcl") and not description.name:
-                        if name.name or (name is word and is_definite(description)):
-                            self._named[description] = name.conjuncts()
+                    known = name.name or (name is word and is_definite(description))
+                    if known and description.kid("relcl") and not description.name:
+                        self._named[description] = name.conjuncts()
 
     def _name_of(self, description: Word, found: list[Word]) -> None:
         self._named[description] = found
@@ -213,7 +216,9 @@ class Phrases:
             if word.low in PRONOUNS and not word.name and word.dep != "expl":
                 unlike = subject if word.dep in ("dobj", "dative") else None
                 empty = word.low == "it" and word.head is not None and _has_late_subject(word.head)
-                self._resolved[word] = None if empty else self._context.resolve(word.low, unlike)
+                found = None if empty else self._context.resolve(word.low, unlike)
+                self._resolved[word] = found and found.mention
+                self.guessed += [word] if found and not found.sure else []
             elif not is_noun(word) or word in self._named:
                 continue
             described = next((noun for name, noun in self.pairs if name is word), None)
@@ -223,11 +228,19 @@ class Phrases:
             if mention := self.mention(word):
                 if described:
                     self._context.is_a(mention, described.text)
-                if place.head and place.head.low in lexicon.words("locative") and not mention.kind:
+                if place.head and place.head.low in (*lexicon.words("locative"), "from") and not mention.kind:
                     mention = replace(mention, kind="place")
-                first = place.dep in SUBJECTS and subject is None
-                self._context.note(mention, first or (word.dep == "poss" and word in self._resolved))
+                self._context.note(mention, _position(place))
                 subject = mention if place.dep in SUBJECTS else subject
+
+
+def _position(word: Word) -> Position:
+    """How prominent a phrase is. "Her" in "her mother" keeps whoever it stands for in view."""
+    if word.tag == "PRP$":
+        return "subject"
+    if word.dep in SUBJECTS:
+        return "subject" if word.head and word.head.dep in ("ROOT", "conj", "ccomp") else "object"
+    return "oblique" if word.dep == "pobj" else "object"
 
 
 def antecedent(relative: Word) -> Word | None:
@@ -235,7 +248,13 @@ def antecedent(relative: Word) -> Word | None:
     clause: Word | None = relative
     while clause and clause.dep != "relcl":
         clause = clause.head
-    return clause.head if clause else None
+    noun = above = clause.head if clause else None
+    # In "Ada, a surveyor from Tarn, whom he married", it is not Tarn that he married.
+    while relative.low in ("who", "whom", "whose") and above and above.head and above.dep in ("pobj", "prep", "appos"):
+        if above.dep == "appos":
+            return above.head
+        above = above.head
+    return noun
 
 
 def _is_clause(word: Word) -> bool:

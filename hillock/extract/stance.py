@@ -9,14 +9,10 @@ from hillock.extract.claims import Cue
 from hillock.extract.trees import SUBJECTS
 from hillock.extract.words import Line, Word
 from hillock.language import lexicon
-from hillock.language.text import fold, stem
+from hillock.language.lexicon import stems
+from hillock.language.text import fold
 
 _ENDED = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b")
-
-
-@cache
-def stems(name: str) -> frozenset[str]:
-    return frozenset(map(stem, lexicon.words(name)))
 
 
 @cache

@@ -49,6 +49,8 @@ class Statements:
             predicate, value_word = [*predicate, "the", value_word.low, "of"], phrases.named(inner)[0]
         copular = clause.object is not None and predicate[-1] in lexicon.words("be")
         value = value_word and phrases.mention(value_word)
+        if value_word and value_word.tag == "VBG" and value_word.kid("dobj", "prep") and value:
+            value = replace(value, end=value_word.tree()[-1].end, name=self._line.between(value_word, value_word.tree("advcl")[-1]))
         if subject is None or (value_word and (value is None or value.name == subject.name)):
             return
         if value is None and (predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")):
@@ -67,7 +69,7 @@ class Statements:
             start,
             max(verb.end, *(mention.end for mention in mentions), start),
             self._written(clause, predicate, value_word, arguments),
-            self._confidence * (0.7 if self._is_restricted(clause, spoken) else 1.0),
+            round(self._confidence * (0.7 if self._is_restricted(clause, spoken) else 1.0), 2),
         )
         if copular and value_word and clause.subject:
             if clause.subject.kid("relcl") and not clause.subject.name:
@@ -115,7 +117,8 @@ class Statements:
         """Whether the sentence limits the claim in a way that the claim does not carry."""
         nouns = [word for word in (clause.subject, *spoken[1:]) if word and not word.name]
         limited = any(c is not clause.verb for noun in nouns for c in noun.kids("relcl", "acl"))
-        return limited or (clause.verb.kid("advcl", "ccomp") is not None and not self._told)
+        guessed = any(part in self._phrases.guessed for noun in nouns for part in noun.tree("relcl"))
+        return limited or guessed or (clause.verb.kid("advcl", "ccomp") is not None and not self._told)
 
     def _written(
         self, clause: Clause, predicate: list[str], value: Word | None, arguments: list[tuple[str, Word]]

@@ -23,15 +23,42 @@ def parse(sentences: Sequence[Line]) -> None:
         elif joined := _joined_verb(line):
             joined.stand_in = "belongs"
             _parse([line])
+        _mend_pairs(line)
+
+
+def _mend_pairs(line: Line) -> None:
+    """Two phrases with only a comma between them are one thing twice: "Ada, Head of Sales"."""
+    for word in line.words:
+        first = word.head
+        if word.dep == "npadvmod" and word.name and word.i > 1 and line.words[word.i - 1].text == ",":
+            if line.words[word.i - 2].tag == "NN":
+                _attach(word, line.words[word.i - 2], "appos")
+        # In "the kind of tea that Ada likes", the clause describes the whole phrase.
+        whole = first and first.head and first.head.low == "of" and first.head.head
+        if word.dep == "relcl" and whole and whole.low in lexicon.words("sortal"):
+            _attach(word, whole, "relcl")
+        if word.dep == "conj" and first and first.name and first.dep != "conj":
+            joined = word.kid("conj") or any(part.low in ("and", "or") for part in line.words[first.i : word.i])
+            if not joined and not word.tag.startswith("VB"):
+                word.dep = "appos"
+
+
+def _attach(word: Word, head: Word, dep: str) -> None:
+    if word.head and head not in word.tree():
+        word.head.children.remove(word)
+        word.head, word.dep = head, dep
+        head.children.append(word)
 
 
 def _joined_verb(line: Line) -> Word | None:
     """The second verb of "costs £9 and renews in May", where it was taken for a noun."""
     for word in line.words:
         if word.dep == "conj" and word.tag == "NNS" and word.head and not word.name:
-            bare = line.words[word.i - 1].low == "and" and word.kid("prep")
-            amount = any(part.tag == "CD" for part in word.head.tree("conj"))
-            if bare and (amount or word.head.tag == "VBZ") and word.head.tag != "NNS":
+            bare = line.words[word.i - 1].low == "and" and any(
+                after.tag in ("IN", "TO") and after.low != "of" for after in line.words[word.i + 1 :][:1]
+            )
+            tensed = any(other.tag == "VBZ" for other in line.words[: word.i])
+            if bare and tensed and word.head.tag != "NNS":
                 return word
     return None
 
@@ -82,6 +109,8 @@ def _retry(line: Line) -> None:
 
 def _likely_verbs(words: list[Word]) -> Iterator[tuple[Word, str]]:
     closed = lexicon.words("function", "preposition", "opener", "first_person")
+    if words[1].low == "to":
+        return  # "Ada to order seals" has no tensed verb
     for before, word, after in zip(words, words[1:6], [*words[2:], words[-1]], strict=False):
         if word.name or word.low in closed or not word.low.isalpha():
             continue

@@ -20,7 +20,7 @@ _CLITICS |= {"ca": "can", "wo": "will", "nt": "not"}
 _SPANS = re.compile(
     rf"(?P<date>(?i:{dates.CALENDAR.pattern}|{dates.CLOCK.pattern}))"
     r"|(?P<title>(?<=[\"“])[A-Z][^\"“”.!?,]{2,60}(?=[\"”]))"
-    r"|(?P<code>\+?\d[\d ()-]{6,}\d\b|\b[A-Z]\w*(?:-\w+)+)"
+    r"|(?P<code>\+?\d[\d ()-]{6,}\d\b|\b(?:[A-Z]\w*|[a-z]{2}(?=-[A-Z]))(?:-\w+)+)"
 )
 
 
@@ -171,21 +171,24 @@ def _with_names(text: str, found: list[Word]) -> list[Word]:
 def _is_name(word: Word, before: Word | None = None) -> bool:
     first = word.text[0]
     if word.date or word.text == "I" or not first.isalpha():
-        return word.name
+        return word.name or bool(before and _is_name(before) and re.fullmatch(r"\d+[A-Z]\w*", word.text))
     if before and before.text in ('"', "“", "``", ":", "(") and word.low in lexicon.words("function", "opener", "first_person"):
         return False
-    return not word.text.islower() and not (word.text[1:].islower() and first.islower())
+    return word.text != word.text.lower()
 
 
 def _opens_name(found: list[Word]) -> bool:
     """Whether the capital of a sentence's first word is that of a name."""
     first, second = found[0], found[1] if len(found) > 1 else None
-    if not _is_name(first):
-        return False
+    if not _is_name(first):  # "1984 Tarn Open"
+        return bool(dates.YEAR.fullmatch(first.text) and second and _is_name(second))
     runs_on = second is not None and _is_name(second)
     closed = lexicon.words("function", "opener", "first_person", "preposition", "negation", "number")
     if first.low in closed or first.low in lexicon.words("doubt", "former"):
-        return first.low in ("will", "may") and second is not None and not second.low in closed
+        if second is None or first.low in lexicon.words("determiner"):
+            return False
+        titled = runs_on and second.low in closed  # "In My Life"
+        return titled or (first.low in ("will", "may") and second.low not in closed)
     if first.name or first.low in lexicon.words("male", "female", "title"):
         return True
     common = embedder.is_word(first.low) or embedder.is_word(first.stem)
@@ -214,7 +217,7 @@ def _name_end(found: list[Word], at: int) -> int:
         gap = 2 if lows[:2] == ["of", "the"] else 1 if lows[:1] and lows[0] in joiners else 0
         if lows[:1] == ["-"] and ahead[0].start > found[at].end:
             return at
-        if len(ahead) > gap and (_is_name(ahead[gap]) or _is_regnal(ahead, gap)):
+        if len(ahead) > gap and (_is_name(ahead[gap], None if gap else found[at]) or _is_regnal(ahead, gap)):
             at += gap + 1
         elif ahead and ahead[0].text.isdigit() and len(ahead[0].text) < 4 and _is_label(ahead):
             at += 1

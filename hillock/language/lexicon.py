@@ -7,6 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import Stemmer
+
 
 @cache
 def data_file(name: str) -> dict[str, Any]:
@@ -18,6 +20,12 @@ def words(*names: str) -> frozenset[str]:
     """The words of the named lists."""
     lists = data_file("lexicon.toml")["words"]
     return frozenset(word for name in names for word in lists[name].split())
+
+
+@cache
+def stems(*names: str) -> frozenset[str]:
+    """The stems of the words of the named lists."""
+    return frozenset(Stemmer.Stemmer("english").stemWords([base_forms().get(w, w) for w in words(*names)]))
 
 
 @cache

@@ -26,7 +26,7 @@ _SPECIFIC = re.compile(r"\d|(?<=\s)(?!I\b|Hillock)[A-Z]")
 _CONTRACTIONS = (
     (re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<![ito])s)\b", re.I), r"\1 is"),
     (re.compile(r"\b(who|what|where|we|they)['’]re\b", re.I), r"\1 are"),
-    (re.compile(r"\b(I)['’]m\b", re.I), r"\1 am"),
+    (re.compile(r"\b([Ii])['’]m\b(?! [A-Z])"), r"\1 am"),
     (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|should)n['’]t\b"), r"\1 not"),
 )
@@ -82,7 +82,7 @@ def unpadded(question: str) -> str:
 def _without_request(text: str) -> str:
     found = list(_EMBEDDING.finditer(text)) or list(_REQUEST.finditer(text))[:1]
     if not found:
-        return text
+        return re.sub(r"^(?:can|could|would|will) you (?:please )?", "", text, flags=re.I)
     request = found[-1]
     core = re.sub(r"^if\b", "whether", text[request.end() :])
     if re.match(r"whether you\b", core):

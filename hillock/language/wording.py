@@ -30,11 +30,12 @@ class Wording:
     past: bool = False
     kind: Kind = ""  # of the object, where the wording says: "'s launch date"
     classifier: str = ""  # "plays the position of"
+    doer: bool = False  # a noun made from a verb, as "manager" is
 
     @property
     def inverted(self) -> bool:
         """Whether its subject and object stand the other way round from `key`."""
-        return self.object == AGENT
+        return (self.subject if self.noun else self.object) == AGENT
 
     @property
     def key(self) -> str:
@@ -95,4 +96,5 @@ def _attribute(found: list[str]) -> Wording:
         # "date of birth" and "launch year" say what "was born in" and "was launched in" do.
         event = content[1 - content.index(edge)]
         return Wording((stem(event),), PATIENT, "in", kind=kind)
-    return Wording(tuple(map(stem, content)), PATIENT, AGENT, noun=True)
+    doer = edge.endswith(("er", "or")) and is_agent_noun(edge, stem(edge))
+    return Wording(tuple(map(stem, content)), PATIENT, AGENT, noun=True, doer=doer)

@@ -37,17 +37,18 @@ def related(c: Connection, fact: Row, registry: Registry, same_value: bool) -> l
     """The current facts about the same subject that a fact might repeat or conflict with."""
     relation = registry[fact.predicate.relation]
     names = [relation.name, relation.opposite]
-    subject, value = fact.sides
     found: list[Row] = []
     if same_value and fact.object:
         names += registry.ended_by(fact.predicate.name)
         for side in ("subject", "object"):
             found += facts.current(c, fact.subject.id, side, names, fact.object.id)
     else:
-        for entity in filter(None, (subject, value) if relation.symmetric else (subject,)):
-            for side in ("subject", "object"):
-                rows = facts.current(c, entity.id, side, names)
-                found += [row for row in rows if relation.symmetric or row.sides[0] == entity]
+        # The sentence's own subject counts too: "Actually, Ada wrote ..." is about Ada.
+        for at, entity in enumerate(fact.sides):
+            if entity and (at == 0 or relation.symmetric or entity == fact.subject):
+                for side in ("subject", "object"):
+                    rows = facts.current(c, entity.id, side, names)
+                    found += [row for row in rows if relation.symmetric or row.sides[at] == entity]
     return sorted({row.id: row for row in found if row.id != fact.id}.values())
 
 

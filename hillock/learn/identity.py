@@ -9,6 +9,7 @@ from hillock.language import lexicon, names
 from hillock.language.names import MEASURES, Kind
 from hillock.language.registry import Registry
 from hillock.language.text import stem, terms, words
+from hillock.models import embedder
 from hillock.store import entities, facts
 from hillock.store.entities import Entity
 
@@ -61,7 +62,7 @@ class Identifier:
             if entity.proper
             and entity.kind != "place"
             and {kind, entity.kind} != {"person", "group"}
-            and (mention.proper or entity.kind == "person")
+            and (mention.proper or entity.kind == "person" or not embedder.is_word(mention.name))
             and (subject or entity.kind in ("person", kind))
             and len({names.gender(mention.name), names.gender(entity.name)} - {""}) < 2
         ]

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import islice
 from sqlite3 import Connection
 
-from hillock.language import lexicon, names
+from hillock.language import dates, lexicon, names
 from hillock.language.names import MEASURES, Kind
 from hillock.language.registry import Registry
 from hillock.language.text import name_key, words
@@ -46,7 +46,7 @@ def import_triples(
                 joined[label, measure] = predicate, kinds[predicate.inverted], kinds[not predicate.inverted]
             predicate, subject_kind, value_kind = joined[label, measure]
             text = row_text(subject, label, value)
-            sides = known.id(subject, subject_kind), known.id(value, value_kind or measure)
+            sides = known.id(subject, subject_kind or ("date" if dates.YEAR.fullmatch(subject) else "")), known.id(value, value_kind or measure)
             triples.append((line, text, len(text) - len(value), sides[0], predicate.id, sides[1]))
         known.save()
         bulk.add_triples(c, source_id, triples, stamp(now))

@@ -8,7 +8,7 @@ from typing import Literal
 from hillock.language import dates, lexicon, names
 from hillock.language.registry import Registry
 from hillock.language.sentence import is_plural
-from hillock.language.text import stem, terms, words
+from hillock.language.text import terms, words
 from hillock.language.wording import parse
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
@@ -72,6 +72,9 @@ def conflict(new: Row, old: Row, cue: str, registry: Registry) -> Conflict:
     count = values(new, registry)
     if not _same_measure(new, old, registry):
         return ""
+    relation = registry[new.predicate.relation]
+    if relation.values and not relation.symmetric and _id(new.sides[0]) != _id(old.sides[0]):
+        return "doubt" if cued else ""  # one manager can have many staff
     if count == "one":
         return "clash" if cued or _comparable(new, old, registry) else "doubt"
     if count == "few" and cued:
@@ -165,7 +168,7 @@ def _same_measure(a: Row, b: Row, registry: Registry) -> bool:
 
 def _counted(amount: Entity) -> set[str]:
     """What an amount is an amount of, whatever the number and the unit."""
-    skip = {stem(word) for word in lexicon.words("unit", "duration", "approximator", "number")}
+    skip = lexicon.stems("unit", "duration", "approximator", "number")
     return {term for term in terms(amount.name) if term not in skip and not term[0].isdigit()}
 
 

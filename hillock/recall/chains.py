@@ -35,6 +35,8 @@ def middles(matcher: Matcher, words: tuple[Token, ...], link: Link, others: Sequ
             question.read(words).form in ("where", "when", "much")
         ):
             continue
+        if start == link.start and any(word.among("be", "do") for word in words[link.end : end]):
+            continue  # a clause, not a phrase
         kept = [at for at in range(start, end) if at in link.span or not _is_glue(words, at, start)]
         inner = (plain("what"), *(words[at] for at in kept))
         where = [at for at in range(start, end) if words[at].low == "where" and at not in link.span]

@@ -11,7 +11,7 @@ from hillock.language import lexicon, names
 from hillock.language.names import MEASURES, USER
 from hillock.language.text import stem, terms, words
 from hillock.recall import roles
-from hillock.recall.frames import CORE, same_role, spoken
+from hillock.recall.frames import CORE, same_role
 from hillock.recall.linking import Link
 from hillock.recall.question import ANCHOR, Asked
 from hillock.recall.roles import Hit
@@ -69,7 +69,6 @@ def cover(asked: Asked, hit: Hit, fact: Row, anchor: Slot, others: Iterable[Link
             possible = roles.roles(asked, hit, span, found.held)
             misplaced = not any(same_role(role, slot.role) for role in possible)
             found.reversed |= misplaced and (slot.role in (*CORE, "to", "from"))
-    found.left -= _said(asked, found.left, spoken(fact.predicate.name))
     found.left -= {at for at in found.left if _is_idle(asked, at, hit, found)}
     return found
 
@@ -105,16 +104,29 @@ def _is_idle(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     around = [w.low for w in asked.words[max(0, at - 1) : at + 2]]
     if word.low in ("my", "our"):
         return _is_own(asked, at, hit, found)
-    if word.among("sortal", "preposition"):
-        return not word.among("preposition") or word.low in {slot.role for slot in (*found.filled, *found.open)} | {"like"}
+    if word.stem in lexicon.stems("sortal"):
+        return around[-1] == "of" or at not in asked.typed or word.low == "one"
+    if word.low in found.held:
+        return True
+    if hit.words and word.stem in lexicon.stems("support"):
+        if word.stem in ("act", "serv"):
+            return around[-1] == "as"
+        return word.low not in ("first", "originally") or not hit.nominal
+    if hit.nominal and word.stem in lexicon.stems("naming"):
+        return True
+    if around[-1] == ANCHOR.low and word.stem in lexicon.stems("work") and anchor.entity.proper:
+        return True  # "the novel Emma"
     if any(word.stem in frame.nouns(slot.side) for slot in found.filled if slot.side != "qualifier"):
-        return at not in asked.typed or hit.nominal
+        return at not in asked.typed or (hit.nominal and hit.words[0] in asked.typed)
     if word.stem in frame.relation.words:
         # In "my manager's boss" the second noun is another hop, not a repeat.
         nouns = {wording.head[-1] for wording, _ in frame.relation.says if wording.noun}
         return not (word.stem in nouns and ("'s" in around or around[-1] == "of" or around[0] == "my"))
-    describes = at + 1 < len(asked.words) and asked.words[at + 1] is ANCHOR and anchor.entity.proper
-    return describes and names.noun_kind(word.low) in ("person", "place", "group") and "'s" not in around
+    if word.among("preposition") or not anchor.entity.proper or "'s" in around:
+        return False
+    if word.stem in lexicon.stems("work"):
+        return at not in asked.typed and anchor.side == "subject"
+    return around[-1] == ANCHOR.low and names.noun_kind(word.low) in ("person", "place", "group")
 
 
 def _is_own(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
@@ -122,7 +134,6 @@ def _is_own(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     end = at + 1
     while end < len(asked.words) and (end in asked.content or asked.words[end] is ANCHOR):
         end += 1
-    if hit.nominal and at < hit.words[0] < end and hit.frame.wording.noun is not None:
-        if found.filled[0].entity.proper or not names.noun_kind(asked.words[end - 1].low) in MEASURES:
-            return hit.frame.wording.noun and not found.filled[0].entity.proper
+    if hit.nominal and at < hit.words[0] < end and names.noun_kind(asked.words[end - 1].low) not in MEASURES:
+        return hit.frame.wording.noun and not found.filled[0].entity.proper
     return not any("'s" in words(slot.entity.name) for slot in found.filled if not slot.entity.proper)

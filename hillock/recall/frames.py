@@ -41,6 +41,9 @@ def frames(predicate: Predicate, registry: Registry) -> tuple[Frame, ...]:
     inverted = bool(predicate.inverted)
     own = Frame(wording, wording.subject, wording.object, relation, inverted, own=True)
     found = [own, *_converses(own), *_paraphrases(own, relation, inverted, False)]
+    if wording.classifier and relation.name == "location":  # "is in the county of": its county
+        attribute = parse(f"'s {wording.classifier}")
+        found.append(Frame(attribute, PATIENT, AGENT, relation, inverted, loose=True))
     if relation.implies:
         broader = registry[relation.implies.removeprefix("~")]
         found += _paraphrases(own, broader, inverted != relation.implies.startswith("~"), True)

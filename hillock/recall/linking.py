@@ -30,14 +30,14 @@ class Link(NamedTuple):
 def read(c: Connection, text: str) -> tuple[str, tuple[Token, ...], list[Link]]:
     """A question with its words and the names in them."""
     words = tokens(text)
-    if not (found := _links(c, words)) or not any(word.capital for word in words):
+    if not (found := links(c, words)) or not any(word.capital for word in words):
         marked, signs = _signs(c, text, words)
         if signs:
             return text, marked, signs
     return text, words, found
 
 
-def _links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
+def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
     """Every name in a question that no longer name contains, the likeliest first."""
     lows = [word.low for word in words]
     spans = [

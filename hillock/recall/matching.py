@@ -19,7 +19,7 @@ from hillock.language.wording import parse
 from hillock.learn.rivalry import is_past_state
 from hillock.recall import coverage, question, roles, scoring, timing, values
 from hillock.recall.coverage import Cover, Slot, stems_of
-from hillock.recall.frames import Frame, frames, same_role
+from hillock.recall.frames import Frame, frames, same_role, spoken
 from hillock.recall.linking import Link
 from hillock.recall.question import ANCHOR, Asked, Token
 from hillock.recall.roles import Hit
@@ -153,11 +153,17 @@ class Matcher:
             markers = [m for row in given or () for m, other in row.qualifiers if other.id == entity.id]
             held = frame.role(markers[0]) if markers else getattr(frame, side)
             possible = roles.roles(asked, hit, range(at, at + 1), {frame.subject, frame.object, held})
-            role = held if entity.kind in MEASURES and not entity.proper or any(same_role(r, held) for r in possible) else min(possible, default="")
+            fits = (
+                any(same_role(role, held) for role in possible)
+                or (entity.kind in MEASURES and not entity.proper)
+                or (not hit.nominal and hit.words and roles.is_settled_by_kind(asked, frame, side))
+            )
+            role = held if fits else min(possible, default="")
             scores = Scores(scoring.entity_slot(entity.name, role, held), relation)
             if scores.entity >= scoring.PASS:
                 passed = True
-                self.trace.weighed[label] = scores, "not what was asked"
+                if self.trace.weighed.get(label, (scores, ""))[1] != "passed":
+                    self.trace.weighed[label] = scores, "not what was asked"
                 yield hit, relation >= scoring.PASS
             elif not passed and hit.words and possible:
                 self.trace.weighed[label] = scores, "the roles are the other way round"
@@ -192,7 +198,7 @@ class Matcher:
         supports = facts.supports(self.c, fact.id)
         dated = time is not None and bool(time.words & found.left)
         left = _unexplained(asked, found.left - (time.words if time else set()), fact, supports)
-        if left or not self._holds(asked, fact, supports, time if dated else None):
+        if left or _is_second_hop(asked, hit) or not self._holds(asked, fact, supports, time if dated else None):
             if hit.words or not left:
                 self.trace.unsupported += [asked.words[at].low for at in sorted(left or (found.left if dated else ()))]
             return None
@@ -248,6 +254,15 @@ def _label(entity: Entity, side: str, predicate: Predicate) -> str:
     return f"{entity.name} {wording} …".replace(" 's", "'s") if side == "subject" else f"… {wording} {entity.name}"
 
 
+def _is_second_hop(asked: Asked, hit: Hit) -> bool:
+    """Whether the relation is used twice, as in "the author of Emma wrote what"."""
+    at = asked.words.index(ANCHOR)
+    if not hit.nominal or hit.words[0] > at or hit.words[0] in asked.typed:
+        return False
+    verbs = {wording.head[0] for wording, _ in hit.frame.relation.says if not wording.noun}
+    return any(word.stem in verbs for word in asked.words[at + 1 :])
+
+
 def _same_mood(asked: Asked, fact: Row) -> bool:
     """What will or may be answers only a question about what will or may be."""
     mood = parse(fact.predicate.name).mood
@@ -262,7 +277,7 @@ def _unexplained(asked: Asked, left: set[int], fact: Row, supports: list[Support
     """The words that not even the fact's headings, or a slip in its own spelling, account for."""
     if not left:
         return left
-    context = frozenset().union(*(stems_of(support.heading) for support in supports))
+    context = spoken(fact.predicate.name).union(*(stems_of(s.heading) for s in supports))
     own = words(fact.predicate.name)
     return {
         at

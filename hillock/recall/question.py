@@ -61,6 +61,8 @@ class Asked:
     negated: bool
     past: bool
     mood: str
+    lows: frozenset[str]  # the words that are no part of a name
+    starts: frozenset[str]  # the first letters of every stem, to rule a wording out quickly
 
     @property
     def kind(self) -> Kind:
@@ -68,11 +70,13 @@ class Asked:
         return _KINDS.get(self.form) or next(filter(None, named), "")
 
     def has(self, *lows: str) -> bool:
-        return any(word.low in lows and not word.capital for word in self.words)
+        return not self.lows.isdisjoint(lows)
 
 
 def read(words: tuple[Token, ...]) -> Asked:
     at = next((index for index, word in enumerate(words) if word.among("wh")), None)
+    if at is None and len(words) > 2 and words[-2].low == "this":
+        at = len(words) - 2  # "... was written by this person"
     opening = words[0] if words else ANCHOR
     form: Form
     if opening.among("be", "have", "do", "modal") or opening.low == "whether":
@@ -97,10 +101,15 @@ def read(words: tuple[Token, ...]) -> Asked:
         bool(lows & {"not", "never", "no"}),
         past,
         "will" if lows & {"will", "going"} else "can" if lows & {"can", "may", "could"} else "",
+        frozenset(lows),
+        frozenset(word.stem[:3] for word in words),
     )
 
 
 def _typed(words: tuple[Token, ...], start: int) -> range:
+    ahead = words[start : start + 4]
+    if len(ahead) == 4 and ahead[0].among("be") and ahead[1].low in ("a", "an", "some"):
+        start += 2  # "what is a film that ..."
     end = start
     while end < len(words):
         word = words[end]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from hillock.language import lexicon
 from hillock.language.names import noun_kind
-from hillock.language.text import stem
 from hillock.language.wording import AGENT, PATIENT, is_agent_noun, is_past
 from hillock.recall.frames import CORE, Frame
 from hillock.recall.question import ANCHOR, Asked, Token
@@ -25,15 +24,18 @@ def hits(asked: Asked, frame: Frame) -> list[Hit]:
     head, words = frame.wording.head, asked.words
     if head == ("be",):
         return [] if asked.has(*lexicon.words("do", "have")) else [Hit(frame, ())]
+    if head[-1][:3] not in asked.starts:
+        return []
     places = [[at for at, word in enumerate(words) if _says(word, term, frame)] for term in head]
     if all(places):
         rest = tuple(found[0] for found in places[1:])
         return [Hit(frame, (at, *rest), _is_nominal(asked, at, frame)) for at in places[0][::-1]]
     missing = [term for term, found in zip(head, places, strict=True) if not found]
-    privative = {stem(word) for word in lexicon.words("privative")}
+    privative = lexicon.stems("privative")
     if frame.own and frame.wording.noun and places[-1] and not privative.intersection(missing):
         # "Total budget" answers "budget", but "deputy chair" does not answer "chair".
-        return [Hit(frame, tuple(found[0] for found in places if found), True, len(missing))]
+        said = tuple(found[0] for found in places if found)
+        return [Hit(frame, said, _is_nominal(asked, said[-1], frame), len(missing))]
     return []
 
 
@@ -45,6 +47,8 @@ def _says(word: Token, term: str, frame: Frame) -> bool:
 
 def _is_nominal(asked: Asked, at: int, frame: Frame) -> bool:
     word, following = asked.words[at], asked.words[at + 1 : at + 2]
+    if frame.wording.doer:
+        return any(is_agent_noun(other.low, frame.wording.head[-1]) for other in asked.words)
     if frame.wording.noun or is_agent_noun(word.low, frame.wording.head[0]):
         return True
     before = asked.words[at - 1] if at else ANCHOR
@@ -72,11 +76,21 @@ def roles(asked: Asked, hit: Hit, span: range, held: set[str]) -> set[str]:
     verb = hit.words[0]
     if span.start > verb:
         return {PATIENT, "to"}
-    ergative = words[verb].stem in {stem(word) for word in lexicon.words("ergative")}
+    ergative = words[verb].stem in lexicon.stems("ergative")
     if is_passive(asked, hit):
         return {PATIENT, "to", AGENT if ergative and PATIENT not in held else ""}
     headline = not asked.has(*lexicon.words("do")) and is_past(words[verb].low)  # "Ada born where"
     return {AGENT, PATIENT if AGENT not in held and (ergative or headline) else ""}
+
+
+def is_settled_by_kind(asked: Asked, frame: Frame, side: str) -> bool:
+    """Whether the question asks for what only the other side can be: "which films ... Ada"."""
+    if side == "qualifier":
+        return False
+    nouns = frame.nouns("object" if side == "subject" else "subject") - frame.nouns(side)
+    return frame.relation.kinds[0] != frame.relation.kinds[1] and any(
+        asked.words[at].stem in nouns for at in (*asked.typed[:1], len(asked.words) - 1)
+    )
 
 
 def is_passive(asked: Asked, hit: Hit) -> bool:
@@ -101,6 +115,7 @@ def _holds_the_role(asked: Asked, hit: Hit, span: range, before: str) -> bool:
     if words[span.start].low in ("my", "our"):
         return False
     stranded = last == len(words) - 2 and words[-1].among("preposition")
+    stranded = stranded and not any(word.stem in lexicon.stems("support") for word in between)
     marks = lexicon.words("be", "determiner") | {"as", "'s", "my", "our", "whose"}
     return stranded or any(word.low in marks for word in between)
 

@@ -12,7 +12,7 @@ from hillock.language.wording import AGENT, PATIENT, parse
 from hillock.learn.meaning import meaning
 from hillock.recall import roles
 from hillock.recall.coverage import Cover, Slot, stems_of
-from hillock.recall.frames import same_role
+from hillock.recall.frames import same_role, spoken
 from hillock.recall.question import Asked
 from hillock.recall.roles import Hit
 from hillock.store.facts import Row
@@ -44,12 +44,16 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
     slot = _slot(asked, hit, found, kind, {asked.words[at].low for at in (*typed, *loose)})
     if slot is None or (asked.form in ("how", "why") and not kind):
         return None
-    text = _with_place(fact, slot, found) if kind == "place" else addressed(slot.entity.name)
+    text = _with_place(slot, found) if kind == "place" else _with_end(slot, found)
     own = stems_of(f"{text} {slot.entity.role}")
     used = {at for at in found.left if asked.words[at].stem in own}
     if used and own <= {word.stem for word in asked.words} | lexicon.words("function"):
         return None  # it would only repeat the question
     checks = [_is_a(asked, at, hit, slot, fact) for at in (*typed, *loose) if at not in used]
+    # Only the last noun names a kind. A word before it narrows the kind, and needs support.
+    checks += [False for at in typed[:-1] if at not in used and asked.words[at + 1].low != "of"]
+    if slot.side != "qualifier" and not hit.nominal and not typed:
+        used |= {at for at in found.left if asked.words[at].stem in hit.frame.nouns(slot.side)}
     if any(check is None for check in checks):
         return None
     used |= {at for at in found.left if any(s.entity.kind == names.noun_kind(asked.words[at].low) in MEASURES for s in found.open)}
@@ -74,7 +78,10 @@ def _slot(asked: Asked, hit: Hit, found: Cover, kind: Kind, nouns: set[str]) -> 
         free = [s for s in free if s.entity.kind != "date" and (s.entity.proper or s.entity.kind != "amount")]
     if asked.form == "who":
         free = [s for s in free if s.entity.kind != "place" or s.role == AGENT]
+        free = [s for s in free if not hit.frame.nouns(s.side) & lexicon.stems("work")]
     marker = AGENT if asked.marker == "by" else asked.marker
+    if len(found.filled) == 1 and not hit.nominal and roles.is_settled_by_kind(asked, hit.frame, found.filled[0].side):
+        return next((s for s in free if s.side != "qualifier"), None)
     if hit.nominal:
         wanted = [AGENT, PATIENT, "to"] if found.filled[0].role != AGENT else [PATIENT, "to"]
         if not hit.frame.wording.noun and kind == "place":
@@ -106,7 +113,16 @@ def _fits_time(slot: Slot, asked: Asked, nouns: set[str]) -> bool:
     return not ("day" in nouns and dates.YEAR.fullmatch(text))
 
 
-def _with_place(fact: Row, slot: Slot, found: Cover) -> str:
+def _with_end(slot: Slot, found: Cover) -> str:
+    """A value, with the other end where it starts a range: "9:00 to 17:00"."""
+    text = addressed(slot.entity.name)
+    for end in found.open[found.open.index(slot) + 1 :][:1]:
+        if end.marker in ("to", "until") and end.entity.kind == slot.entity.kind in MEASURES:
+            return f"{text} {end.marker} {end.entity.name}"
+    return text
+
+
+def _with_place(slot: Slot, found: Cover) -> str:
     """A place, with the phrases that go on to say where that is: "the shed behind the tins"."""
     parts = [addressed(slot.entity.name)]
     for later in found.open[found.open.index(slot) + 1 :]:
@@ -119,10 +135,12 @@ def _with_place(fact: Row, slot: Slot, found: Cover) -> str:
 def _is_a(asked: Asked, at: int, hit: Hit, slot: Slot, fact: Row) -> bool | None:
     """Whether a value is known to be what a noun says (True), may be (False), or is not (None)."""
     word, entity, frame = asked.words[at], slot.entity, hit.frame
-    if word.capital or names.is_number(word.low):
+    if word.capital or names.is_number(word.low) or word.low.endswith("ed"):
         return None
     if asked.form == "how":  # "how long" wants a duration, and "how tall" its own relation
-        return (word.low == "long" and bool(stems_of(entity.name) & {stem(w) for w in lexicon.words("duration")})) or None
+        return (word.low == "long" and bool(stems_of(entity.name) & lexicon.stems("duration"))) or None
+    if word.stem in spoken(fact.predicate.name):
+        return True
     sides = [frame.nouns(side) for side in ("subject", "object")]
     if slot.side != "qualifier" and word.stem in frame.nouns(slot.side):
         return True
@@ -135,6 +153,8 @@ def _is_a(asked: Asked, at: int, hit: Hit, slot: Slot, fact: Row) -> bool | None
         return None
     if kind == "place":
         return _is_place(word.stem, slot, classifier)
+    if word.stem in lexicon.stems("classifier") and frame.relation.values:
+        return None  # a religion or a genre would have come under its own relation
     if classifier or entity.name == USER:
         return None if classifier else kind == "person"
     if entity.proper:
