@@ -8,38 +8,35 @@ from hillock.cli.display.words import size
 from hillock.cli.screen import Screen
 from hillock.errors import ModelError
 from hillock.models import catalogue
+from hillock.models.catalogue import Model
 from hillock.settings import Settings
 
 
-def missing(settings: Settings) -> list[catalogue.Model]:
-    models = catalogue.missing()
+def missing(settings: Settings) -> dict[Model, Callable[[Model], None]]:
+    """Each model that these settings need and lack, with what downloads it."""
+    models: dict[Model, Callable[[Model], None]]
+    models = dict.fromkeys(catalogue.missing(), catalogue.download)
     if settings.extractor == "glirel":
         from hillock.extract import neural
 
-        models += neural.missing()
+        models |= dict.fromkeys(neural.missing(), neural.download)
     return models
 
 
 def fetch_missing(screen: Screen, settings: Settings, agrees: Callable[[str], bool] | None) -> None:
     """Name each missing model with its size and licence, ask if `agrees` is given, and fetch."""
-    models = missing(settings)
-    if not models:
-        return
-    screen.notice("Hillock needs these models. After this download it works offline.")
-    for model in models:
-        screen.notice(f"  {model.name}: {size(model.size_bytes)}, licence {model.licence}")
-    total = size(sum(model.size_bytes for model in models))
-    if agrees and not agrees(f"Download {total}?"):
-        raise ModelError("Nothing was downloaded. Run `hillock setup` when you are ready.")
-    for model in models:
-        screen.notice(f"Downloading {model.name}")
-        _download(model)
-
-
-def _download(model: catalogue.Model) -> None:
-    if model in catalogue.MODELS:
-        catalogue.download(model)
-    else:
-        from hillock.extract import neural
-
-        neural.download(model)
+    fetched: set[Model] = set()
+    # A model's own files can name a further one that it needs.
+    while models := {m: fetch for m, fetch in missing(settings).items() if m not in fetched}:
+        screen.notice("Hillock needs these models. Once they are here, it works offline.")
+        for model in models:
+            weight = size(model.size_bytes) if model.size_bytes else "size unknown"
+            screen.notice(f"  {model.name}: {weight}, licence {model.licence}")
+        total = size(sum(model.size_bytes for model in models))
+        known = all(model.size_bytes for model in models)
+        if agrees and not agrees(f"Download {total if known else 'them'}?"):
+            raise ModelError("The models were not downloaded. Run `hillock setup` when ready.")
+        for model, fetch in models.items():
+            screen.notice(f"Downloading {model.name}")
+            fetch(model)
+            fetched.add(model)

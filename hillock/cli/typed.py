@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 import click
@@ -16,9 +17,7 @@ def stdin_lines() -> Iterator[str]:
 
 
 def checked(text: str) -> str:
-    """`text`, unless some of its bytes could not be decoded."""
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{text[:60]!r} is not UTF-8 text. Convert it and try again.") from None
+    """`text`, unless it holds bytes that did not decode, or the NULs of UTF-16."""
+    if re.search(r"[\x00\ud800-\udfff]", text):
+        raise InputError(f"{text[:60]!r} is not UTF-8 text. Convert it and try again.")
     return text

@@ -38,7 +38,8 @@ def why(screen: Screen, reply: Answer) -> None:
     verdict = (
         f"refused: {reply.reason}" if reply.refused else f"answered by the {reply.route} route"
     )
-    screen.line((reply.question, "bold"), f"  {verdict}, in {reply.ms:.1f} ms")
+    screen.line((reply.question, "bold"))
+    screen.line(f"Verdict: {verdict}, in {reply.ms:,.1f} ms", indent=2)
     if reply.confidence is not None:
         screen.line(f"Confidence: {reply.confidence:.2f}", indent=2)
     if reply.margin is not None:
@@ -61,9 +62,10 @@ def _refusal(screen: Screen, reply: Answer) -> None:
         screen.line(("Known nearby (not an answer):", "dim"), indent=2)
         for fact in reply.nearby:
             screen.line(*facts.sentence(fact), indent=4)
-    if reply.near_misses:
+    shown = {each.quote for fact in reply.nearby for each in fact.citations}
+    if passages := tuple(each for each in reply.near_misses if each.quote not in shown):
         screen.line(("Closest passages (not an answer):", "dim"), indent=2)
-        _quotes(screen, reply.near_misses, indent=4)
+        _quotes(screen, passages, indent=4)
 
 
 def _quotes(screen: Screen, citations: tuple[Citation, ...], indent: int) -> None:

@@ -72,14 +72,16 @@ def guesses(screen: Screen, found: Sequence[Guess]) -> None:
     screen.table(
         (
             (
-                f"{guess.subject} {guess.predicate} {guess.object}",
+                guess.subject,
+                guess.predicate,
+                guess.object,
                 f"{guess.score:.2f}",
                 f"{guess.z:.1f}",
                 ("yes", "green") if guess.verified else ("no", "red"),
             )
             for guess in found
         ),
-        headers=("guess", "score", "z", "in the store"),
+        headers=("subject", "predicate", "object", "score", "z", "in the store"),
     )
 
 

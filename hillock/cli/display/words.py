@@ -27,10 +27,8 @@ def origin(citation: Citation) -> str:
 
 
 def standing(fact: Fact) -> str:
-    """What keeps a fact from being plainly true today, or nothing."""
-    marks = [] if fact.stance == "affirmed" else [str(fact.stance)]
-    if fact.held_until:
-        marks.append(f"until {fact.held_until[:10]}")
+    """That a fact is over, which its own text does not say; or nothing."""
+    marks = [f"until {fact.held_until[:10]}"] if fact.held_until else []
     if fact.retired:
         marks.append("retired")
     return ", ".join(marks)

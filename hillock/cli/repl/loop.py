@@ -89,7 +89,8 @@ def _dispatch(repl: Repl, line: str) -> None:
     argument = line.removeprefix(name).strip()
     command = COMMANDS.get(name.lower())
     if command is None:
-        close = get_close_matches(name, COMMANDS, n=1)
+        is_path = "/" in name[1:]  # a file dragged into the terminal
+        close = [f"/ingest {line}"] if is_path else get_close_matches(name, COMMANDS, n=1)
         hint = f"Did you mean {close[0]}?" if close else "/help lists them."
         raise InputError(f"There is no command {name}. {hint}")
     if command.remembered:
