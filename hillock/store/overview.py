@@ -94,6 +94,18 @@ def linking(c: Connection, some: Sequence[int], others: Sequence[int]) -> list[i
     return [id_ for pair in pairs for (id_,) in c.execute(query, pair)]
 
 
+def is_outdated(c: Connection, some: Sequence[int], other: int) -> bool:
+    """Whether facts joined an entity to one of some others, and none of them holds any more."""
+    query = (
+        "SELECT 1 FROM fact INDEXED BY fact_retired"
+        " WHERE subject_id = ? AND object_id = ? AND retired_at IS NOT NULL"
+    )
+    pairs = (pair for one in some for pair in ((one, other), (other, one)))
+    return any(c.execute(query, pair).fetchone() for pair in pairs) and not linking(
+        c, some, [other]
+    )
+
+
 def _strengths(c: Connection, now: datetime, where: str = "") -> Iterator[tuple[float, int]]:
     aged = lru_cache(maxsize=1024)(partial(facts.strength, now=now))  # an import shares one time
     for id_, stored, confirmed_at in c.execute(

@@ -89,7 +89,7 @@ CREATE TABLE fact (
 CREATE INDEX fact_by_subject ON fact (subject_id, predicate_id, object_id);
 CREATE INDEX fact_by_object ON fact (object_id, predicate_id);
 CREATE INDEX fact_by_successor ON fact (retired_by) WHERE retired_by IS NOT NULL;
-CREATE INDEX fact_retired ON fact (retired_at) WHERE retired_at IS NOT NULL;
+CREATE INDEX fact_retired ON fact (subject_id, object_id) WHERE retired_at IS NOT NULL;
 
 CREATE TABLE qualifier (
     fact_id INTEGER NOT NULL REFERENCES fact ON DELETE CASCADE,

@@ -55,7 +55,8 @@ class Asker:
                 return entity.id if entity else None
 
             verdict = decide(c, question, now, gate=settings.gate, as_of=as_of, recent=recent)
-            salience.note(c, conversation, verdict.entity_ids)
+            listed = verdict.values if isinstance(verdict, Evidence) else ()
+            salience.note(c, conversation, verdict.entity_ids, listed)
             related = _related(c, verdict.entity_ids) if isinstance(verdict, Evidence) else {}
             primed: list[Fact] = []
             if related and llm and settings.mode == "conversational":
@@ -86,10 +87,14 @@ class Asker:
 
 
 def _related(c: Connection, entity_ids: Sequence[int]) -> dict[int, str]:
+    """The strongest associates by id. A replaced value must not reappear under its successor."""
+    active = entity_ids[-associations.MAX_ACTIVE :]
     names = {
-        id_: entities.get(c, id_).name for id_ in associations.strongest(c, entity_ids, _RELATED)
+        other: entities.get(c, other).name
+        for other in associations.strongest(c, entity_ids, _RELATED)
+        if not overview.is_outdated(c, active, other)
     }
-    return {id_: name for id_, name in names.items() if name != USER}
+    return {other: name for other, name in names.items() if name != USER}
 
 
 def _answered(

@@ -2,25 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Connection
 
 from hillock.conversation import Conversation, Referent
 from hillock.language.names import USER
 from hillock.recall.linking import links
 from hillock.recall.question import tokens
+from hillock.results import Fact
 from hillock.store import entities
 
 _NOTED = 8  # of a long list, the earlier entities would have faded at once
 
 
-def note(c: Connection, conversation: Conversation, entity_ids: Sequence[int]) -> None:
-    """Put one utterance's entities, the most salient last, into a conversation."""
-    for entity_id in entity_ids[-_NOTED:]:
-        entity = entities.get(c, entity_id)
-        if entity.name != USER:  # "she" is never the speaker
+def note(
+    c: Connection,
+    conversation: Conversation,
+    entity_ids: Sequence[int],
+    equals: Container[str] = (),
+) -> None:
+    """Put one utterance's entities, the most salient last, into a conversation.
+
+    `equals` names those that stand side by side in a list, so that a pronoun picks none of them.
+    """
+    found = [entities.get(c, entity_id) for entity_id in entity_ids[-_NOTED:]]
+    found = [entity for entity in found if entity.name != USER]  # "she" is never the speaker
+    together = [entity for entity in found if entity.name in equals]
+    for entity in found:
+        if entity not in together:
             conversation.note(entity.id, entity.kind)
+        elif entity == together[-1]:
+            conversation.note_together((equal.id, equal.kind) for equal in together)
     conversation.turn()
+
+
+def coordinated(stated: Iterable[Fact]) -> set[str]:
+    """The names that one sentence puts in the same place of the same fact: "Ines and Tomas"."""
+    places: dict[tuple[object, ...], set[str]] = defaultdict(set)
+    for fact in stated:
+        said = (fact.citations[0].quote, fact.predicate, fact.stance)
+        places[*said, None, fact.object].add(fact.subject)
+        places[*said, fact.subject, None].add(fact.object)
+    return {name for names in places.values() if len(names) > 1 for name in names}
 
 
 def note_text(c: Connection, conversation: Conversation, text: str) -> None:

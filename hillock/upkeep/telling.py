@@ -31,7 +31,7 @@ def tell(
 
     sentences = read_statement(extractor, text, db.now().date(), recent, agent is None)
     rows = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
-    summary = f'the statement "{shorten(text, _SUMMARY_CHARS, placeholder=" …")}"'
+    summary = f'the statement "{shorten(text, _SUMMARY_CHARS, placeholder=" …").rstrip(".")}"'
     with db.write() as c:
         now = db.now()  # read once it is this writer's turn, so that later is never earlier
         with journal.recording(c, summary, now):
@@ -54,9 +54,9 @@ def tell(
                 search.add(c, [(passage_id, *row)])
                 learner.learn(passage_id, sentence)
             associations.reinforce(c, learner.active)
-        salience.note(c, conversation, learner.active)
         added, confirmed, replaced, kept = (
             tuple(facts.load(c, list(dict.fromkeys(ids)), now))
             for ids in (learner.added, learner.confirmed, learner.replaced, learner.kept)
         )
+        salience.note(c, conversation, learner.active, salience.coordinated(added + confirmed))
     return Learned(added, confirmed, replaced, kept, tuple(learner.notes))
