@@ -68,5 +68,3 @@ def quantise(model: Any, tokenizer: Any) -> None:
         model(**tokenizer(*_SAMPLE, return_tensors="pt"))
         for layer, name in names.items():
             encoder.set_submodule(name, _Linear(layer, peaks[layer]))
-        for parameter in model.parameters():  # copied, so that the mapped file can be let go
-            parameter.data = parameter.data.clone()

@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 from hillock.models import catalogue
 from hillock.models.runtime import load_transformer, once
 
+HEAD = "AutoModelForQuestionAnswering"
+
 _MAX_TOKENS = 384
 _MAX_SPAN_TOKENS = 30
+_lock = threading.Lock()  # a fast tokenizer cannot be shared between threads
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,37 +41,37 @@ class Reading:
         return int(span[0]), int(span[1]), float(margins[first, last])
 
 
-class Reader:
-    def __init__(self, model: catalogue.Model) -> None:
-        folder = catalogue.folder(model)
-        self._tokenizer, self._model = load_transformer(folder, "AutoModelForQuestionAnswering")
-        self._lock = threading.Lock()  # a fast tokenizer cannot be shared between threads
-
-    def read(self, question: str, texts: Sequence[str]) -> list[Reading]:
-        """Read every text in one batch."""
-        import torch
-
-        with self._lock, torch.inference_mode():
-            batch: Any = self._tokenizer(
-                [question] * len(texts),
-                list(texts),
-                padding=True,
-                truncation=True,
-                max_length=_MAX_TOKENS,
-                return_offsets_mapping=True,
-                return_tensors="pt",
-            )
-            offsets = batch.pop("offset_mapping").numpy()
-            output = self._model(**batch.to(self._model.device))
-            starts = output.start_logits.float().cpu().numpy()
-            ends = output.end_logits.float().cpu().numpy()
-        readings = []
-        for row, (places, start, end) in enumerate(zip(offsets, starts, ends, strict=True)):
-            text = np.array([part == 1 for part in batch.sequence_ids(row)])
-            readings.append(Reading(places[text], start[text] - start[0], end[text] - end[0]))
-        return readings
-
-
 @once
-def load() -> Reader:
-    return Reader(catalogue.READER)
+def load() -> tuple[Any, Any]:
+    return load_transformer(catalogue.folder(catalogue.READER), HEAD)
+
+
+def read(question: str, texts: Sequence[str]) -> list[Reading]:
+    """Read every text in one batch."""
+    tokenizer, model = load()
+    with _lock:
+        return run(tokenizer, model, question, texts)
+
+
+def run(tokenizer: Any, model: Any, question: str, texts: Sequence[str]) -> list[Reading]:
+    import torch
+
+    batch = tokenizer(
+        [question] * len(texts),
+        list(texts),
+        padding=True,
+        truncation=True,
+        max_length=_MAX_TOKENS,
+        return_offsets_mapping=True,
+        return_tensors="pt",
+    )
+    offsets = batch.pop("offset_mapping").numpy()
+    with torch.inference_mode():
+        output = model(**batch.to(model.device))
+    starts = output.start_logits.float().cpu().numpy()
+    ends = output.end_logits.float().cpu().numpy()
+    readings = []
+    for row, (places, start, end) in enumerate(zip(offsets, starts, ends, strict=True)):
+        text = np.array([part == 1 for part in batch.sequence_ids(row)])
+        readings.append(Reading(places[text], start[text] - start[0], end[text] - end[0]))
+    return readings

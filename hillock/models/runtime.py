@@ -67,7 +67,7 @@ def quiet() -> Iterator[None]:
                 hub.enable_progress_bar()
 
 
-def load_transformer(folder: Path, head: str) -> tuple[Any, Any]:
+def load_transformer(folder: Path, head: str, *, allow_int8: bool = True) -> tuple[Any, Any]:
     """The tokenizer and the model in a folder, with the named `Auto` class's head."""
     from safetensors import SafetensorError
 
@@ -90,6 +90,6 @@ def load_transformer(folder: Path, head: str) -> tuple[Any, Any]:
             return tokenizer, model.to(where)
         if has_bfloat16():
             return tokenizer, model.to(torch.bfloat16)
-        if int8.is_fast():
+        if allow_int8 and int8.is_fast():
             int8.quantise(model, tokenizer)
         return tokenizer, model

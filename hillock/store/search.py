@@ -118,6 +118,18 @@ def by_meaning(c: Connection, signs: bytes, limit: int) -> list[int]:
     return [id_ for _, id_ in ranked]
 
 
+def stems_around(c: Connection, passage_id: int, before: int, after: int) -> set[str]:
+    """The stems of a passage, its heading and its neighbours in the same paragraph."""
+    rows = c.execute(
+        """SELECT t.body || ' ' || t.heading FROM passage p
+        CROSS JOIN passage near ON near.source_id = p.source_id AND near.block IS p.block
+            AND near.position BETWEEN p.position - ? AND p.position + ?
+        CROSS JOIN search_text t ON t.rowid = near.id WHERE p.id = ?""",
+        (before, after, passage_id),
+    )
+    return {stem for (text,) in rows for stem in text.split()}
+
+
 def _quoted(stem: str) -> str:
     """A stem as an FTS5 string, in which nothing is an operator."""
     return '"' + stem.replace('"', '""') + '"'

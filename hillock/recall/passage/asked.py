@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from hillock.language import lexicon
-from hillock.language.text import stem, words
+from hillock.language.text import WORD, stem, words
 from hillock.models import parser
 from hillock.recall.passage.query import Query
 from hillock.recall.passage.vocabulary import listed, stems
@@ -85,7 +85,7 @@ def _focus(doc: Doc) -> Token | None:
 
 def _names(query: Query, doc: Doc) -> tuple[tuple[str, ...], ...]:
     """The linked names, and any other run of capitalised words."""
-    runs = groupby(doc[1:], key=lambda token: token.text[0].isupper())
-    found = [" ".join(token.text for token in run) for capitalised, run in runs if capitalised]
+    runs = groupby(WORD.findall(doc.text)[1:], key=lambda word: word[0].isupper())
+    found = [" ".join(run) for capitalised, run in runs if capitalised]
     names = (tuple(content_words(name)) for name in (*query.names, *found))
     return tuple(dict.fromkeys(filter(None, names)))

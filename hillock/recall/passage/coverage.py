@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hillock.language import lexicon
 from hillock.language.text import stem, words
 from hillock.models.embedder import embed
-from hillock.recall.passage.vocabulary import are_opposite
+from hillock.recall.passage.vocabulary import are_opposite, relations_of
 
 # Cosines between single words: chance stays under the first, and synonyms reach the second.
 _UNRELATED, _SYNONYM = 0.2, 0.7
@@ -37,6 +37,8 @@ def matches(wanted: Sequence[str], text: str) -> dict[str, float]:
 
 def similarity(a: str, b: str) -> float:
     """From 0 for unrelated words to 1 for synonyms."""
+    if relations_of(stem(a)) & relations_of(stem(b)):
+        return 1.0
     cosine = float(_vector(a) @ _vector(b))
     return min(max((cosine - _UNRELATED) / (_SYNONYM - _UNRELATED), 0.0), 1.0)
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hillock.language import lexicon
-from hillock.language.text import stem, terms
+from hillock.language.text import stem, terms, words
 from hillock.recall.passage import roles
 from hillock.recall.passage.asked import Asked, content_words
 from hillock.recall.passage.coverage import matches
@@ -76,7 +76,7 @@ def mismatch(polar: Polar, finding: Finding) -> str | None:
     in_heading = set(map(stem, subject)) <= set(terms(lead_in(finding.passage)))
     if polar.subject.lower() in _ANYONE:
         named = finding.passage.source_kind == "file" or polar.subject.lower() not in ("i", "we")
-        named = named or finding.span.text.lower() in listed("first_person")
+        named = named or not listed("first_person").isdisjoint(words(finding.span.text))
     else:
         named = max(matches(subject, finding.span.text).values(), default=0.0) >= _SAME_WORD
         named = named and not finding.span.text.casefold().count("'s ") > polar.subject.count("'s ")

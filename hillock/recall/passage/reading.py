@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from hillock.models import ranker, reader
 from hillock.recall.passage.asked import Asked
 from hillock.recall.passage.finding import Finding
-from hillock.recall.passage.retrieval import Hit
+from hillock.recall.passage.retrieval import PARAGRAPH, Hit
 from hillock.recall.passage.window import Window, glossed, lead_in
 from hillock.store import sentences
 from hillock.store.sentences import Passage
@@ -23,11 +23,11 @@ def rounds(c: Connection, asked: Asked, hits: list[Hit]) -> Iterator[list[Findin
     windows: list[Window] = []
     for hit in hits:
         seen = any(hit.passage.id == p.id for window in windows for p, _, _ in window.places)
-        close = hit.relevance > hits[0].relevance - _FURTHER_RELEVANCE
+        close = hit.promise > hits[0].promise - _FURTHER_RELEVANCE
         if close and not seen and len(windows) <= _FURTHER_WINDOWS:
             windows.append(_window(c, hit, hits))
     for batch in filter(None, (windows[:1], windows[1:])):
-        readings = reader.load().read(asked.doc.text, [window.text for window in batch])
+        readings = reader.read(asked.doc.text, [window.text for window in batch])
         yield [
             finding
             for window, reading in zip(batch, readings, strict=True)
@@ -37,7 +37,7 @@ def rounds(c: Connection, asked: Asked, hits: list[Hit]) -> Iterator[list[Findin
 
 def paragraph(c: Connection, passage: Passage) -> str:
     """The text in which a question's names and numbers may be found."""
-    return Window(sentences.around(c, passage, before=4, after=2)).text
+    return Window(sentences.around(c, passage, *PARAGRAPH)).text
 
 
 def _window(c: Connection, hit: Hit, hits: list[Hit]) -> Window:

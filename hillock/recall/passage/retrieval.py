@@ -14,16 +14,25 @@ from hillock.recall.passage.window import glossed, lead_in
 from hillock.store import search, sentences
 from hillock.store.sentences import Passage
 
+PARAGRAPH = (4, 2)  # the sentences before and after one that count as its context
+
 _POOL = 30  # from each index
 _SHORTLIST = 7  # for the ranker
 _FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
 _MEANING_WEIGHT = 0.7
+_CONTEXT_WEIGHT = 0.5
+_CONTEXT_LOGITS = 5.0  # what a paragraph with every word of the question adds to the ranker's logit
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     passage: Passage
     relevance: float  # the ranker's logit
+    context: float  # the share of the question that its paragraph holds
+
+    @property
+    def promise(self) -> float:
+        return self.relevance + _CONTEXT_LOGITS * self.context
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,23 +51,32 @@ class Rarity:
         total = self.total + 50  # a small memory is poor evidence that a word is common
         return math.log(total / (self.counts.get(stem, 0) + 1)) / math.log(total)
 
+    def share(self, stems: set[str]) -> float:
+        """How much of the question's weight these stems hold."""
+        return sum(map(self.weight, stems & self.counts.keys())) / sum(
+            map(self.weight, self.counts)
+        )
+
 
 def find(c: Connection, question: str, rarity: Rarity) -> list[Hit]:
     """The best sentences, best first. With none of the question's words stored, no model runs."""
-    passages = _shortlist(c, question, rarity) if any(rarity.counts.values()) else []
-    if not passages:
+    shortlist = _shortlist(c, question, rarity) if any(rarity.counts.values()) else []
+    if not shortlist:
         return []
-    scores = ranker.score(question, [lead_in(p) + glossed(p) for p in passages])
-    return sorted(map(Hit, passages, scores), key=lambda hit: -hit.relevance)
+    scores = ranker.score(question, [lead_in(p) + glossed(p) for p, _ in shortlist])
+    hits = [Hit(p, score, share) for (p, share), score in zip(shortlist, scores, strict=True)]
+    return sorted(hits, key=lambda hit: -hit.promise)
 
 
-def _shortlist(c: Connection, question: str, rarity: Rarity) -> list[Passage]:
-    """The best passages by words and by meaning together."""
+def _shortlist(c: Connection, question: str, rarity: Rarity) -> list[tuple[Passage, float]]:
+    """The best passages by words, meaning and context, each with its `Hit.context`."""
     fused: dict[int, float] = defaultdict(float)
     by_words = search.by_words(c, rarity.counts, _POOL)
     by_meaning = search.by_meaning(c, question_signs(question), _POOL)
     for weight, ids in ((1.0, by_words), (_MEANING_WEIGHT, by_meaning)):
         for rank, id_ in enumerate(ids):
             fused[id_] += weight / (_FUSION + rank)
+    context = {id_: rarity.share(search.stems_around(c, id_, *PARAGRAPH)) for id_ in fused}
     passages = [p for p in sentences.load(c, list(fused)) if not p.is_superseded]
-    return sorted(passages, key=lambda passage: -fused[passage.id])[:_SHORTLIST]
+    passages.sort(key=lambda p: -fused[p.id] - _CONTEXT_WEIGHT * context[p.id])
+    return [(passage, context[passage.id]) for passage in passages[:_SHORTLIST]]

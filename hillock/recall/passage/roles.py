@@ -27,7 +27,7 @@ def reversed_in(question: Doc, sentence: Doc) -> bool:
 def other_owner(question: Doc, sentence: Doc) -> bool:
     """Whether the question asks for one party's thing and the sentence has only another's."""
     for owner in question:
-        if owner.dep_ == "poss" and (wanted := _party([owner])):
+        if owner.dep_ == "poss" and owner.pos_ != "NOUN" and (wanted := _party([owner])):
             owners = [
                 _party(child for child in noun.children if child.dep_ == "poss")
                 for noun in same_word(owner.head, sentence)
@@ -35,17 +35,6 @@ def other_owner(question: Doc, sentence: Doc) -> bool:
             if owners and all(found and not found & wanted for found in owners):
                 return True
     return False
-
-
-def subject_agreement(verb: Token | None, sentence: Doc) -> float:
-    """1 if the sentence gives the verb the question's subject, -1 if another, 0 if unknown."""
-    wanted = _party(_subjects(verb)) if verb is not None else set()
-    if verb is None or not wanted:
-        return 0.0
-    found = [_party(_subjects(token)) for token in same_word(verb, sentence)]
-    if any(wanted & party for party in found):
-        return 1.0
-    return -1.0 if found and all(found) else 0.0
 
 
 def same_word(token: Token, doc: Doc) -> list[Token]:

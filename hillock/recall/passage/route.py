@@ -35,11 +35,12 @@ class _Judged:
     signals: dict[str, float]
     confidence: float
     veto: str | None
+    promise: float  # of its sentence, as retrieval saw it
 
     @property
     def rank(self) -> tuple[bool, float]:
         # Not the confidence: calibration is fitted to the winners, so it must not choose them.
-        return self.veto is None, self.finding.margin + self.finding.relevance
+        return self.veto is None, self.finding.margin + self.promise
 
     def candidate(self, verdict: str) -> Candidate:
         scores = {"confidence": self.confidence, **self.signals}
@@ -72,7 +73,7 @@ def answer(c: Connection, query: Query, gate: Gate) -> Evidence | Refusal:
 def _judge_open(c: Connection, asked: Asked, hits: list[Hit], rarity: Rarity) -> list[_Judged]:
     judged: list[_Judged] = []
     for findings in reading.rounds(c, asked, hits):
-        judged += [_judge(finding, hits, rarity) for finding in findings]
+        judged += [_judge(f, hits, rarity) for f in findings if f.relevance > _LEAST_RELEVANCE]
         if any(one.veto is None and one.finding.margin > _CLEAR_MARGIN for one in judged):
             break
     return judged
@@ -87,7 +88,7 @@ def _judge_yes_no(c: Connection, asked: Asked, hits: list[Hit], rarity: Rarity) 
         whole = Finding(asked, hit.passage, 0, 0, "", 0.0, hit.relevance)
         denied = polar.is_denied(question, whole)
         text = question.open_question(denied)
-        opened = analyse(replace(asked.query, kind=""), text)
+        opened = analyse(replace(asked.query, kind="", barred=()), text)
         for finding in next(reading.rounds(c, opened, [hit])):
             if finding.passage.id == hit.passage.id:
                 one = _judge(finding, hits, rarity)
@@ -98,12 +99,15 @@ def _judge_yes_no(c: Connection, asked: Asked, hits: list[Hit], rarity: Rarity) 
 
 
 def _judge(finding: Finding, hits: list[Hit], rarity: Rarity) -> _Judged:
+    finding = spans.in_one_cell(finding)
     parts = spans.parts(finding)
     standing = [part for part in parts if not vetoes.standing(part)] or [finding]
     measured = signals.measure(finding, hits, rarity)
     veto = vetoes.veto(finding) or vetoes.overtaken(finding, hits)
     values = tuple(part.span.text.strip(" ,;:") for part in standing)
-    return _Judged(finding, values, measured, calibration().confidence(measured), veto)
+    context = rarity.share(set(terms(finding.paragraph)))
+    promise = Hit(finding.passage, finding.relevance, context).promise
+    return _Judged(finding, values, measured, calibration().confidence(measured), veto, promise)
 
 
 def _evidence(query: Query, judged: list[_Judged], threshold: float) -> Evidence:
@@ -135,7 +139,7 @@ def _statement(query: Query, winner: _Judged) -> str:
     sentence = " ".join(winner.finding.sentence.split())
     sound = all(fact.standing != "superseded" for fact in winner.finding.passage.stated)
     if query.yes_no:
-        return f"{winner.values[0].capitalize()}. {sentence * sound}".strip()
+        return f"{winner.values[0].capitalize()}. {sentence if sound else ''}".strip()
     brief = len(sentence.split()) <= _MAX_STATEMENT_WORDS and len(winner.values) == 1
     if sound and brief and winner.values[0] in sentence:
         return sentence

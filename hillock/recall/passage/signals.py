@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hillock.language.text import fold, stem, words
 from hillock.recall.passage import roles
-from hillock.recall.passage.coverage import has_digit, matches, similarity
+from hillock.recall.passage.coverage import matches, similarity
 from hillock.recall.passage.finding import Finding
 from hillock.recall.passage.retrieval import Hit, Rarity
 from hillock.recall.passage.vocabulary import are_opposite, listed
@@ -19,59 +18,47 @@ _MODIFIERS = ("amod", "compound", "nummod")
 
 
 def measure(finding: Finding, hits: list[Hit], rarity: Rarity) -> dict[str, float]:
+    """Each signal by name. The caps let a linear model treat "enough" and "more" alike."""
     asked = finding.asked
-    focus = fold(asked.focus.text) if asked.focus is not None else None
-    wanted = [word for word in asked.content if word != focus]
-    weights = {word: rarity.weight(stem(word)) for word in wanted}
-    total = sum(weights.values()) or 1.0
-    near, wide = matches(wanted, finding.headed), matches(wanted, finding.paragraph)
-    own = matches(wanted, finding.sentence)
-    lacking = [weights[word] * (1 - near[word]) for word in wanted]
-    absent = [weights[word] * (1 - wide[word]) for word in wanted]
+    focus = fold(asked.focus.text) if asked.focus is not None else ""
+    weights = {word: rarity.weight(stem(word)) for word in asked.content if word != focus}
+    near, wide = matches([*weights], finding.headed), matches([*weights], finding.paragraph)
+    absent = sum(weight * (1 - wide[word]) for word, weight in weights.items())
     stated = words(finding.sentence)
     verb = fold(asked.verb.text) if asked.verb is not None else ""
+    rival = max((h.relevance for h in hits if h.passage.id != finding.passage.id), default=-7.0)
     return {
         "margin": finding.margin,
-        "margin_low": min(finding.margin, 4),
+        "margin_capped": min(finding.margin, 4.0),
         "relevance": finding.relevance,
-        "top": hits[0].relevance,
-        "lead": min(
-            max(
-                finding.relevance
-                - max(
-                    (h.relevance for h in hits if h.passage.id != finding.passage.id), default=-7
-                ),
-                -5,
-            ),
-            5,
-        ),
-        "covered": 1 - sum(lacking) / total,
-        "own": sum(weights[w] * own[w] for w in wanted) / total,
-        "wide": 1 - sum(absent) / total,
-        "worst_gap": max(lacking, default=0.0),
-        "worst_absent": max(absent, default=0.0),
-        "sum_absent": sum(absent),
-        "elsewhere": sum(lacking) - sum(absent),
-        "matched": min(sum(weights[w] * own[w] for w in wanted), 4),
+        "relevance_capped": min(finding.relevance, 3.0),
+        "lead": min(max(finding.relevance - rival, 0.0), 5.0),
+        "coverage": 1 - absent / (sum(weights.values()) or 1.0),
         "verb_missing": 1 - near.get(verb, 1.0),
-        "verb_exact": float(near.get(verb, 0.0) == 1),
-        "name_missing": max((1 - near.get(w, 1) for n in asked.names for w in n), default=0.0),
-        "number_missing": float(any(has_digit(w) and not near[w] for w in wanted)),
-        "focus": matches([focus], finding.sentence)[focus] if focus else 0.5,
-        "negation": float(asked.negated and listed("negation").isdisjoint(stated)),
-        "negated": float(asked.negated),
-        "opposite": float(_has_opposite(asked.words, stated)),
-        "contrast": float(_has_contrast(finding)),
-        "subject": roles.subject_agreement(asked.verb, finding.doc),
+        "subject_missing": _subject_missing(finding, wide),
+        "own_verb_asked": _own_verb_asked(finding),
         "distance": _distance(finding, weights),
-        "pairs": _shared_pairs(asked.words, stated),
-        "length": min(len(words(finding.span.text)), 15),
-        "typed": float(asked.query.kind in ("date", "amount")),
-        "person": float(asked.query.kind == "person" and finding.span.text[:1].isupper()),
-        "place": float(asked.query.kind == "place"),
-        "qlen": min(len(wanted), 10),
-        "slen": min(len(stated), 50) / 10,
+        "contrast": float(_has_contrast(finding)),
+        "opposite": float(_has_opposite(asked.words, stated)),
+        "negation_missing": float(asked.negated and listed("negation").isdisjoint(stated)),
+        "length": float(min(len(words(finding.span.text)), 15)),
+        "wants_place": float(asked.query.kind == "place"),
     }
+
+
+def _subject_missing(finding: Finding, found: dict[str, float]) -> float:
+    """How far the paragraph is from naming the thing that the question is about."""
+    heads = [t for t in finding.asked.doc if t.dep_ in ("nsubj", "nsubjpass", "attr")]
+    nouns = [t for head in heads for t in (head, *head.lefts) if t.pos_ in ("NOUN", "PROPN")]
+    return 1 - max((found.get(fold(t.text), 1.0) for t in nouns if t.dep_ != "poss"), default=1.0)
+
+
+def _own_verb_asked(finding: Finding) -> float:
+    """How well the verb that governs the span matches a word of the question."""
+    verb = finding.verb
+    if verb is None or verb.pos_ == "AUX":
+        return 0.6  # "is" says nothing either way
+    return matches([fold(verb.text)], finding.asked.doc.text)[fold(verb.text)]
 
 
 def _has_opposite(asked: tuple[str, ...], stated: list[str]) -> bool:
@@ -111,8 +98,3 @@ def _distance(finding: Finding, weights: dict[str, float]) -> float:
         nearest.setdefault(roles.key(token), min(steps[token.i], 8))
     found = [nearest[stem(word)] for word in weights if stem(word) in nearest]
     return sum(found) / len(found) if found else 5.0
-
-
-def _shared_pairs(asked: tuple[str, ...], stated: list[str]) -> float:
-    pairs = set(pairwise(map(stem, asked)))
-    return len(pairs & set(pairwise(map(stem, stated)))) / max(len(pairs), 1)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from hillock.language.text import stem, terms
 from hillock.recall.passage import roles
 from hillock.recall.passage.finding import Finding
+from hillock.recall.passage.vocabulary import listed
+from hillock.recall.passage.window import cells
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 _ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
 _MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "poss")
 _MAX_ADDED_TOKENS = 3
+_MAX_ITEM_TOKENS = 6
 
 
 def parts(finding: Finding) -> list[Finding]:
@@ -26,13 +29,28 @@ def parts(finding: Finding) -> list[Finding]:
     touched = [item for item in items if item.start < finding.end and finding.start < item.end]
     if touched and not any(_is_asked_about(item) for item in touched):
         return items
-    if not finding.tokens:
+    if not finding.tokens or cells(finding.passage):
         return [finding]
     tokens = _coordinated(finding, _phrase(finding))
     first, last = min(tokens), max(tokens)
     end = last.idx + len(last) if last not in finding.tokens else finding.end
     start = first.idx if first not in finding.tokens else finding.start
     return [replace(finding, start=start, end=end)]
+
+
+def in_one_cell(finding: Finding) -> Finding:
+    """In a table's row, the answer is the cell in the column asked for, or where the span ends."""
+    row = cells(finding.passage)
+    if not row:
+        return finding
+    focus = finding.asked.focus
+    named = [cell for cell in row if focus is not None and roles.key(focus) in terms(cell[0])]
+    _, start, end = next(
+        (cell for cell in named or row if finding.end <= cell[2]), (named or row)[-1]
+    )
+    if start <= finding.start and finding.end <= end:
+        return finding
+    return replace(finding, start=start, end=end)
 
 
 def _is_asked_about(item: Finding) -> bool:
@@ -60,13 +78,20 @@ def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
     root, focus = _root(tokens), finding.asked.focus
     others = [token for token in root.conjuncts if token not in tokens]
     plural = focus is not None and focus.tag_ in ("NNS", "NNPS")
-    wanted = plural or len(others) < len(root.conjuncts) or all(t.is_title for t in (root, *others))
+    begun = len(others) < len(root.conjuncts)
+    if not (plural or begun) or finding.asked.query.kind == "amount":
+        return tokens
+    if not listed("numbers").isdisjoint(finding.asked.words):
+        return tokens  # "which two" wants no more than the reader chose
     asked = set(map(roles.key, finding.asked.doc))
-    if not wanted or root.pos_ not in ("NOUN", "PROPN") or finding.asked.query.kind == "amount":
+    if any(roles.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):
         return tokens
-    if any(roles.key(token) in asked or token.pos_ not in ("NOUN", "PROPN") for token in others):
-        return tokens
-    if not plural and any(len(list(t.subtree)) > 12 for t in others):
+    if any(not _is_next_to(token, (root, *root.conjuncts)) for token in others):
         return tokens
     modifiers = [left for t in others for left in t.lefts if left.dep_ in _MODIFIERS]
     return [*tokens, *others, *modifiers]
+
+
+def _is_next_to(item: Token, items: tuple[Token, ...]) -> bool:
+    """The parser also joins nouns that are clauses apart, which is no list."""
+    return any(0 < abs(item.i - other.i) <= _MAX_ITEM_TOKENS for other in items)

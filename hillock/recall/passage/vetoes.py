@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from hillock.language import lexicon
 from hillock.language.text import WORD, fold, stem, terms, words
 from hillock.recall.passage import roles
+from hillock.recall.passage.asked import parse
 from hillock.recall.passage.coverage import has_digit, matches
 from hillock.recall.passage.finding import Finding
 from hillock.recall.passage.retrieval import Hit
-from hillock.recall.passage.vocabulary import listed
-from hillock.recall.passage.window import Span, as_written, glossed
+from hillock.recall.passage.vocabulary import listed, ordered, stems
+from hillock.recall.passage.window import Span, as_written, glossed, is_row
 
 UNSUPPORTED = "unsupported constraint"
 
@@ -21,7 +23,7 @@ _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two coun
 
 def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
-    checks = (standing, empty_answer, wrong_kind, namesake, unsupported, wrong_roles)
+    checks = (standing, changed_since, empty_answer, wrong_kind, namesake, unsupported, wrong_roles)
     return next(filter(None, (check(finding) for check in checks)), None)
 
 
@@ -43,15 +45,30 @@ def overtaken(finding: Finding, hits: list[Hit]) -> str | None:
 
     This catches the corrections from which no fact could be extracted.
     """
-    passage = finding.passage
-    matter = set(map(stem, finding.asked.content)) & set(terms(finding.sentence))
+    passage, focus = finding.passage, finding.asked.focus
+    matter = set(map(stem, finding.asked.content)) - {focus is not None and roles.key(focus)}
     for later in (hit.passage for hit in hits if hit.passage.source_kind == "user"):
         if later.id == passage.id or (later.id < passage.id and passage.source_kind == "user"):
             continue
         text = glossed(later)
         if matter and matter <= set(terms(text)) and not listed("change").isdisjoint(words(text)):
-            return "superseded"
+            # News of "the dentist appointment" is no news of the dentist.
+            heads = {roles.key(token) for token in parse(text) if token.dep_ != "compound"}
+            if matter & heads:
+                return "superseded"
     return None
+
+
+def changed_since(finding: Finding) -> str | None:
+    """The question asks what an amount is, this is what it was, and the paragraph changes it."""
+    verb = finding.verb
+    if finding.asked.asks_past or verb is None or verb.lower_ not in ("was", "were"):
+        return None
+    shape = re.sub(r"\d[\d,.]*", "0", finding.span.text)
+    after = finding.paragraph.partition(finding.sentence)[2]
+    changes = not set(map(stem, lexicon.words("changing"))).isdisjoint(terms(after))
+    restated = "0" in shape and shape in re.sub(r"\d[\d,.]*", "0", after)
+    return "superseded" if changes and restated and shape != "0" else None
 
 
 def doubts_on(span: Span) -> set[str]:
@@ -67,12 +84,12 @@ def doubts_on(span: Span) -> set[str]:
 
 
 def empty_answer(finding: Finding) -> str | None:
-    asked, answer = finding.asked, finding.span.text
-    if set(terms(answer)) - set(map(stem, asked.words)):
-        return None
-    if terms(answer) and "or" in asked.words:
-        return None  # it picks one of the choices offered
-    return None if answer.isupper() and answer not in asked.doc.text else "repeats the question"
+    """The span adds no word to the question, which offered no choice to pick from."""
+    asked = finding.asked.words
+    added = set(words(finding.span.text)) - set(asked) - lexicon.words("determiner", "preposition")
+    if finding.asked.query.kind == "person" and not finding.span.text.islower():
+        added &= {fold(word) for word in WORD.findall(finding.span.text) if not word.islower()}
+    return None if added or "or" in asked else "repeats the question"
 
 
 def wrong_kind(finding: Finding) -> str | None:
@@ -80,7 +97,9 @@ def wrong_kind(finding: Finding) -> str | None:
     numeric = [has_digit(word) or word in listed("numbers") for word in answer]
     kind = finding.asked.query.kind
     if kind == "date":
-        fits = any(numeric) or not listed("months", "weekdays", "times").isdisjoint(answer)
+        lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
+        times = listed("months", "weekdays", "times")
+        fits = any(numeric) or not times.isdisjoint([*lead, *answer])
     elif kind == "amount":
         fits = any(numeric) or not listed("quantities").isdisjoint(answer)
     else:
@@ -118,6 +137,7 @@ def unsupported(finding: Finding) -> str | None:
     dates = listed("months", "weekdays") - {"may"}
     exact = [word for word in asked.words if has_digit(word) or word in dates]
     present = set(terms(finding.paragraph))
+    present |= {str(n) for n, word in enumerate(ordered("numbers")[:21]) if stem(word) in present}
     missing = [word for word in exact if stem(word) not in present]
     for name in asked.names:
         if max(matches(name, finding.paragraph).values()) < _SAME_NAME:
@@ -127,7 +147,18 @@ def unsupported(finding: Finding) -> str | None:
 
 def wrong_roles(finding: Finding) -> str | None:
     asked, span = finding.asked, finding.span
-    barred = any(id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.barred)
-    if barred or roles.reversed_in(asked.doc, finding.doc):
+    barred = not is_row(span.passage) and any(
+        id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.barred
+    )
+    if barred or _reads_backwards(finding) or roles.reversed_in(asked.doc, finding.doc):
         return "roles reversed"
     return "someone else's" if roles.other_owner(asked.doc, finding.doc) else None
+
+
+def _reads_backwards(finding: Finding) -> bool:
+    """ "Who mentors Ada?" against "Ada mentors Bo", by word order: short sentences parse badly."""
+    asked, before = finding.asked.words, words(finding.sentence[: finding.start])
+    if len(asked) < 3 or asked[0] != "who" or before[-1:] != [asked[1]]:
+        return False
+    symmetric = stem(asked[1]) in stems("symmetric")
+    return not symmetric and len(before) > 1 and before[-2] in asked[2:]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hillock.store.sentences import Passage
+
+CELL_BREAK = " | "
 
 _MAX_HEADING_CHARS = 150
 
@@ -50,6 +53,17 @@ def glossed(passage: Passage) -> str:
     return _edited(passage.text, _glosses(passage), 0, len(passage.text))
 
 
+def cells(passage: Passage) -> list[tuple[str, int, int]]:
+    """A row's cells as (header, start, end) in its glossed text. Prose has none."""
+    found, at = [], 0
+    for cell in passage.text.split(CELL_BREAK) if is_row(passage) else ():
+        header = "".join(text for start, end, text in passage.glosses if start == end == at)
+        start = len(_edited(passage.text, [g for g in _glosses(passage) if g[1] <= at], 0, at))
+        found.append((header, start, start + len(cell)))
+        at += len(cell) + len(CELL_BREAK)
+    return found
+
+
 def as_written(passage: Passage, start: int, end: int) -> Span:
     """The span of a passage that a stretch of its glossed text comes from."""
     first, last, shift = start, end, 0
@@ -67,10 +81,20 @@ def as_written(passage: Passage, start: int, end: int) -> Span:
 def _glosses(passage: Passage) -> list[tuple[int, int, str]]:
     """Its glosses in order, without any that overlaps an earlier one."""
     kept: list[tuple[int, int, str]] = []
-    for gloss in passage.glosses:
+    for gloss in sorted([*passage.glosses, *_cell_breaks(passage)]):
         if not kept or gloss[0] >= kept[-1][1]:
             kept.append(gloss)
     return kept
+
+
+def _cell_breaks(passage: Passage) -> list[tuple[int, int, str]]:
+    """The reader was trained on prose, and takes a row's cells better with commas between."""
+    breaks = re.finditer(re.escape(CELL_BREAK), passage.text) if is_row(passage) else ()
+    return [(found.start(), found.end(), ", ") for found in breaks]
+
+
+def is_row(passage: Passage) -> bool:
+    return CELL_BREAK in passage.text and any(start == end for start, end, _ in passage.glosses)
 
 
 def _edited(text: str, glosses: Sequence[tuple[int, int, str]], start: int, end: int) -> str:

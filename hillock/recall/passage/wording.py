@@ -10,16 +10,16 @@ from hillock.language.text import WORD
 
 def tidied(question: str, texts: Iterable[str]) -> str:
     """The question with a question mark, and with the capitals that `texts` give its names."""
-    capitalised, plain = {}, set()
+    capitalised, plain = {}, set(lexicon.words("function"))
     for text in texts:
+        is_title = text.istitle()
         for word in WORD.finditer(text):
+            opens = text[max(word.start() - 2, 0) : word.start()].strip() in ("", ".", ":", "?")
             if word[0].islower():
                 plain.add(word[0])
-            elif text[: word.start()].rstrip()[-1:] not in ".:!?" or text.istitle():
+            elif is_title or not opens:
                 capitalised[word[0].lower()] = word[0]
-    names = {word: written for word, written in capitalised.items() if word not in plain}
+    names = {low: written for low, written in capitalised.items() if low not in plain}
     names["i"] = "I"
-    for word in lexicon.words("function") - {"i"}:
-        names.pop(word, None)
     text = WORD.sub(lambda word: names.get(word[0], word[0]), " ".join(question.split()))
     return text[:1].upper() + text[1:].rstrip("?.! ") + "?"

@@ -1,0 +1,125 @@
+"""Load a question set, and score answers against its labels.
+
+A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt. A question
+with no answers must be refused. Answering and refusing have opposite cheats, so `right` and
+`blocked` are never pooled.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import tempfile
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hillock import Answer, Memory
+from hillock.settings import Gate
+
+_SPARE_WORDS = 4  # by which an answer may be longer than its label
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    question: str
+    kind: str
+    labels: tuple[str, ...]
+    is_list: bool  # the labels are one full list, not alternatives
+    stale: tuple[str, ...]
+
+    def outcome(self, answers: Sequence[str]) -> str:
+        """One of right, wrong, stale and missed, or else of blocked and leaked."""
+        if not self.labels:
+            return "leaked" if answers else "blocked"
+        if not answers:
+            return "missed"
+        given, labels = list(map(_words, answers)), list(map(_words, self.labels))
+        if any(_within(_words(old), answer) for old in self.stale for answer in given):
+            return "stale"
+        if self.is_list:
+            return "right" if _is_whole_list(given, labels) else "wrong"
+        right = all(any(_agrees(answer, label) for label in labels) for answer in given)
+        return "right" if right else "wrong"
+
+
+def cases(folder: Path) -> list[Case]:
+    with (folder / "questions.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines if line.strip()]
+    return [
+        Case(
+            r["question"], r["kind"], (*r["answers"],), r.get("all", False), (*r.get("stale", ()),)
+        )
+        for r in rows
+    ]
+
+
+def statements(folder: Path) -> list[str]:
+    path = folder / "statements.txt"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return [line for line in lines if line.strip()]
+
+
+@contextmanager
+def loaded(folder: Path) -> Iterator[Memory]:
+    """A temporary memory that holds a set's documents, triples and statements."""
+    with tempfile.TemporaryDirectory() as scratch, Memory(Path(scratch) / "set.db") as memory:
+        if (folder / "docs").is_dir():
+            for file in memory.ingest(folder / "docs").failed:
+                raise SystemExit(f"{file.path}: {file.detail}")
+        if (folder / "triples.tsv").exists():
+            memory.import_file(folder / "triples.tsv")
+        for statement in statements(folder):
+            memory.tell(statement)
+        yield memory
+
+
+def ask(memory: Memory, case: Case, gate: Gate = "normal") -> Answer:
+    """Ask a question so that it neither depends on the others nor changes the memory."""
+    from hillock import Conversation
+
+    return memory.ask(
+        case.question, conversation=Conversation(), llm=False, gate=gate, associate=False
+    )
+
+
+def figures(outcomes: Iterable[str]) -> dict[str, float | None]:
+    count = Counter(outcomes)
+    refusable = count["blocked"] + count["leaked"]
+    answered = count.total() - count["blocked"] - count["missed"]
+    return {
+        "right": _share(count["right"], count.total() - refusable),
+        "blocked": _share(count["blocked"], refusable),
+        "precision": _share(count["right"], answered),
+        "stale": count["stale"],
+    }
+
+
+def _share(part: int, whole: int) -> float | None:
+    return round(part / whole, 3) if whole else None
+
+
+def _words(text: str) -> tuple[str, ...]:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    words = tuple(re.findall(r"[^\W_]+", bare.casefold()))
+    return tuple(word for word in words if word not in ("a", "an", "the")) or words
+
+
+def _within(part: tuple[str, ...], whole: tuple[str, ...]) -> bool:
+    return bool(part) and f" {' '.join(part)} " in f" {' '.join(whole)} "
+
+
+def _agrees(answer: tuple[str, ...], label: tuple[str, ...]) -> bool:
+    if label in (("yes",), ("no",)):
+        return answer == label
+    longer = _within(label, answer) and len(answer) - len(label) <= _SPARE_WORDS
+    return longer or (_within(answer, label) and len(answer) >= len(label) / 2)
+
+
+def _is_whole_list(given: list[tuple[str, ...]], labels: list[tuple[str, ...]]) -> bool:
+    pairs = [(answer, label) for answer in given for label in labels if _within(label, answer)]
+    matched = {a for a, _ in pairs} == set(given) and {label for _, label in pairs} == set(labels)
+    return matched and sum(map(len, given)) - sum(map(len, labels)) <= _SPARE_WORDS * len(labels)

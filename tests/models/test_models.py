@@ -1,0 +1,52 @@
+"""Models load from disk alone, and the fast forms agree with the plain ones."""
+
+import subprocess
+import sys
+
+import pytest
+
+from hillock import ModelError
+from hillock.models import catalogue, embedder, reader, runtime
+
+
+def test_a_missing_model_names_the_command_that_fetches_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
+
+    assert catalogue.READER in catalogue.missing()
+    with pytest.raises(ModelError, match="hillock setup"):
+        catalogue.folder(catalogue.READER)
+
+
+def test_a_configured_parser_folder_comes_first_and_must_hold_a_pipeline(tmp_path, monkeypatch):
+    monkeypatch.setenv("HILLOCK_PARSER", str(tmp_path))
+    with pytest.raises(ModelError, match="HILLOCK_PARSER"):
+        catalogue.folder(catalogue.PARSER)
+
+    (tmp_path / "config.cfg").touch()
+
+    assert catalogue.folder(catalogue.PARSER) == tmp_path
+
+
+def test_embeddings_place_synonyms_together():
+    film, movie, boiler, empty = embedder.embed(["film", "movie", "boiler", ""])
+
+    assert film @ movie > 0.6 > 0.2 > film @ boiler
+    assert not empty.any()
+
+
+def test_embedding_does_not_import_torch():
+    code = "from hillock.models.embedder import embed; embed(['a']); import sys; "
+    subprocess.run([sys.executable, "-c", code + "assert 'torch' not in sys.modules"], check=True)
+
+
+def test_the_fast_reader_agrees_with_the_floating_point_one():
+    """Fails with torch's own dynamic quantisation, which moves margins by several logits."""
+    text = "The ferry was built in Leith in 1974, and it carries forty cars."
+    folder = catalogue.folder(catalogue.READER)
+    plain = runtime.load_transformer(folder, reader.HEAD, allow_int8=False)
+
+    for question in ("Where was the ferry built?", "How many cars does it carry?"):
+        *span, margin = reader.read(question, [text])[0].best(0, len(text))
+        *plain_span, plain_margin = reader.run(*plain, question, [text])[0].best(0, len(text))
+        assert span == plain_span
+        assert margin == pytest.approx(plain_margin, abs=1.5)

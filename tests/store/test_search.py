@@ -1,0 +1,35 @@
+"""The indexes follow writes and deletions made through any connection."""
+
+from hillock.recall.passage.indexing import question_signs
+from hillock.store import search
+from hillock.store.database import Database
+
+
+def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
+    other = Database(memory.path)
+
+    def nearest():
+        with other.read() as c:
+            return search.by_meaning(c, question_signs("honey from hives"), 5)
+
+    memory.tell("Ada owns a boat.")
+    (boat,) = nearest()
+    memory.tell("Bo sells honey.")
+    honey, second = nearest()
+    memory.forget(entity="Bo")
+
+    assert second == boat != honey
+    assert nearest() == [boat]
+    other.close()
+
+
+def test_words_too_common_to_score_singly_still_find_their_passage(memory, monkeypatch):
+    for statement in ("Ada owns a boat.", "Ada owns a mill.", "Bo paints a boat."):
+        memory.tell(statement)
+    monkeypatch.setattr(search, "_MAX_SCORED", 1)
+    db = Database(memory.path)
+
+    with db.read() as c:
+        assert search.by_words(c, search.frequencies(c, ["ada", "boat"]), 5) == [1]
+        assert search.known_words(c, ["boats", "yacht"]) == {"boats"}
+    db.close()
