@@ -19,7 +19,7 @@ lint: .venv/requirements-dev.done
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache --no-logo
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Hillock needs Python 3.11 or later. Name one: make run PYTHON=python3.11")'

@@ -37,6 +37,6 @@ def fetch_missing(screen: Screen, settings: Settings, agrees: Callable[[str], bo
         if agrees and not agrees(f"Download {total if known else 'them'}?"):
             raise ModelError("The models were not downloaded. Run `hillock setup` when ready.")
         for model, fetch in models.items():
-            screen.notice(f"Downloading {model.name}")
+            screen.notice(f"Downloading and preparing {model.name}")
             fetch(model)
             fetched.add(model)

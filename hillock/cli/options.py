@@ -19,6 +19,8 @@ from hillock.settings import ExtractorName, default_db
 def memory_path(root: click.Context) -> Path:
     """The memory that --db or --memory names; either flag outranks HILLOCK_DB and config.py."""
     db, name = root.params.get("db"), root.params.get("memory")
+    if db == "":  # an unset shell variable must not lead a script to the user's own memory
+        raise click.UsageError("--db is empty. Give it a path.", root)
     if name is None:
         return Path(expand(db)) if db else default_db()
     if root.get_parameter_source("db") is click.ParameterSource.COMMANDLINE:

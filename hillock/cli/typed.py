@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
 
 import click
@@ -12,6 +13,8 @@ from hillock.errors import InputError
 
 def stdin_lines() -> Iterator[str]:
     """Each line of standard input as it arrives. Bad bytes spoil only their own line."""
+    if sys.stdin is None:
+        raise InputError("Standard input is closed, so there are no lines to read.")
     for raw in click.open_file("-", "rb"):
         yield raw.decode("utf-8-sig", "surrogateescape").strip()
 

@@ -24,6 +24,7 @@ COMMAND = [sys.executable, "-m", "hillock"]
         ["ask", "Who is Zo\udceb?"],
         ["--gate", "lax", "stats"],
         ["--db", ".", "stats"],
+        ["--db", "", "stats"],
         ["--db", "a.db", "--memory", "b", "stats"],
         ["import", "absent.csv"],
         ["extract", "absent.txt"],

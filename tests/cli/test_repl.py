@@ -138,6 +138,22 @@ def test_settings_change_and_a_wrong_one_lists_the_choices(repl):
     assert "device" in run.out
 
 
+def test_model_lists_and_switches_among_the_local_models(hillock, monkeypatch):
+    monkeypatch.setattr("hillock.render.ollama.local_models", lambda _: ["tiny:1b", "big:latest"])
+
+    run = hillock(stdin="/model\n/model big\n/model absent\n/model\n")
+
+    assert [line.split()[1] for line in run.out.splitlines()] == ["tiny:1b", *["big:latest"] * 2]
+    assert "no local model 'absent'. It has: tiny:1b, big:latest." in run.err
+    assert "ollama pull" in hillock("--model", "absent", "doctor").out
+
+
+def test_forget_takes_a_folder_by_its_path(repl, hillock, notes):
+    repl("Pim likes figs.", f"/ingest {notes}", f"/forget {notes.parent}", "y")
+
+    assert objects(hillock) == {"figs"}
+
+
 @pytest.mark.parametrize("argument", ["", "'", "\x1b", "no such thing", "9" * 30, "x into x"])
 def test_no_argument_to_any_command_ends_the_repl(repl, argument):
     lines = [f"{name} {argument}" for name in COMMANDS if name not in ("/exit", "/demo")]

@@ -7,6 +7,7 @@ from typing import Literal
 import click
 
 from hillock.cli import downloads
+from hillock.cli.ollama import local_model
 from hillock.cli.options import extractor_option
 from hillock.cli.session import Session, pass_session
 from hillock.errors import HillockError
@@ -59,15 +60,13 @@ def _models(session: Session) -> list[Finding]:
 
 def _ollama(session: Session) -> list[Finding]:
     """Only ever a warning: without Ollama the answers are the same, plainly worded."""
-    from hillock.render.ollama import local_models
-
     if not session.llm:
         return [("ok", "Not used, because of --no-llm.")]
     try:
-        names = local_models(session.settings)
+        model = local_model(session, session.settings.model)
     except HillockError as error:
         return [("warning", str(error))]
-    return [("ok", ", ".join(names))]
+    return [("ok", f"{model} words the answers.")]
 
 
 @click.command()

@@ -12,6 +12,7 @@ from typing import cast, get_args
 from hillock.cli import actions, history
 from hillock.cli.display import answers, facts, files
 from hillock.cli.display.words import count
+from hillock.cli.ollama import local_model, model_names
 from hillock.cli.repl.arguments import flagged, pair, paths, unquoted
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
@@ -200,15 +201,10 @@ def mode(repl: Repl, name: str) -> None:
 
 def model(repl: Repl, name: str) -> None:
     session = repl.session
-    names = model_names(session)
+    chosen = local_model(session, name or session.settings.model)
     if name:
-        if name not in names and f"{name}:latest" not in names:
-            raise InputError(
-                f"Ollama has no local model {name!r}. It has: {', '.join(names) or 'none'}. "
-                "`ollama pull NAME` fetches one."
-            )
-        session.change(replace(session.settings, model=name))
-    _show_choice(session, "Model", session.settings.model or "the smallest", names)
+        session.change(replace(session.settings, model=chosen))
+    _show_choice(session, "Model", chosen, model_names(session))
 
 
 def leave(repl: Repl, _: str) -> None:
@@ -219,22 +215,15 @@ def memory_names(_: Session) -> list[str]:
     return sorted(path.stem for path in data_folder().glob("*.db"))
 
 
-def model_names(session: Session) -> list[str]:
-    from hillock.render.ollama import local_models
-
-    if not session.llm:
-        raise InputError("No model is used, because Hillock was started with --no-llm.")
-    return local_models(session.settings)
-
-
 def source_names(session: Session) -> list[str]:
     return [source.name for source in session.memory.sources() if source.kind in ("file", "import")]
 
 
 def _source(session: Session, typed: str) -> str | None:
-    """The file that was meant: by its path, or by its bare name as citations show it."""
+    """The file or folder that was meant: by its path, or by a name as citations show it."""
     names = source_names(session)
-    if (path := os.path.realpath(actions.expand(typed))) in names:
+    path = os.path.realpath(actions.expand(typed))
+    if path in names or (os.sep in typed and any(n.startswith(path + os.sep) for n in names)):
         return path
     named = [name for name in names if name.endswith(os.sep + typed)]
     if len(named) > 1:

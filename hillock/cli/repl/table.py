@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from hillock.cli.ollama import model_names
 from hillock.cli.repl import handlers as do
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
@@ -80,7 +81,7 @@ _TABLE = (
         choices=lambda _: get_args(Mode),
     ),
     Command(
-        "/model [NAME]", "List Ollama's local models, or switch", do.model, choices=do.model_names
+        "/model [NAME]", "List Ollama's local models, or switch", do.model, choices=model_names
     ),
     Command("/help", "List these commands", _help),
     Command("/exit", "Leave, as do exit and Ctrl-D", do.leave, remembered=False),

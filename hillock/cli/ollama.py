@@ -1,0 +1,26 @@
+"""Which of Ollama's models a session can use."""
+
+from __future__ import annotations
+
+from hillock.cli.session import Session
+from hillock.errors import InputError, ModelError
+
+
+def model_names(session: Session) -> list[str]:
+    """The local chat models, smallest first."""
+    from hillock.render.ollama import local_models
+
+    if not session.llm:
+        raise InputError("No model is used, because Hillock was started with --no-llm.")
+    return local_models(session.settings)
+
+
+def local_model(session: Session, wanted: str | None) -> str:
+    """The full name of the wanted model, or of the smallest if none is wanted."""
+    names = model_names(session)
+    for name in names:
+        if wanted in (None, name, name.removesuffix(":latest")):
+            return name
+    what = f"no local model {wanted!r}" if wanted else "no local chat model"
+    others = f" It has: {', '.join(names)}." if names else ""
+    raise ModelError(f"Ollama has {what}.{others} Get one with `ollama pull NAME`.")
