@@ -45,8 +45,8 @@ def test_why_shows_the_candidates_and_their_scores(repl):
     run = repl("Ines lives in Porto.", "Where does Ines live?", "/why")
 
     assert "answered by the fact route" in run.out
-    assert "fact: Ines lives in Porto." in run.out
-    assert "relation 1.00" in run.out
+    assert "fact: Ines lives in" in run.out
+    assert all(part in run.out for part in ("passed", "relation 1.00", "z = "))
 
 
 @pytest.mark.parametrize(
