@@ -57,7 +57,7 @@ class Asker:
             verdict = decide(c, question, now, gate=settings.gate, as_of=as_of, recent=recent)
             listed = verdict.values if isinstance(verdict, Evidence) else ()
             salience.note(c, conversation, verdict.entity_ids, listed)
-            related = _related(c, verdict.entity_ids) if isinstance(verdict, Evidence) else {}
+            related = _related(c, verdict) if isinstance(verdict, Evidence) else {}
             primed: list[Fact] = []
             if related and llm and settings.mode == "conversational":
                 active = verdict.entity_ids[-associations.MAX_ACTIVE :]
@@ -86,15 +86,15 @@ class Asker:
             self._saving.release()
 
 
-def _related(c: Connection, entity_ids: Sequence[int]) -> dict[int, str]:
+def _related(c: Connection, evidence: Evidence) -> dict[int, str]:
     """The strongest associates by id. A replaced value must not reappear under its successor."""
-    active = entity_ids[-associations.MAX_ACTIVE :]
+    active = evidence.entity_ids[-associations.MAX_ACTIVE :]
     names = {
         other: entities.get(c, other).name
-        for other in associations.strongest(c, entity_ids, _RELATED)
+        for other in associations.strongest(c, evidence.entity_ids, _RELATED)
         if not overview.is_outdated(c, active, other)
     }
-    return {other: name for other, name in names.items() if name != USER}
+    return {other: name for other, name in names.items() if name not in (USER, *evidence.values)}
 
 
 def _answered(

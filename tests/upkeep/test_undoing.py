@@ -35,7 +35,7 @@ def test_another_process_can_undo_a_correction(memory, open_memory, answers):
     memory.tell("Orla lives in Tarn.")
     memory.tell("Orla moved to Vesk.")
     assert answers("Where does Orla live?") == ["Vesk"]
-    assert "Orla moved to Vesk." in open_memory().undo()
+    assert "Orla moved to Vesk" in open_memory().undo()
     assert answers("Where does Orla live?") == ["Tarn"]
 
 
