@@ -36,7 +36,7 @@ def distil(source: Path, target: Path) -> None:
     )
     rows = []
     with torch.inference_mode():
-        for batch in ids.to(device()).split(_BATCH):
+        for batch in torch.split(ids.to(device()), _BATCH):
             output = model.eval()({"input_ids": batch, "attention_mask": torch.ones_like(batch)})
             rows.append(output["sentence_embedding"].cpu().numpy())
     table = np.concatenate(rows)

@@ -39,9 +39,9 @@ class Polar:
 
 
 def split(asked: Asked) -> Polar | None:
-    """None if the question does not open with an auxiliary and a subject, or offers a choice."""
+    """None if the question does not open with an auxiliary and a subject."""
     tokens = [t for t in asked.doc[:-1] if t.lower_ not in ("not", "n't", "n’t")]
-    if len(tokens) < 3 or "or" in asked.words:
+    if len(tokens) < 3:
         return None
     auxiliary = {"ca": "can", "wo": "will"}.get(tokens[0].lower_, tokens[0].lower_)
     if auxiliary not in lexicon.words("be", "have", "do", "modal"):
@@ -49,6 +49,11 @@ def split(asked: Asked) -> Polar | None:
     subject = next((t for t in tokens if t.dep_ in ("nsubj", "nsubjpass", "expl")), tokens[1])
     # The parser often reads the predicate of an inverted question as part of its subject.
     ends = [t.i for t in tokens[2:] if t.i > subject.i and t.pos_ in ("VERB", "AUX")]
+    if tokens[1].is_title:  # a name ends at its last capital, however it was parsed
+        after = next((t for t in tokens[2:] if t.is_lower), None)
+        ends += (
+            [after.i] if after is not None and after.pos_ not in ("PART", "CCONJ", "ADP") else []
+        )
     end = min([subject.right_edge.i + 1, *ends])
     if end > tokens[-1].i:
         end = min(subject.i + 1, tokens[-1].i)

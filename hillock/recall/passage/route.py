@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from hillock.evidence import Evidence, Refusal
-from hillock.language.text import terms
+from hillock.language.text import terms, words
 from hillock.models import embedder, parser, ranker, reader
 from hillock.recall.passage import polar, reading, retrieval, signals, spans, vetoes
 from hillock.recall.passage.asked import Asked, analyse
@@ -55,6 +55,8 @@ def warm() -> None:
 
 
 def answer(c: Connection, query: Query, gate: Gate) -> Evidence | Refusal:
+    if "or" in words(query.text):  # "Is it red or blue?" wants one of the two
+        query = replace(query, yes_no=False)
     rarity = Rarity.of(c, query.text)
     hits = retrieval.find(c, query.text, rarity)
     hits = [hit for hit in hits if hit.relevance > _LEAST_RELEVANCE]

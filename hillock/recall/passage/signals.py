@@ -9,7 +9,7 @@ from hillock.recall.passage import roles
 from hillock.recall.passage.coverage import matches, similarity
 from hillock.recall.passage.finding import Finding
 from hillock.recall.passage.retrieval import Hit, Rarity
-from hillock.recall.passage.vocabulary import are_opposite, listed
+from hillock.recall.passage.vocabulary import are_opposite
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -37,10 +37,8 @@ def measure(finding: Finding, hits: list[Hit], rarity: Rarity) -> dict[str, floa
         "verb_missing": 1 - near.get(verb, 1.0),
         "subject_missing": _subject_missing(finding, wide),
         "own_verb_asked": _own_verb_asked(finding),
-        "distance": _distance(finding, weights),
         "contrast": float(_has_contrast(finding)),
         "opposite": float(_has_opposite(asked.words, stated)),
-        "negation_missing": float(asked.negated and listed("negation").isdisjoint(stated)),
         "length": float(min(len(words(finding.span.text)), 15)),
         "wants_place": float(asked.query.kind == "place"),
     }
@@ -82,19 +80,3 @@ def _has_contrast(finding: Finding) -> bool:
             if nouns and all(differs(token, noun) for noun in nouns):
                 return True
     return False
-
-
-def _distance(finding: Finding, weights: dict[str, float]) -> float:
-    """The mean number of steps through the parse from the span to the question's words."""
-    steps = {token.i: 0 for token in finding.tokens}
-    queue = list(finding.tokens)
-    for token in queue:
-        for other in (token.head, *token.children):
-            if other.i not in steps:
-                steps[other.i] = steps[token.i] + 1
-                queue.append(other)
-    nearest: dict[str, int] = {}
-    for token in queue:
-        nearest.setdefault(roles.key(token), min(steps[token.i], 8))
-    found = [nearest[stem(word)] for word in weights if stem(word) in nearest]
-    return sum(found) / len(found) if found else 5.0

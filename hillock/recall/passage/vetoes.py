@@ -18,6 +18,7 @@ from hillock.recall.passage.window import Span, as_written, glossed, is_row
 UNSUPPORTED = "unsupported constraint"
 
 _REDACTED = "█"
+_ARTICLES = frozenset({"a", "an", "the"})
 _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two countries does not
 
 
@@ -80,13 +81,16 @@ def doubts_on(span: Span) -> set[str]:
     clauses = {fact.standing for fact in stated}
     if not values and "affirmed" in clauses:
         clauses &= {"superseded"}
-    return doubts | (values or clauses) - {"affirmed"}
+    doubts |= (values or clauses) - {"affirmed"}
+    if not lexicon.words("conditional").isdisjoint(words(span.text)[:2]):
+        doubts -= {"hedged"}  # "if it rains" carries its own hedge
+    return doubts
 
 
 def empty_answer(finding: Finding) -> str | None:
     """The span adds no word to the question, which offered no choice to pick from."""
     asked = finding.asked.words
-    added = set(words(finding.span.text)) - set(asked) - lexicon.words("determiner", "preposition")
+    added = set(words(finding.span.text)) - set(asked) - lexicon.words("preposition") - _ARTICLES
     if finding.asked.query.kind == "person" and not finding.span.text.islower():
         added &= {fold(word) for word in WORD.findall(finding.span.text) if not word.islower()}
     return None if added or "or" in asked else "repeats the question"
@@ -99,7 +103,7 @@ def wrong_kind(finding: Finding) -> str | None:
     if kind == "date":
         lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
         times = listed("months", "weekdays", "times")
-        fits = any(numeric) or not times.isdisjoint([*lead, *answer])
+        fits = any(numeric) or not times.isdisjoint([*lead, *answer]) or "time" in answer
     elif kind == "amount":
         fits = any(numeric) or not listed("quantities").isdisjoint(answer)
     else:
