@@ -21,6 +21,7 @@ _MINOR = "a an the of in on at to for from by with and or as per vs de la van vo
 _AUXILIARIES = frozenset(_HELPERS.split())
 _CLAUSE_WORDS = _AUXILIARIES.union(_SUBJECTS.split())
 _MINOR_WORDS = frozenset(_MINOR.split())
+_KINDS_OF_DOCUMENT = "notes minutes guide manual handbook report summary list log policy plan rules"
 _MAX_HEADING_CHARS = 100
 _MAX_HEADING_WORDS = 16
 
@@ -65,7 +66,9 @@ def is_only_a_name(line: str) -> bool:
     if may_be_sentence(line.capitalize() if line.isupper() else line):
         return False
     words = _WORD.findall(_ASIDE.sub("", line))
-    return len(words) < 3 or words[1] in _MINOR_WORDS or ":" in line or is_capitalised(line)
+    if len(words) < 3 or words[1] in _MINOR_WORDS or words[-1] in _KINDS_OF_DOCUMENT.split():
+        return True
+    return ":" in line or is_capitalised(line)
 
 
 def may_be_heading(line: str) -> bool:

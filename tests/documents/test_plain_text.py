@@ -40,7 +40,9 @@ def test_notes_typed_one_a_line_stay_apart(read, notes, name):
     assert (document.title, [block.text for block in document.blocks]) == ("", notes)
 
 
-@pytest.mark.parametrize("title", ["Ferry timetable", "HARBOUR RULES", "List of piers in Ambersay"])
+@pytest.mark.parametrize(
+    "title", ["Ferry crew notes", "HARBOUR RULES", "List of piers in Ambersay"]
+)
 def test_a_first_line_is_the_title(read, title):
     document = read(f"{title}\n\n{PARAGRAPH}")
     assert (document.title, [block.text for block in document.blocks]) == (title, [PARAGRAPH])
