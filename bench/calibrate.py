@@ -31,7 +31,7 @@ from hillock.recall.passage.confidence import Calibration
 THRESHOLDS = {"careful": 0.8, "normal": 0.65, "eager": 0.4}
 
 _FOLDS = 10
-_INVERSE_PENALTY = 0.3
+_INVERSE_PENALTY = 0.1
 _TARGET = Path(hillock.__file__).parent / "data" / "calibration.json"
 
 
