@@ -38,7 +38,7 @@ class Claim:
     start: int = 0  # the clause that states it
     end: int = 0
     words: tuple[str, ...] = ()  # subject, predicate, object and qualifiers as written
-    confidence: float = 1.0
+    confidence: float = 1.0  # 0 when nothing says what a pronoun in it stands for: it is not learned
     extractor: str = "parser"
 
 
@@ -51,5 +51,9 @@ class Sentence:
     # Edits that make it readable alone: (start, end, text), for a pronoun or a column's header.
     glosses: tuple[tuple[int, int, str], ...] = ()
     # Stretches that state nothing as true today: (start, end, why). Why is "denied", "hedged",
-    # "former", or "possible" for what is allowed, foretold or conditional.
+    # "former", "possible" for what is allowed, foretold or conditional, or "quoted" where "I" is
+    # someone other than the user.
     doubts: tuple[tuple[int, int, str], ...] = ()
+    # For something told: whether it is marked as a change, and then all that it mentions.
+    revises: Literal["retracts", "corrects", "updates", ""] = ""
+    mentions: tuple[Mention, ...] = ()

@@ -8,9 +8,9 @@ from itertools import islice, product
 
 from hillock.extract.phrases import RELATIVES, Phrases, antecedent, is_noun, place_phrases
 from hillock.extract.stance import auxiliaries, chain
-from hillock.extract.trees import SUBJECTS
-from hillock.extract.words import Word
+from hillock.extract.words import SUBJECTS, Word
 from hillock.language import lexicon
+from hillock.language.wording import is_past
 
 _MAX_READINGS = 40  # coordination multiplies: "A and B sell C, D and E"
 
@@ -112,7 +112,7 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
     direct = last.kid("dobj", "attr", "oprd", "acomp")
     holders = list(links)
     arguments: list[Argument] = []
-    if direct and direct.dep == "acomp" and (direct.kid("prep", "agent") or direct.low.endswith("ed")):
+    if direct and direct.dep == "acomp" and (direct.kid("prep", "agent") or is_past(direct.low)):
         if not direct.name and not direct.kid("npadvmod"):
             predicate.append(direct.low)
             holders.append(direct)
@@ -123,6 +123,8 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
         if child.dep in ("prep", "agent") or (child.dep == "dative" and child.kid("pobj")):
             arguments += _prepositional(child)
         elif child.dep == "dative" or (child.dep == "dobj" and direct and direct.dep == "dobj"):
+            if child.kid("conj") or (direct and direct.kid("conj") and child.i > direct.i):
+                continue  # one list that was parsed as two
             if child.dep == "dobj" and direct:
                 child, direct = direct, child
             arguments.append(("to", child))
@@ -136,6 +138,8 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
 
 
 def _prepositional(prep: Word) -> list[Argument]:
+    if prep.kid("advmod") and prep.low == "of":
+        return []  # "instead of"
     found: list[Argument] = [(prep.low, value) for value in prep.kids("pobj")[:1]]
     if not found and (action := prep.kid("pcomp")) and action.tag == "VBG":
         found = [(prep.low, action)]

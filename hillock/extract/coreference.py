@@ -16,9 +16,10 @@ Position = Literal["subject", "object", "oblique"]
 
 PRONOUNS: dict[str, Referent] = {
     **dict.fromkeys(("he", "him", "his", "she", "her", "hers"), "person"),
-    **dict.fromkeys(("it", "its"), "thing"),
+    **dict.fromkeys(("it", "its", "they", "them", "their"), "thing"),
     "there": "place",
 }
+_PLURAL = ("they", "them", "their")  # these may also mean two people, or people in general
 _SALIENCE = {"subject": 3.0, "object": 1.5, "oblique": 0.0}
 _FADING = {"person": 1.0, "thing": 2.0, "place": 2.0}  # salience lost with each sentence
 _CLEAR_LEAD = 1.0
@@ -65,7 +66,8 @@ class Context:
         if ranked:
             best = ranked[0][1]
             rivals = [score for score, other in ranked[1:] if not _overlaps(best, other)]
-            return self._chosen(best, pronoun, not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD)
+            clear = not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD
+            return self._chosen(best, pronoun, clear and pronoun not in _PLURAL)
         earlier = self._recent(referent) if self._recent else None
         if earlier is None or not self._agrees(earlier, pronoun) or (unlike and unlike.name == earlier.name):
             return None
@@ -87,13 +89,18 @@ class Context:
         return self._genders.get(mention.name) or names.gender(mention.name)
 
     def _agrees(self, mention: Mention, pronoun: str) -> bool:
-        return PRONOUNS[pronoun] != "person" or self._gender(mention) in ("", names.gender(pronoun))
+        plural = not mention.proper and is_plural(names.head(mention.name))
+        if pronoun in _PLURAL:
+            return plural or mention.kind == "group"
+        if PRONOUNS[pronoun] == "person":
+            return not plural and self._gender(mention) in ("", names.gender(pronoun))
+        return not plural
 
     def _fits(self, mention: Mention, pronoun: str) -> bool:
-        if not mention.proper and is_plural(names.head(mention.name)):
+        if not self._agrees(mention, pronoun):
             return False
         if PRONOUNS[pronoun] == "person":
-            return mention.kind in ("person", "") and self._agrees(mention, pronoun)
+            return mention.kind in ("person", "")
         if mention.name in self._genders or mention.kind == "person":
             return False
         return pronoun != "there" or mention.kind in ("place", "group")

@@ -13,9 +13,10 @@ from hillock.extract import records, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
 from hillock.extract.phrases import Phrases
+from hillock.extract.stance import Stances
 from hillock.extract.statements import Statements
 from hillock.extract.units import Unit
-from hillock.extract.words import Line, lines
+from hillock.extract.words import FINITE, Line, lines
 from hillock.language import dates, lexicon
 from hillock.language.text import words
 
@@ -55,7 +56,8 @@ def _parts(text: str) -> Iterator[list[Line]]:
 def _read_told(line: Line, context: Context, own: bool, day: date) -> Sentence:
     sentence = _read(line, context, own, True, day)
     label = line.text.partition(": ")[0]
-    if sentence.claims or label == line.text or len(words(label)) > 4:
+    spoken = any(word.tag in FINITE for word in line.words) or line.words[0].start > 0
+    if spoken or label == line.text or len(words(label)) > 4:
         return sentence
     return replace(records.field(line.text), offset=line.offset)
 
@@ -86,7 +88,7 @@ def _trimmed(line: Line) -> Line:
 
 def _is_aside(text: str) -> bool:
     plain = " ".join(words(text))
-    return plain in ("no", "note", "fyi", "by the way", "remember") or plain in lexicon.words("chatter") or any(
+    return plain in ("no", "update", "edit", "note", "fyi", "by the way", "remember") or plain in lexicon.words("chatter") or any(
         plain.endswith(phrase) and len(plain) < len(phrase) + 9 for phrase in lexicon.phrases("corrects")
     )
 
@@ -101,13 +103,13 @@ def _day(text: str) -> date | None:
 def _read_block(block: Block, found: list[Line], context: Context, day: date | None) -> list[Sentence]:
     if block.kind == "row":
         return [records.row(block)]
-    if block.kind == "field" and not any(word.tag in trees.FINITE for line in found for word in line.words):
+    if block.kind == "field" and not any(word.tag in FINITE for line in found for word in line.words):
         return [records.field(block.text)]
     for word in (word for line in found for word in line.words if block.kind == "list"):
         word.dep = "conj" if word.dep == "appos" else word.dep  # items, however they were parsed
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
     return [
-        _read(line, context, block.kind != "field" and not _is_quoted(block.text, line), False, day)
+        _read(line, context, not _is_quoted(block.text, line), False, day)
         for line in found
     ]
 
@@ -120,6 +122,10 @@ def _is_quoted(text: str, line: Line) -> bool:
 
 def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | None) -> Sentence:
     phrases = Phrases(line, context, speaker, day)
-    statements = Statements(phrases, told)
+    stances = Stances(line, told)
+    statements = Statements(phrases, stances, told)
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
-    return Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
+    sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
+    if revises := stances.revises():
+        return replace(sentence, revises=revises, mentions=phrases.mentions())
+    return sentence

@@ -8,14 +8,13 @@ from datetime import date
 
 from hillock.extract.claims import Mention
 from hillock.extract.coreference import PRONOUNS, Context, Position
-from hillock.extract.trees import SUBJECTS
-from hillock.extract.words import Line, Word
+from hillock.extract.words import SUBJECTS, Line, Word
 from hillock.language import dates, lexicon, names
 from hillock.language.names import USER
 
 RELATIVES = ("WP", "WDT", "WP$")
 _OUTSIDE = ("relcl", "acl", "appos", "conj", "cc", "preconj", "advcl", "ccomp", "parataxis", "neg")
-_VAGUE = {"they", "them", "their", "you", "your", "this", "that", "these", "those", "which", "what"}
+_VAGUE = {"you", "your", "this", "that", "these", "those", "which", "what"}
 _VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything", "anyone", "some"}
 
 
@@ -40,6 +39,7 @@ class Phrases:
         self._named: dict[Word, list[Word]] = {}  # "my sister" to "Maren"
         self.pairs: list[tuple[Word, Word]] = []  # (name, description) in apposition
         self.guessed: list[Word] = []  # pronouns that could have stood for something else
+        self._open: set[Word] = set()
         self._find_names()
         self._resolve_pronouns()
 
@@ -50,6 +50,16 @@ class Phrases:
             if mention and PRONOUNS[word.low] == "person" and mention.proper
             if word not in self.guessed
         ]
+
+    def mentions(self) -> tuple[Mention, ...]:
+        """Every phrase of the sentence that stands for something."""
+        found = []
+        for word in self.line.words:
+            inner = word.dep in ("compound", "nummod", "nmod", "quantmod", "amod") and not word.date
+            if is_noun(word) and not inner and (mention := self.mention(word)):
+                placed = word.head is not None and word.head.low in lexicon.words("locative")
+                found.append(replace(mention, kind="place") if placed and mention.kind == "thing" else mention)
+        return tuple(found)
 
     def referents(self, word: Word) -> list[Word]:
         """The words that a phrase stands for: its conjuncts, by their names where they have any."""
@@ -73,17 +83,31 @@ class Phrases:
             found = self._resolved[word]
             return found and replace(found, start=word.start, end=word.end)
         if word.low == "whose" and (before := antecedent(word)):
-            return self.mention(self.named(before)[0])
+            return self._plain(self.named(before)[0])
         if word.low in _VAGUE and not word.name:
             return None
         if word.name and not word.kid("poss"):
             return self._name(word, whole)
         return self._description(word, self._span(word, whole))
 
+    def _plain(self, word: Word, whole: bool = False) -> Mention | None:
+        """The mention of an owner. A bad parse can make two phrases own each other."""
+        if word in self._open:
+            return None
+        self._open.add(word)
+        found = self.mention(word, whole)
+        self._open.remove(word)
+        return found
+
+    def literal(self, word: Word) -> Mention:
+        """A phrase or clause in its own words, with nothing resolved."""
+        span = [part for part in word.tree("mark", "punct", "cc", "conj") if part.dep != "punct"] or [word]
+        span = self._span(word, whole=True) if is_noun(word) else span
+        return Mention(self.line.between(span[0], span[-1]), "thing", False, span[0].start, span[-1].end)
+
     def written(self, word: Word) -> str:
         """A phrase as the sentence words it."""
-        span = self._span(word, whole=True)
-        return self.line.between(span[0], span[-1])
+        return self.literal(word).name
 
     def _span(self, word: Word, whole: bool) -> list[Word]:
         """The unbroken run of words around a noun that belong to its phrase."""
@@ -109,6 +133,9 @@ class Phrases:
     def _name(self, word: Word, whole: bool) -> Mention:
         before = [w for w in word.kids("compound", "nmod", "amod", "nummod") if w.i < word.i]
         first = last = word
+        after_it = self.line.words[word.i + 1 : word.i + 4]
+        if [w.text for w in after_it[::2]] == ["(", ")"] and word.dep in SUBJECTS and after_it[1].text.islower():
+            last = after_it[2]  # "Mercury (planet)"
         if before and before[-1].i == word.i - 1 and (before[-1].text[0].isdigit() or before[-1].name):
             first = before[-1]
         for after in word.kids("appos", "nummod", "npadvmod", *(("prep",) if whole or word.dep == "conj" else ())):
@@ -134,10 +161,11 @@ class Phrases:
         name, end = "", span[0].start
         for part in span:
             text = part.text
-            if part.dep == "poss" and part.tag in ("PRP$", "WP$") and part.low not in ("their", "your"):
-                if not (owner := self.mention(part)):
+            if part is not word and part.dep == "poss" and part.tag in ("PRP$", "WP$") and part.low != "your":
+                owner = self.mention(part)
+                if not owner and part.low != "their":
                     return None
-                text = text if owner.name == USER else f"{owner.name}'s"
+                text = f"{owner.name}'s" if owner and owner.name != USER else text
             name += (" " if part.start > end else "") + text
             end = part.end
         if self._today:
@@ -145,7 +173,7 @@ class Phrases:
         first = span[0]
         lone = len(span) == 1 and not word.date
         proper = lone and first.i == 0 and word.tag.startswith("NNP") and first.text.istitle()
-        if first.i == 0 and name.startswith(first.text) and not (first.name or first.date or lone):
+        if first.i == 0 and name.startswith(first.text) and not (first.name or first.date or lone or first.dep == "poss" and first.tag != "PRP$"):
             name = name[0].lower() + name[1:]
         kind = names.measure(name)
         if kind == "amount" and any(part.name for part in span) and names.kind_of(name, True) == "place":
@@ -173,7 +201,7 @@ class Phrases:
         if [w.low for w in rest[:2]] == ["name", "of"]:
             rest = rest[2:]
         attribute = re.sub(r" ?- ?", "-", " ".join(w.text if w.name else w.low for w in rest))
-        owner = self.mention(self.named(owners[0])[0], whole=True) if attribute else None
+        owner = self._plain(self.named(owners[0])[0], whole=True) if attribute else None
         if owner and owner.name.endswith(("'s", "’s")):
             owner = replace(owner, name=owner.name[:-2])
         return owner, attribute

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from typing import Literal
 
 from hillock.extract.claims import Cue
-from hillock.extract.trees import SUBJECTS
-from hillock.extract.words import Line, Word
+from hillock.extract.words import SUBJECTS, Line, Word
 from hillock.language import lexicon
 from hillock.language.lexicon import stems
 from hillock.language.text import fold
 
+_CHANGED = re.compile(
+    r"\b(?:(?:up|down) to \S*\d|(?:chang|switch|swapp|reschedul|postpon|mov|rais|replac)ed\b|new\b)"
+)
 _ENDED = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b")
 
 
@@ -121,6 +124,8 @@ class Stances:
             if any(word.stem in stems("unsure") and not word.name for word in governors):
                 return True
             # Two clauses joined by a bare comma are parsed as if the later reported the earlier.
+            if self._told and verb.dep == "pcomp" and verb.head and verb.head.low in ("about", "of", "into"):
+                return True
             return verb.i > above.i and self.why_not(above) in ("hedged", "denied")
         return verb.dep in ("conj", "advcl") and self._is_reported(above)
 
@@ -139,10 +144,24 @@ class Stances:
         lows = self._lows if self._told else adverbs
         if lows & lexicon.words("adds") or "as well" in self._plain:
             return "adds"
-        opening = self._plain[:40] if self._told else ""
-        if "instead" in lows or ("actually" in lows and self._told) or _any_of("corrects").match(opening.removeprefix("no, ")) or ("wrong" in lows and self._told and _any_of("corrects").search(self._plain)):
-            return "corrects" if self._told and not lows & lexicon.words("updates") and "instead" not in lows else "updates"
+        if self.revises() == "corrects":
+            return "corrects"
+        if "instead" in lows or (self._told and _any_of("updates").search(self._plain)):
+            return "updates"
         return "updates" if lows & (lexicon.words("updates") | {"new"}) else ""
+
+    def revises(self) -> Literal["retracts", "corrects", "updates", ""]:
+        """Whether something told is marked as changing what was told before."""
+        if not self._told or self._doubtful:
+            return ""
+        retracts = _any_of("retracts").search(self._plain)
+        if retracts and not re.search(r"(?:n't|not|never) (?:\w+ )?$", self._plain[: retracts.start()]):
+            return "retracts"
+        corrects = _any_of("corrects").search(self._plain)
+        updated = self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain)
+        if corrects and (corrects.start() < 12 or corrects[0] not in ("wait", "sorry", "rather")):
+            return "updates" if updated else "corrects"
+        return "updates" if updated or _CHANGED.search(self._plain) else ""
 
     def doubts(self, verbs: list[Word]) -> list[tuple[int, int, str]]:
         """The stretches of the sentence that state nothing as true today."""

@@ -10,7 +10,7 @@ from hillock.extract.clauses import Clause, clauses, is_predicate
 from hillock.extract.normal_form import equated, normalised
 from hillock.extract.phrases import Phrases, is_definite
 from hillock.extract.stance import Stances
-from hillock.extract.words import Word
+from hillock.extract.words import SUBJECTS, Word
 from hillock.language import lexicon
 from hillock.language.names import MEASURES, USER
 from hillock.results import Stance
@@ -19,14 +19,21 @@ _PLAIN_WORDS = 14  # the parser is seldom wrong on a sentence of up to this many
 
 
 class Statements:
-    def __init__(self, phrases: Phrases, told: bool) -> None:
+    def __init__(self, phrases: Phrases, stances: Stances, told: bool) -> None:
         self._phrases, self._told, self._line = phrases, told, phrases.line
-        self._stances = Stances(phrases.line, told)
+        self._stances = stances
         self._verbs = [word for word in self._line.words if is_predicate(word)]
         self._confidence = round(min(1.0, _PLAIN_WORDS / len(self._line.words)) ** 0.5, 2)
 
     def doubts(self) -> list[tuple[int, int, str]]:
-        return self._stances.doubts(self._verbs)
+        others = [
+            verb
+            for verb in self._verbs
+            for word in verb.kids(*SUBJECTS)
+            if word.low in ("i", "we") and self._phrases.mention(word) is None
+        ]
+        quoted = [(verb.tree()[0].start, verb.tree()[-1].end, "quoted") for verb in others]
+        return self._stances.doubts(self._verbs) + quoted
 
     def claims(self) -> list[Claim]:
         found = [
@@ -42,16 +49,22 @@ class Statements:
         phrases, verb = self._phrases, clause.verb
         subject = phrases.mention(clause.subject, whole=True) if clause.subject else Mention(USER, "person")
         predicate, value_word, arguments = clause.predicate, clause.object, list(clause.arguments)
-        if value_word is None and arguments:
+        said = next((c for c in verb.kids("ccomp") if c.i > verb.i or verb.stem in lexicon.stems("unsure")), None)
+        if value_word is None and said and predicate[-1] not in lexicon.words("be"):
+            value_word = said  # "E4 means that the coil is frozen"
+        elif value_word is None and arguments:
             marker, value_word = arguments.pop(self._main(clause))
+            if value_word.low == "there" and (place := phrases.mention(value_word)):
+                marker = "at" if place.kind == "group" else "in"
             predicate = [*predicate, marker] if marker else predicate
         if value_word and (inner := self._classified(value_word)):
             predicate, value_word = [*predicate, "the", value_word.low, "of"], phrases.named(inner)[0]
         copular = clause.object is not None and predicate[-1] in lexicon.words("be")
-        value = value_word and phrases.mention(value_word)
-        if value_word and value_word.tag == "VBG" and value_word.kid("dobj", "prep") and value:
-            value = replace(value, end=value_word.tree()[-1].end, name=self._line.between(value_word, value_word.tree("advcl")[-1]))
-        if subject is None or (value_word and (value is None or value.name == subject.name)):
+        value = value_word and (phrases.literal if value_word.tag[:2] == "VB" and not value_word.name else phrases.mention)(value_word)
+        understood = subject is not None and (value is not None or value_word is None)
+        subject = subject or phrases.literal(clause.subject or verb)
+        value = value or (value_word and phrases.literal(value_word))
+        if value and value.name == subject.name:
             return
         if value is None and (predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")):
             return
@@ -69,7 +82,7 @@ class Statements:
             start,
             max(verb.end, *(mention.end for mention in mentions), start),
             self._written(clause, predicate, value_word, arguments),
-            round(self._confidence * (0.7 if self._is_restricted(clause, spoken) else 1.0), 2),
+            round(understood * self._confidence * (0.7 if self._is_restricted(clause, spoken) else 1.0), 2),
         )
         if copular and value_word and clause.subject:
             if clause.subject.kid("relcl") and not clause.subject.name:
@@ -108,7 +121,7 @@ class Statements:
     def _stance(self, clause: Clause, qualifiers: tuple[tuple[str, Mention], ...], value: Mention | None) -> Stance:
         why = self._stances.why_not(clause.verb)
         dated = any(m and m.kind == "date" for m in (value, *(found for _, found in qualifiers)))
-        foretold = self._told and "will" in clause.predicate and not dated
+        foretold = self._told and "will" in clause.predicate and not dated and why != "denied"
         if why == "hedged" or foretold or self._stances.is_conditional(clause.verb):
             return "hedged"
         return "denied" if why == "denied" or clause.rejected else "affirmed"
@@ -133,6 +146,7 @@ class Statements:
             if word not in inside:
                 rest.append(f"{marker} {phrases.written(word)}".strip())
                 inside |= set(word.tree())
+        rest += [phrases.literal(c).name for c in clause.verb.kids("advcl") if c.kid("aux") and not c.kid("nsubj", "nsubjpass")]
         return subject, " ".join([*predicate[:1], *negation, *predicate[1:]]), text, *rest
 
     def _of_appositions(self) -> Iterator[Claim]:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from hillock.extract.words import Line, Word
+from hillock.extract.mending import mend
+from hillock.extract.words import FINITE, SUBJECTS, Line, Word
 from hillock.language import lexicon
 from hillock.language.wording import is_past
 from hillock.models import parser
 
-SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
-FINITE = ("VBZ", "VBP", "VBD", "MD")
 _RETRIED_WORDS = 16  # notes and short statements go wrong in ways that a retry mends
 _BATCH = 128
 
@@ -23,31 +22,7 @@ def parse(sentences: Sequence[Line]) -> None:
         elif joined := _joined_verb(line):
             joined.stand_in = "belongs"
             _parse([line])
-        _mend_pairs(line)
-
-
-def _mend_pairs(line: Line) -> None:
-    """Two phrases with only a comma between them are one thing twice: "Ada, Head of Sales"."""
-    for word in line.words:
-        first = word.head
-        if word.dep == "npadvmod" and word.name and word.i > 1 and line.words[word.i - 1].text == ",":
-            if line.words[word.i - 2].tag == "NN":
-                _attach(word, line.words[word.i - 2], "appos")
-        # In "the kind of tea that Ada likes", the clause describes the whole phrase.
-        whole = first and first.head and first.head.low == "of" and first.head.head
-        if word.dep == "relcl" and whole and whole.low in lexicon.words("sortal"):
-            _attach(word, whole, "relcl")
-        if word.dep == "conj" and first and first.name and first.dep != "conj":
-            joined = word.kid("conj") or any(part.low in ("and", "or") for part in line.words[first.i : word.i])
-            if not joined and not word.tag.startswith("VB"):
-                word.dep = "appos"
-
-
-def _attach(word: Word, head: Word, dep: str) -> None:
-    if word.head and head not in word.tree():
-        word.head.children.remove(word)
-        word.head, word.dep = head, dep
-        head.children.append(word)
+        mend(line)
 
 
 def _joined_verb(line: Line) -> Word | None:

@@ -11,6 +11,8 @@ from hillock.language.text import fold, stem
 from hillock.language.wording import is_past
 from hillock.models import embedder, parser
 
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+FINITE = ("VBZ", "VBP", "VBD", "MD")
 MAX_WORDS = 120  # a longer run with no full stop is cut, to bound the parser's work
 
 _ENDS = re.compile(r"[.!?…。！？]+")
@@ -130,11 +132,20 @@ def _words(text: str, spans: list[tuple[int, int]]) -> list[Word]:
             named = stand_in == "Johnson"
             found.append(Word(match[0], start, match.end(), stand_in, named, bool(match["date"])))
         else:
-            found.append(Word(text[start:end], start, end, text[start:end].replace("’", "'")))
+            found.append(Word(text[start:end], start, end, _stand_in(text[start:end], found)))
     found = _with_names(text, found)
     for index, word in enumerate(found):
         word.i = index
     return found
+
+
+def _stand_in(token: str, before: list[Word]) -> str:
+    if re.fullmatch(r"[a-z]{3,}\d\w*", token):
+        return "42"  # a password or a code
+    changed = before and (before[-1].stem in lexicon.stems("changing") or before[-1].low == "'s")
+    if token in ("up", "down") and changed:
+        return "sharply"  # or "went up to £9" is read as "up to £9"
+    return token.replace("’", "'")
 
 
 def _stands_alone(match: re.Match[str]) -> bool:
@@ -180,6 +191,8 @@ def _is_name(word: Word, before: Word | None = None) -> bool:
 def _opens_name(found: list[Word]) -> bool:
     """Whether the capital of a sentence's first word is that of a name."""
     first, second = found[0], found[1] if len(found) > 1 else None
+    if first.text == "I" and second and second.text.istitle() and len(found) > 2 and found[2].text.istitle():
+        return True  # a title such as "I Feel Fine"
     if not _is_name(first):  # "1984 Tarn Open"
         return bool(dates.YEAR.fullmatch(first.text) and second and _is_name(second))
     runs_on = second is not None and _is_name(second)

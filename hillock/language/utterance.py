@@ -37,6 +37,8 @@ def is_question(text: str) -> bool:
     found = words(text)
     if "?" in text.rstrip()[-3:] or not found:
         return True
+    if re.match(r"(?i)I (?:do |still )?(?:know|knew|remember)\b[^,]*$", text):
+        return False
     core = words(unpadded(text)) or found
     opening = lexicon.words("be", "have", "do", "modal", "wh") | {"whether", "describe", "about"}
     named = core[0] in ("will", "may", "had") and not set(core[1:2]) & _SUBJECTS
@@ -69,7 +71,9 @@ def unpadded(question: str) -> str:
         clauses.pop()
     while len(clauses) > 1 and _is_chatter(clauses[0], closing=False):
         clauses.pop(0)
-    text = " ".join(clauses)
+    while len(clauses) > 1 and _is_preamble(clauses[0], " ".join(clauses[1:])):
+        clauses.pop(0)
+    text = re.sub(r"^(?:but|and|so|anyway) ", "", " ".join(clauses))
     if set(words(text)[:1]).isdisjoint(lexicon.words("wh")):
         text = _without_request(text)
     for pattern, full in _CONTRACTIONS:
@@ -90,6 +94,17 @@ def _without_request(text: str) -> str:
     # A name or number before the request is part of what is asked.
     before = _CLAUSE_BREAK.split(text[: request.start()])[:-1]
     return " ".join([*filter(_SPECIFIC.search, before), core])
+
+
+def _is_preamble(clause: str, rest: str) -> bool:
+    """Whether a clause only tells why the asker wants to know, and the rest stands without it."""
+    found, after = words(clause), words(rest.replace("it was that", ""))
+    asks = lexicon.words("wh", "be", "do", "modal")
+    if len(found) < 3 or not {"i", "we", "me", "you"} & set(found) or found[0] in (*asks, "if"):
+        return False
+    if asks.isdisjoint(after) or {"it", "they", "he", "she", "there"} & set(after[1:]):
+        return False
+    return not _SPECIFIC.search(clause) or (bool(_SPECIFIC.search(rest)) and not re.search(r"\d", clause))
 
 
 def _is_chatter(clause: str, closing: bool) -> bool:

@@ -46,9 +46,9 @@ class Wording:
 
 def is_past(word: str) -> bool:
     """Whether a word has the form of a past tense or past participle."""
-    if word in lexicon.base_forms():
-        return word not in _NOT_PAST and not word.endswith(("ing", "ies", "th", "age"))
-    return word in _SAME_PARTICIPLE or (word.endswith("ed") and not word.endswith("eed"))
+    if word in lexicon.base_forms() and word != "was":
+        return word not in _NOT_PAST | {"am", "are"} and not word.endswith(("ing", "s", "th", "age", "ly", "al"))
+    return word in (*_SAME_PARTICIPLE, "was") or (len(word) > 3 and word.endswith("ed") and word[-3] != "e")
 
 
 def is_agent_noun(noun: str, verb_stem: str) -> bool:
@@ -69,10 +69,10 @@ def parse(predicate: str) -> Wording:
     if len(found) > 3 and found[-3::2] == ["the", "of"] and found[-2] in lexicon.words("classifier"):
         classifier, found = found[-2], found[:-3]
     marker = found.pop() if len(found) > 1 and found[-1] in lexicon.words("preposition") else ""
-    content = [w for w in found if w not in lexicon.words("function", "filler")]
+    content = [w for w in found if w not in lexicon.words("function")]
     copular = any(word in lexicon.words("be") for word in found)
     first = found[0] if found else ""
-    light = "be" if copular else "do" if first in lexicon.words("do") else "have"
+    light = "be" if copular else "have" if lexicon.words("have") & set(found) else "do"
     head = tuple(map(stem, content)) or (light,)
     mood = next((_MOODS[word] for word in found if word in _MOODS), "")
     if first in lexicon.words("be", "have"):

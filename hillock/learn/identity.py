@@ -83,7 +83,7 @@ class Identifier:
         if mention.role or names.is_number(parts[1]) or entities.spelt(self._c, parts[0], True):
             return None
         for entity in entities.spelt(self._c, parts[0]):
-            if entity.kind in ("", "person") and facts.about(self._c, entity.id, "subject", 1):
+            if entity.kind == "person" or (not entity.kind and not names.noun_kind(parts[1])):
                 self.notes.append(f"I took {mention.name} to be {entity.name}. /undo takes it back.")
                 entities.update(self._c, entity := entity._replace(name=mention.name, proper=True))
                 return entity

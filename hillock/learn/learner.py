@@ -6,13 +6,15 @@ from collections.abc import Callable
 from datetime import datetime
 from sqlite3 import Connection
 
-from hillock.extract.claims import Claim, Sentence
+from hillock.extract.claims import Claim, Mention, Sentence
+from hillock.extract.coreference import PRONOUNS
 from hillock.language import dates
 from hillock.language.names import MEASURES
 from hillock.language.wording import parse
 from hillock.learn import correction, rivalry
 from hillock.learn.identity import Identifier
 from hillock.learn.restating import Restater
+from hillock.learn.revision import Reviser, Revision
 from hillock.store import facts, predicates
 from hillock.store.database import stamp
 from hillock.store.facts import Row
@@ -30,7 +32,8 @@ class Learner:
     ) -> None:
         self._c, self._now, self._blocked = c, now, blocked
         self._registry = predicates.registry(c)
-        self._told = facts.source_kind(c, source_id) in ("user", "agent")
+        self._kind = facts.source_kind(c, source_id)
+        self._told = self._kind in ("user", "agent")
         self._who = Identifier(c, self._registry, self._told)
         self._restater = Restater(c, self._registry, self._who, self._told)
         self.added: list[int] = []
@@ -42,10 +45,18 @@ class Learner:
 
     def learn(self, passage_id: int, sentence: Sentence) -> None:
         learned: list[Row] = []
+        replaced = len(self.replaced)
         for claim in sentence.claims:
+            if not claim.confidence:
+                if self._told and claim.subject.name.lower() in PRONOUNS:
+                    self.notes.append(f'I could not tell what "{claim.subject.name}" stands for.')
+                continue
             restated = self._restater.restate(claim)
             if not (self._blocked and (self._blocked(claim) or self._blocked(restated))):
                 learned.append(self._learn(passage_id, restated, learned))
+        if sentence.revises and len(self.replaced) == replaced:
+            reviser = Reviser(self._c, self._registry, passage_id, sentence, learned)
+            learned += [self._revise(passage_id, sentence, one) for one in reviser.revisions()]
         for fact in reversed(learned):
             # "My dentist is Ada" is about Ada, though the user is its subject.
             others = [entity for _, entity in fact.qualifiers]
@@ -91,6 +102,28 @@ class Learner:
         self.kept += outcome.kept
         self.notes += outcome.notes
         return fact
+
+    def _revise(self, passage_id: int, sentence: Sentence, revision: Revision) -> Row:
+        """Restate an old fact with its new value, or as taken back, and retire it."""
+        old, span = revision.old, revision.value or Mention("", end=len(sentence.text))
+        if facts.supports(self._c, old.id)[0].kind == "user" != self._kind:
+            return old
+        new = old._replace(held_from=None, held_until=None, recorded_at=stamp(self._now), strength=1.0)
+        cue = "updates" if sentence.revises == "updates" else "corrects"
+        if revision.value is None:
+            new = new._replace(stance="hedged")  # taken back, which is not to say that it is false
+        else:
+            value = self._who.entity(revision.value)
+            swapped = tuple((m, value if e == revision.stale else e) for m, e in old.qualifiers)
+            new = new._replace(object=value if old.object == revision.stale else old.object, qualifiers=swapped)
+        new = facts.add(self._c, new)
+        support = (passage_id, 0, len(sentence.text), span.start, span.end, cue, "revision", 1.0)
+        facts.add_support(self._c, new.id, support)
+        correction.retire(self._c, old, new, cue, self._registry, self._now)
+        self.added.append(new.id)
+        self.replaced.append(old.id)
+        self.kept = [fact_id for fact_id in self.kept if fact_id != old.id]
+        return new
 
     def _draft(self, claim: Claim) -> Row:
         measure = claim.object.kind if claim.object and claim.object.kind in MEASURES else ""

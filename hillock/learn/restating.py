@@ -14,7 +14,7 @@ from hillock.language import lexicon, names
 from hillock.language.names import MEASURES, USER
 from hillock.language.registry import Registry
 from hillock.language.text import stem, terms
-from hillock.language.wording import parse
+from hillock.language.wording import PATIENT, parse
 from hillock.learn import rivalry
 from hillock.learn.identity import Identifier
 from hillock.store import entities, facts
@@ -101,15 +101,17 @@ class Restater:
         value = Entity(0, claim.object.name, claim.object.kind, False, "")
         slot = rivalry.slot("in" if moved else wording.object, value)
         subject = self._who.known(claim.subject)
-        if subject is None or slot not in ("date", "time", "amount", "place"):
+        named = slot == PATIENT and claim.object.proper  # "the power is now Brimco"
+        if subject is None or not (named or slot in ("date", "time", "amount", "place")):
             return claim
-        if slot == "place" and (subject.kind == "person" or subject.name == USER):
+        if (slot == "place" and subject.kind == "person") or (named and subject.proper and subject.kind):
             return claim
         wordings = {
             fact.predicate.name
             for fact in facts.about(self._c, subject.id, "subject", _LOOKED_AT)
             if fact.object and fact.stance == "affirmed"
-            if rivalry.slot(parse(fact.predicate.name).object, fact.object) == slot
+            if (named and fact.object.proper)
+            or rivalry.slot(parse(fact.predicate.name).object, fact.object) == slot
             if not parse(fact.predicate.name).past or fact.predicate.relation == "schedule"
             if slot != "place" or not subject.proper or fact.predicate.relation in ("base", "location")
         }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from hillock.language.names import MEASURES
@@ -38,9 +39,7 @@ def middles(matcher: Matcher, words: tuple[Token, ...], link: Link, others: Sequ
         if start == link.start and any(word.among("be", "do") for word in words[link.end : end]):
             continue  # a clause, not a phrase
         kept = [at for at in range(start, end) if at in link.span or not _is_glue(words, at, start)]
-        inner = (plain("what"), *(words[at] for at in kept))
-        where = [at for at in range(start, end) if words[at].low == "where" and at not in link.span]
-        inner += (plain("in"),) * len(where)
+        inner = (plain("what"), *(words[at] for at in kept), *_gap(words[start:end]))
 
         def moved(old: Link, kept: list[int] = kept) -> Link:
             at = kept.index(old.start) + 1
@@ -105,4 +104,17 @@ def _may_end(words: tuple[Token, ...], at: int, link: Link) -> bool:
 def _is_glue(words: tuple[Token, ...], at: int, start: int) -> bool:
     """ "The firm that Ada joined" is asked as "what firm Ada joined"."""
     word = words[at]
-    return not word.capital and (word.low in _RELATIVES or (at == start and word.among("determiner")))
+    fronted = word.among("preposition") and [w.low for w in words[at + 1 : at + 2]] in (["which"], ["whom"])
+    return fronted or word.low in _RELATIVES and not word.capital or (at == start and word.among("determiner"))
+
+
+def _gap(phrase: tuple[Token, ...]) -> list[Token]:
+    """The preposition that "where" or "to which" stands for, to go at the end."""
+    if phrase[-1].among("preposition"):
+        return []
+    for before, word in pairwise(phrase):
+        if word.low in ("which", "whom") and before.among("preposition"):
+            return [before]
+        if word.low == "where":
+            return [plain("in")]
+    return []

@@ -109,6 +109,8 @@ def _is_idle(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     if word.low in found.held:
         return True
     if hit.words and word.stem in lexicon.stems("support"):
+        if around[-1] == "to" and word.stem == "use":
+            return False
         if word.stem in ("act", "serv"):
             return around[-1] == "as"
         return word.low not in ("first", "originally") or not hit.nominal

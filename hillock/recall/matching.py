@@ -167,7 +167,7 @@ class Matcher:
                 yield hit, relation >= scoring.PASS
             elif not passed and hit.words and possible:
                 self.trace.weighed[label] = scores, "the roles are the other way round"
-        if not passed and any(hit.words and hit.frame.own and score >= scoring.PASS for hit, score in found):
+        if not passed and any(hit.words and not hit.frame.loose and score >= scoring.PASS for hit, score in found):
             self.trace.reversed.append((entity, side, predicate))
 
     def _closest(self, asked: Asked, frame: Frame) -> tuple[Hit, float]:
@@ -257,7 +257,11 @@ def _label(entity: Entity, side: str, predicate: Predicate) -> str:
 def _is_second_hop(asked: Asked, hit: Hit) -> bool:
     """Whether the relation is used twice, as in "the author of Emma wrote what"."""
     at = asked.words.index(ANCHOR)
-    if not hit.nominal or hit.words[0] > at or hit.words[0] in asked.typed:
+    if not hit.nominal or hit.words[0] in asked.typed:
+        return False
+    if asked.words[-1].low == "do":  # "what does Ada's partner do"
+        return True
+    if hit.words[0] > at:
         return False
     verbs = {wording.head[0] for wording, _ in hit.frame.relation.says if not wording.noun}
     return any(word.stem in verbs for word in asked.words[at + 1 :])

@@ -21,7 +21,7 @@ def loose(text: str, words: tuple[Token, ...], links: list[Link]) -> list[int]:
     inside = {at for link in links if link.entities[0].proper for at in link.span}
     found = []
     for at, word in enumerate(words):
-        if at in inside or word.capital or word.low not in (*PRONOUNS, "they", "them"):
+        if at in inside or word.capital or word.low not in PRONOUNS:
             continue
         before, after = words[:at], words[at + 1 :]
         if word.low == "there":
@@ -33,7 +33,7 @@ def loose(text: str, words: tuple[Token, ...], links: list[Link]) -> list[int]:
             later = "," in text[: word.start] or any(other.low in _JOINERS for other in before)
             own = word.low not in ("him", "it", "them") and not (word.low == "her" and not after)
             named = any(other.capital for other in before) or any(i < at for i in inside)
-            bound = spoken and (later or (own and (named or word.low in ("its", "they"))))
+            bound = spoken and (later or (own and (named or word.low in ("its", "they", "their"))))
         if not bound:
             found.append(at)
     return found
@@ -43,13 +43,13 @@ def resolved(c: Connection, text: str, words: tuple[Token, ...], places: list[in
     """The question with its pronouns replaced, or None when nothing stands out for one."""
     for at in reversed(places):
         word = words[at]
-        entity_id = recent(PRONOUNS[word.low]) if word.low in PRONOUNS else None
+        entity_id = recent(PRONOUNS[word.low])
         if entity_id is None:
             return None
         name = entities.get(c, entity_id).name
         if PRONOUNS[word.low] == "person" and names.gender(name) not in ("", names.gender(word.low)):
             return None
-        owns = word.low in ("his", "its") or (
+        owns = word.low in ("his", "its", "their") or (
             word.low == "her" and any(not after.among("function", "filler") for after in words[at + 1 : at + 2])
         )
         name = f"in {name}" if word.low == "there" else name + "'s" * owns

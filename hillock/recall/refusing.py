@@ -37,7 +37,8 @@ def explained(
     known = search.known_words(matcher.c, [word.low for word in strange])
     unknown = " ".join(text[word.start : word.end] for word in strange if word.low not in known)
     unsupported = " ".join(dict.fromkeys(matcher.trace.unsupported))
-    whole = any(link.whole for link in links)
+    # "Ines Kowal" is not Ines with a constraint: an unknown word beside a name is part of it.
+    whole = not any(word in strange for link in links for word in words[max(0, link.start - 1) : link.end + 1])
     reason: Reason
     if unsupported and (whole or not unknown):
         reason, detail = "unsupported constraint", f'Nothing stored supports "{unsupported}".'

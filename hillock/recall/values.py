@@ -35,6 +35,7 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
         for at in sorted(found.left)
         if asked.form in ("what", "terse", "where", "when") and at not in typed
         if not asked.words[at].capital
+        if not (at and asked.words[at - 1].low in ("this", "last", "next", "a", "per", "each"))
         if names.noun_kind(asked.words[at].low) in ("date", "amount", "place")
     ]
     kinds = (names.noun_kind(asked.words[at].low) for at in (*typed[::-1], *loose))
@@ -50,6 +51,8 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
     if used and own <= {word.stem for word in asked.words} | lexicon.words("function"):
         return None  # it would only repeat the question
     checks = [_is_a(asked, at, hit, slot, fact) for at in (*typed, *loose) if at not in used]
+    if typed and loose and not names.noun_kind(asked.words[typed[-1]].low) and typed[-1] not in used:
+        return None  # two different things are asked for
     # Only the last noun names a kind. A word before it narrows the kind, and needs support.
     checks += [False for at in typed[:-1] if at not in used and asked.words[at + 1].low != "of"]
     if slot.side != "qualifier" and not hit.nominal and not typed:

@@ -139,6 +139,18 @@ def about(c: Connection, entity_id: int, side: str, limit: int) -> list[Row]:
     return _select(c, f"{side}_id = ? AND retired_at IS NULL LIMIT ?", entity_id, limit)
 
 
+def told_before(c: Connection, passage_id: int) -> list[Row]:
+    """The current facts of the sentence that came just before one, in its source."""
+    return _select(
+        c,
+        "retired_at IS NULL AND f.id IN (SELECT fact_id FROM support WHERE passage_id = ("
+        " SELECT earlier.id FROM passage this JOIN passage earlier USING (source_id)"
+        " WHERE this.id = ? AND earlier.position < this.position"
+        " ORDER BY earlier.position DESC LIMIT 1))",
+        passage_id,
+    )
+
+
 def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
     """The passages that state a fact, the newest first."""
     found = c.execute(

@@ -1,0 +1,157 @@
+"""Follow a correction that no claim carried out: "no wait, £120", "ignore that about the van".
+
+People correct themselves in fragments. So when a told sentence is marked as a change and has
+retired nothing, the fact that it revises is looked for by what the two have in common.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from hillock.extract.claims import Mention, Sentence
+from hillock.language import dates, lexicon, names
+from hillock.language.names import MEASURES, USER
+from hillock.language.registry import Registry
+from hillock.language.text import stem, terms, words
+from hillock.language.wording import parse
+from hillock.learn import rivalry
+from hillock.store import entities, facts
+from hillock.store.entities import Entity
+from hillock.store.facts import Row
+
+_LOOKED_AT = 200  # facts of one entity
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    old: Row
+    stale: Entity | None = None  # the value that goes; None when the whole fact is taken back
+    value: Mention | None = None
+
+
+class Reviser:
+    """Looks for what one sentence revises. `fresh` are the facts that it has already given."""
+
+    def __init__(self, c: Connection, registry: Registry, passage_id: int, sentence: Sentence, fresh: list[Row]) -> None:
+        self._c, self._registry, self._sentence, self._fresh = c, registry, sentence, fresh
+        self._previous = facts.told_before(c, passage_id)
+        named = " ".join(mention.name for mention in sentence.mentions)
+        self._said = set(terms(f"{sentence.text} {named}"))
+
+    def revisions(self) -> list[Revision]:
+        fresh = {fact.id for fact in self._fresh}
+        known = [fact for fact in self._known() if fact.id not in fresh and fact.stance == "affirmed"]
+        scored = [
+            (score, Revision(fact, stale, value))
+            for fact in known
+            for stale in filter(None, (fact.object, *(entity for _, entity in fact.qualifiers)))
+            for value in self._sentence.mentions
+            if (score := self._score(fact, stale, value))
+        ]
+        best = max((score for score, _ in scored), default=0)
+        winners = {revision.old.id: revision for score, revision in reversed(scored) if score == best}
+        if len(winners) == 1:
+            return list(winners.values())
+        return [Revision(fact) for fact in self._withdrawn(known)]
+
+    def _known(self) -> list[Row]:
+        """The facts of the statement before, and of whatever this one mentions."""
+        keys = {names.USER_KEY, *self._said, *words(self._sentence.text)}
+        keys |= {names.key(mention.name) for mention in self._sentence.mentions}
+        found = {fact.id: fact for fact in self._previous}
+        for key in sorted(entities.known_keys(self._c, keys)):
+            for entity in entities.spelt(self._c, key) + entities.spelt(self._c, key, short=True):
+                for side in ("subject", "object"):
+                    found |= {f.id: f for f in facts.about(self._c, entity.id, side, _LOOKED_AT)}
+        return list(found.values())
+
+    def _score(self, fact: Row, stale: Entity, value: Mention) -> int:
+        """How much says that `value` takes the place of `stale`; 0 when too little does."""
+        likeness = _likeness(stale, value)
+        others = (fact.subject, fact.object, *(entity for _, entity in fact.qualifiers))
+        if not likeness or any(e and names.key(e.name) == names.key(value.name) for e in others):
+            return 0
+        subject = self._mentions(fact.subject)
+        wording = parse(fact.predicate.name)
+        relation = bool(set(wording.head) & self._said - {"be", "have"})
+        quoted = set(terms(stale.name)) <= self._said or (stale.kind == "person" and self._mentions(stale))
+        follows = fact in self._previous and self._sentence.revises == "corrects" and not self._has_subject(fact)
+        if self._is_other_matter(fact, value) and not (quoted and relation):
+            return 0
+        if likeness == 1:  # two names, or two places, are alike too often to go by alone
+            single = rivalry.values(fact, self._registry) == "one" and stale is fact.object
+            enough = follows or (quoted and (subject or relation) and single)
+        else:
+            thing = subject and (not fact.subject.proper or likeness == 3)
+            enough = follows or quoted or thing or (relation and (subject or fact.subject.name == USER))
+        return enough * (likeness + 2 * (subject + relation + quoted + follows))
+
+    def _mentions(self, entity: Entity) -> bool:
+        if entity.name == USER:
+            return False
+        if entity.proper:
+            return not self._said.isdisjoint(set(terms(entity.name)) - lexicon.stems("title"))
+        noun = stem(names.head(entity.name))
+        theirs = [m for m in self._sentence.mentions if stem(names.head(m.name)) == noun]
+        ours = set(terms(names.key(entity.name)))
+        return any(ours <= (said := set(terms(names.key(m.name)))) or said <= ours for m in theirs)
+
+    def _has_subject(self, fact: Row) -> bool:
+        """Whether the sentence is about something of its own, and so not about the one before."""
+        return any(
+            new.subject.id != fact.subject.id and new.subject.name != USER and new.subject.kind not in MEASURES
+            for new in self._fresh
+        )
+
+    def _is_other_matter(self, fact: Row, value: Mention) -> bool:
+        """Whether the sentence gives the value a verb of its own: "Ada now earns £9"."""
+        light = lexicon.stems("changing") | {"be", "have", "do"}
+        for new in self._fresh:
+            held = [e.name for e in (new.object, *(e for _, e in new.qualifiers)) if e]
+            head = parse(new.predicate.name).head
+            if value.name in held and not light.issuperset(head) and head != parse(fact.predicate.name).head:
+                return True
+            if value.name in held and new.subject.id != fact.subject.id and new.subject.name != USER:
+                return not self._mentions(fact.subject) and set(terms(new.subject.name)).isdisjoint(terms(fact.text))
+        return False
+
+    def _withdrawn(self, known: list[Row]) -> list[Row]:
+        """The facts that "scrap what I said about the van" takes back."""
+        if self._sentence.revises != "retracts":
+            return []
+        matter = self._said - lexicon.stems("retracting", "first_person", "opener", "negation", "filler", "unsure")
+        shared = {fact: len(matter.intersection(terms(fact.text))) for fact in known}
+        best = max(shared.values(), default=0)
+        found = [fact for fact, count in shared.items() if count == best > 0]
+        if best < 2 and (recent := [fact for fact in self._previous if fact in found or not best]):
+            return recent
+        return found if best > 1 or len(found) == 1 else []
+
+
+def _likeness(old: Entity, new: Mention) -> int:
+    """3 for values of one pattern (12 kg, 14 kg), 2 for one kind, 1 for two names or places."""
+    ours, theirs = words(old.name), words(new.name)
+    if old.kind == new.kind == "date":
+        return 2 * all(bool(p.search(old.name)) == bool(p.search(new.name)) for p in (dates.CLOCK,))
+    if "date" in (old.kind, new.kind):
+        return 0
+    if (pattern := _pattern(old.name)) and pattern == _pattern(new.name):
+        return 3
+    if old.kind in MEASURES or new.kind in MEASURES or USER in (old.name, new.name):
+        return 0
+    if old.proper and new.proper and len(ours) == len(theirs) > 1 and len({*ours, *theirs}) == len(ours) + 1:
+        return 2  # Freya Lunt, Freya Lund
+    return int(bool(old.proper) == new.proper and (new.proper or new.kind == "place"))
+
+
+def _pattern(value: str) -> str:
+    """A value's first number with its currency, unit or label, and the digits left out."""
+    if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z]{3})\S+", value):
+        return "code"
+    found = re.search(r"(?P<label>[A-Za-z]+ )?(?P<sign>[$£€¥₹])?\d[\d,.]*(?P<unit> ?[A-Za-z%]+)?", value)
+    if not found:
+        return ""
+    unit = stem((found["unit"] or "").strip().lower())
+    return found["sign"] or f"{(found['label'] or '').lower()}#{unit}"
