@@ -33,6 +33,9 @@ def standing(finding: Finding) -> str | None:
     if _REDACTED in finding.span.text:
         return "forgotten"
     doubts = doubts_on(finding.span)
+    before = pairwise(words(finding.sentence[: finding.start]))
+    if any(word in lexicon.words("doubt") and after == "that" for word, after in before):
+        doubts.add("hedged")  # by word order, as the parser often detaches "a rumour that ..."
     if finding.asked.verb is not None:
         verbs = roles.same_word(finding.asked.verb, finding.doc)
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
