@@ -38,7 +38,9 @@ class Claim:
     start: int = 0  # the clause that states it
     end: int = 0
     words: tuple[str, ...] = ()  # subject, predicate, object and qualifiers as written
-    confidence: float = 1.0  # 0 when nothing says what a pronoun in it stands for: it is not learned
+    confidence: float = (
+        1.0  # 0 when nothing says what a pronoun in it stands for: it is not learned
+    )
     extractor: str = "parser"
 
 

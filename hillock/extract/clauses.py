@@ -6,10 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from hillock.extract.phrases import RELATIVES, Phrases, antecedent, is_noun, place_phrases
+from hillock.extract.phrases import (
+    RELATIVES,
+    Phrases,
+    antecedent,
+    is_definite,
+    is_noun,
+    place_phrases,
+)
 from hillock.extract.stance import auxiliaries, chain
 from hillock.extract.words import SUBJECTS, Word
-from hillock.language import lexicon
+from hillock.language import lexicon, names
+from hillock.language.sentence import singular
 from hillock.language.wording import is_past
 
 _MAX_READINGS = 40  # coordination multiplies: "A and B sell C, D and E"
@@ -34,7 +42,17 @@ def is_predicate(word: Word) -> bool:
         return False
     if word.dep == "xcomp":
         return word.head is not None and word not in chain(word.head)
-    return word.dep in ("ROOT", "conj", "relcl", "acl", "advcl", "ccomp", "parataxis", "pcomp", "dep")
+    return word.dep in (
+        "ROOT",
+        "conj",
+        "relcl",
+        "acl",
+        "advcl",
+        "ccomp",
+        "parataxis",
+        "pcomp",
+        "dep",
+    )
 
 
 def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
@@ -47,14 +65,21 @@ def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
     direct, arguments = _complements(links, predicate)
     if verb.dep == "relcl" and verb.head:
         direct = _fill_gap(verb, verb.head, subject, direct, arguments)
-    subjects: list[Word | None] = [None] if subject is None else [*_subjects(subject, verb, phrases)]
+    subjects: list[Word | None] = (
+        [None] if subject is None else [*_subjects(subject, verb, phrases)]
+    )
+    plural = (auxiliaries(verb) or links)[0].tag == "VBP" or predicate[0] == "were"
+    if plural and len(subjects) > 1 and all(who and who.name for who in subjects):
+        predicate[0] = singular(predicate[0])  # each of "Ada and Bo work" works
     objects: list[Word | None] = [None]
     if direct:
-        copular = links[-1].low in lexicon.words("be")
+        # "Has a cat called Pip" is about a cat; the apposition says that Pip is the cat.
+        copular = links[-1].low in lexicon.words("be", "have") and direct.tag not in RELATIVES
         objects = [*(direct.conjuncts() if copular else phrases.referents(direct))]
     for alternative in _alternatives(arguments):
         choices = [
-            [(marker, word) for word in phrases.referents(head) or [head]] for marker, head in alternative
+            [(marker, word) for word in phrases.referents(head) or [head]]
+            for marker, head in alternative
         ]
         for who, what, *rest in islice(product(subjects, objects, *choices), _MAX_READINGS):
             values = [word for word in (what, *(word for _, word in rest)) if word]
@@ -89,7 +114,12 @@ def _leaves_out_speaker(verb: Word) -> bool:
         return _leaves_out_speaker(verb.head)
     before = [word for word in verb.tree() if word.i < verb.i]
     opening = verb.dep == "ROOT" or (verb.tree()[0].i == 0 and not verb.kid("mark"))
-    return opening and verb.tag in ("VBD", "VBN", "VBG") and not any(is_noun(w) and w.dep != "npadvmod" for w in before) and not verb.kid("expl", "agent")
+    return (
+        opening
+        and verb.tag in ("VBD", "VBN", "VBG")
+        and not any(is_noun(w) and w.dep != "npadvmod" for w in before)
+        and not verb.kid("expl", "agent")
+    )
 
 
 def _predicate(links: list[Word], implied: bool) -> list[str]:
@@ -123,8 +153,9 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
         if child.dep in ("prep", "agent") or (child.dep == "dative" and child.kid("pobj")):
             arguments += _prepositional(child)
         elif child.dep == "dative" or (child.dep == "dobj" and direct and direct.dep == "dobj"):
-            if child.kid("conj") or (direct and direct.kid("conj") and child.i > direct.i):
-                continue  # one list that was parsed as two
+            if child.dep == "dobj" and direct and not _is_recipient(direct):
+                _join(child, direct)  # one list that was parsed as two
+                continue
             if child.dep == "dobj" and direct:
                 child, direct = direct, child
             arguments.append(("to", child))
@@ -135,6 +166,20 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
         elif child.dep == "advmod" and child.kid("prep"):
             arguments += [a for prep in child.kids("prep") for a in _prepositional(prep)]
     return direct, arguments
+
+
+def _is_recipient(word: Word) -> bool:
+    """Whether the first of two objects can be the "Ada" of "gave Ada a pear"."""
+    return not word.kid("conj", "cc") and (
+        word.name or word.tag == "PRP" or names.noun_kind(word.low) == "person" or is_definite(word)
+    )
+
+
+def _join(word: Word, first: Word) -> None:
+    if word.head:
+        word.head.children.remove(word)
+    word.head, word.dep = first, "conj"
+    first.children.append(word)
 
 
 def _prepositional(prep: Word) -> list[Argument]:
@@ -155,7 +200,9 @@ def _alternatives(arguments: list[Argument]) -> list[list[Argument]]:
     found = [plain]
     for marker, word in joined:
         first = word.head and word.head.head
-        found.append([(marker, word), *((m, w) for m, w in plain if w.head is not first and w.i > word.i)])
+        found.append(
+            [(marker, word), *((m, w) for m, w in plain if w.head is not first and w.i > word.i)]
+        )
     return found
 
 
@@ -196,4 +243,10 @@ def _is_rejected(word: Word, phrases: Phrases) -> bool:
     before = [w.low for w in phrases.line.words[max(0, first.i - 2) : first.i]]
     if before[-1:] and before[-1] in lexicon.words("preposition") and before != ["instead", "of"]:
         before = [w.low for w in phrases.line.words[max(0, first.i - 3) : first.i - 1]]
-    return before in ([",", "not"], ["and", "not"], ["but", "not"], ["instead", "of"], ["rather", "than"])
+    return before in (
+        [",", "not"],
+        ["and", "not"],
+        ["but", "not"],
+        ["instead", "of"],
+        ["rather", "than"],
+    )

@@ -69,7 +69,13 @@ class Context:
             clear = not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD
             return self._chosen(best, pronoun, clear and pronoun not in _PLURAL)
         earlier = self._recent(referent) if self._recent else None
-        if earlier is None or not self._agrees(earlier, pronoun) or (unlike and unlike.name == earlier.name):
+        if earlier and pronoun in _PLURAL and earlier.proper:
+            return None
+        if (
+            earlier is None
+            or not self._agrees(earlier, pronoun)
+            or (unlike and unlike.name == earlier.name)
+        ):
             return None
         return self._chosen(earlier, pronoun, True)
 

@@ -52,7 +52,11 @@ def _described_whole(word: Word, head: Word, words: list[Word]) -> None:
 def _stolen_subject(word: Word, head: Word, words: list[Word]) -> None:
     """In "Ada plays the oboe and her lessons cost £9", the lessons are not played."""
     verb = words[word.i + 1] if word.i + 1 < len(words) else word
-    if word.dep != "conj" or head.dep not in ("dobj", "attr", "pobj") or not word.kid("poss", "det"):
+    if (
+        word.dep != "conj"
+        or head.dep not in ("dobj", "attr", "pobj")
+        or not word.kid("poss", "det")
+    ):
         return
     main = next(other for other in words if other.head is None)
     if verb.tag in FINITE and verb is not main and not verb.kid(*SUBJECTS) and verb.dep != "aux":

@@ -26,7 +26,11 @@ def equated(claim: Claim, role: Mention | None, adjective: bool, pronoun: bool =
     was = claim.predicate.split()[0] in ("was", "were")
     if parse(claim.predicate).mood:
         return claim
-    if role and (subject.proper or pronoun) and not (role.proper and subject.name.startswith("the ")):
+    if (
+        role
+        and (subject.proper or pronoun)
+        and not (role.proper and subject.name.startswith("the "))
+    ):
         claim = replace(claim, subject=role, object=subject, qualifiers=_outside(claim, role))
         subject, value = role, subject
     elif not value.proper and value.name.startswith(("a ", "an ")) and subject.proper:
@@ -35,7 +39,9 @@ def equated(claim: Claim, role: Mention | None, adjective: bool, pronoun: bool =
         return claim
     attribute = set(words(subject.attribute))
     typed = not value.proper and value.name.startswith(("a ", "an "))
-    if (adjective and value.kind not in MEASURES and not attribute & lexicon.words("attribute")) or typed:
+    if (
+        adjective and value.kind not in MEASURES and not attribute & lexicon.words("attribute")
+    ) or typed:
         return claim
     cue = "adds" if was and not claim.cue else claim.cue  # a former holder replaces no one
     return replace(claim, subject=subject.owner, predicate=f"'s {subject.attribute}", cue=cue)
@@ -50,7 +56,9 @@ def _member(claim: Claim, value: Mention) -> Claim:
     found = re.fullmatch(r"(an? [a-z ]+ of) ((?:the )?[^a-z ].*)", value.name)
     if not found:
         return claim
-    whole = Mention(found[2], names.kind_of(found[2], True), True, value.end - len(found[2]), value.end)
+    whole = Mention(
+        found[2], names.kind_of(found[2], True), True, value.end - len(found[2]), value.end
+    )
     return replace(claim, predicate=f"{claim.predicate} {found[1]}", object=whole)
 
 
@@ -61,7 +69,13 @@ def normalised(claim: Claim) -> Iterator[Claim]:
         # A job and an employer change apart from each other.
         claim = replace(claim, qualifiers=tuple(q for q in claim.qualifiers if q[1] is not role))
         verb = claim.predicate.rpartition(" ")[0]
-        yield replace(claim, predicate=f"{verb} as", object=role, qualifiers=(), words=(*claim.words[:1], f"{verb} as", role.name))
+        yield replace(
+            claim,
+            predicate=f"{verb} as",
+            object=role,
+            qualifiers=(),
+            words=(*claim.words[:1], f"{verb} as", role.name),
+        )
     yield claim
 
 
@@ -73,7 +87,9 @@ def _bare(claim: Claim) -> Claim:
     if claim.cue == "former" and parts[:2] == ["used", "to"]:
         parts = parts[2:]
     elif claim.cue == "ends":
-        at = next((i for i, word in enumerate(parts) if parse(word).head[0] in stems("ceasing")), -1)
+        at = next(
+            (i for i, word in enumerate(parts) if parse(word).head[0] in stems("ceasing")), -1
+        )
         parts = parts[at + 1 :] or parts
     return replace(claim, predicate=" ".join(parts))
 
@@ -81,7 +97,9 @@ def _bare(claim: Claim) -> Claim:
 def _measured(claim: Claim) -> Claim:
     """ "It has an area of 9 acres" gives its area."""
     value = claim.object
-    found = _AMOUNT_OF.fullmatch(value.name) if value and claim.predicate in ("has", "have") else None
+    found = (
+        _AMOUNT_OF.fullmatch(value.name) if value and claim.predicate in ("has", "have") else None
+    )
     if not (found and value):
         return claim
     amount = Mention(found["amount"], "amount", False, value.end - len(found["amount"]), value.end)
@@ -91,7 +109,9 @@ def _measured(claim: Claim) -> Claim:
 def _named(claim: Claim) -> Claim:
     """ "Our cat is called Pip" and "our cat's name is Pip" say who the cat is."""
     wording = parse(claim.predicate)
-    called = wording.subject == PATIENT and wording.object == "as" and wording.head[0] in stems("naming")
+    called = (
+        wording.subject == PATIENT and wording.object == "as" and wording.head[0] in stems("naming")
+    )
     if claim.object and not claim.subject.proper and (called or claim.predicate == "'s name"):
         return equated(replace(claim, predicate="is"), None, False)
     return claim
@@ -107,9 +127,18 @@ def _changed(claim: Claim) -> Claim:
     if wording.object == PATIENT:
         theme, values = claim.object, values[1:]
     target = next(((m, v) for m, v in values if m in ("to", "into", "until")), None)
-    placed = wording.head[0] in ("move", "put") and (wording.object == PATIENT or wording.subject == PATIENT)
+    placed = wording.head[0] in ("move", "put") and (
+        wording.object == PATIENT or wording.subject == PATIENT
+    )
     if placed and target is None:
-        target = next(((m, v) for m, v in values if m in lexicon.words("locative") and v.kind not in MEASURES), None)
+        target = next(
+            (
+                (m, v)
+                for m, v in values
+                if m in lexicon.words("locative") and v.kind not in MEASURES
+            ),
+            None,
+        )
     planned = not any(map(is_past, set(claim.predicate.split()) - lexicon.words("be")))
     if planned and claim.predicate.split()[0] in lexicon.words("be"):
         return replace(claim, predicate=f"will be {claim.predicate.partition(' ')[2]}")
@@ -121,13 +150,23 @@ def _changed(claim: Claim) -> Claim:
         return claim
     if theme.kind == "person" and theme.proper and value.kind not in MEASURES:
         return claim
-    since = tuple(("since", v) for m, v in values if v is not value and v.kind == "date" and m in ("in", "on", ""))
-    rest = tuple((m, v) for m, v in values if v is not value and m in lexicon.words("locative") and v.kind != "date")
+    since = tuple(
+        ("since", v)
+        for m, v in values
+        if v is not value and v.kind == "date" and m in ("in", "on", "")
+    )
+    rest = tuple(
+        (m, v)
+        for m, v in values
+        if v is not value and m in lexicon.words("locative") and v.kind != "date"
+    )
     if value.kind == "date":
         predicate, rest = "is on", tuple((m, v) for m, v in values if m == "at" and v is not value)
     elif placed and value.kind != "amount":
         predicate = f"is {marker if marker in lexicon.words('locative') - {'into'} else 'in'}"
     else:
         predicate, rest = "is", since
-    changed = replace(claim, subject=theme, predicate=predicate, object=value, qualifiers=rest, cue="updates")
+    changed = replace(
+        claim, subject=theme, predicate=predicate, object=value, qualifiers=rest, cue="updates"
+    )
     return equated(changed, None, False) if predicate == "is" else changed

@@ -21,7 +21,9 @@ from hillock.language import dates, lexicon
 from hillock.language.text import words
 
 _BATCH = 64  # units parsed together
-_DATELINE = re.compile(rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I)
+_DATELINE = re.compile(
+    rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I
+)
 _LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
 
 
@@ -35,7 +37,9 @@ def read_units(units: Iterable[Unit], title: str, dated: date | None) -> Iterato
             context, found = Context(), []
             for index, (block, sentences) in enumerate(zip(unit, parsed, strict=True)):
                 day = next(filter(None, map(_day, (block.text, *reversed(block.headings)))), dated)
-                found += [replace(s, block=index) for s in _read_block(block, sentences, context, day)]
+                found += [
+                    replace(s, block=index) for s in _read_block(block, sentences, context, day)
+                ]
             yield found
 
 
@@ -88,8 +92,13 @@ def _trimmed(line: Line) -> Line:
 
 def _is_aside(text: str) -> bool:
     plain = " ".join(words(text))
-    return plain in ("no", "update", "edit", "note", "fyi", "by the way", "remember") or plain in lexicon.words("chatter") or any(
-        plain.endswith(phrase) and len(plain) < len(phrase) + 9 for phrase in lexicon.phrases("corrects")
+    return (
+        plain in ("no", "update", "edit", "note", "fyi", "by the way", "remember")
+        or plain in lexicon.words("chatter")
+        or any(
+            plain.endswith(phrase) and len(plain) < len(phrase) + 9
+            for phrase in lexicon.phrases("corrects")
+        )
     )
 
 
@@ -100,18 +109,19 @@ def _day(text: str) -> date | None:
     return days[0] if days and days[0] == days[1] else None
 
 
-def _read_block(block: Block, found: list[Line], context: Context, day: date | None) -> list[Sentence]:
+def _read_block(
+    block: Block, found: list[Line], context: Context, day: date | None
+) -> list[Sentence]:
     if block.kind == "row":
         return [records.row(block)]
-    if block.kind == "field" and not any(word.tag in FINITE for line in found for word in line.words):
+    if block.kind == "field" and not any(
+        word.tag in FINITE for line in found for word in line.words
+    ):
         return [records.field(block.text)]
     for word in (word for line in found for word in line.words if block.kind == "list"):
         word.dep = "conj" if word.dep == "appos" else word.dep  # items, however they were parsed
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
-    return [
-        _read(line, context, not _is_quoted(block.text, line), False, day)
-        for line in found
-    ]
+    return [_read(line, context, not _is_quoted(block.text, line), False, day) for line in found]
 
 
 def _is_quoted(text: str, line: Line) -> bool:

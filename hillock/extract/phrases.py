@@ -29,7 +29,11 @@ def is_definite(word: Word) -> bool:
 
 def place_phrases(noun: Word) -> list[Word]:
     """The prepositions after a noun that tell of the clause as much as of the noun."""
-    return [prep for prep in noun.kids("prep") if prep.low not in ("of", "per", "about") and prep.i > noun.i]
+    return [
+        prep
+        for prep in noun.kids("prep")
+        if prep.low not in ("of", "per", "about") and prep.i > noun.i
+    ]
 
 
 class Phrases:
@@ -58,7 +62,11 @@ class Phrases:
             inner = word.dep in ("compound", "nummod", "nmod", "quantmod", "amod") and not word.date
             if is_noun(word) and not inner and (mention := self.mention(word)):
                 placed = word.head is not None and word.head.low in lexicon.words("locative")
-                found.append(replace(mention, kind="place") if placed and mention.kind == "thing" else mention)
+                found.append(
+                    replace(mention, kind="place")
+                    if placed and mention.kind == "thing"
+                    else mention
+                )
         return tuple(found)
 
     def referents(self, word: Word) -> list[Word]:
@@ -66,7 +74,9 @@ class Phrases:
         if word.tag in RELATIVES or (word.low == "that" and word.head and word.head.dep == "relcl"):
             before = antecedent(word)
             return self.named(before) if before else []
-        return [name for part in word.conjuncts() if not _is_clause(part) for name in self.named(part)]
+        return [
+            name for part in word.conjuncts() if not _is_clause(part) for name in self.named(part)
+        ]
 
     def named(self, word: Word) -> list[Word]:
         return self._named.get(word, [word])
@@ -101,9 +111,13 @@ class Phrases:
 
     def literal(self, word: Word) -> Mention:
         """A phrase or clause in its own words, with nothing resolved."""
-        span = [part for part in word.tree("mark", "punct", "cc", "conj") if part.dep != "punct"] or [word]
+        span = [
+            part for part in word.tree("mark", "punct", "cc", "conj") if part.dep != "punct"
+        ] or [word]
         span = self._span(word, whole=True) if is_noun(word) else span
-        return Mention(self.line.between(span[0], span[-1]), "thing", False, span[0].start, span[-1].end)
+        return Mention(
+            self.line.between(span[0], span[-1]), "thing", False, span[0].start, span[-1].end
+        )
 
     def written(self, word: Word) -> str:
         """A phrase as the sentence words it."""
@@ -121,10 +135,19 @@ class Phrases:
         words = self.line.words
         while first and words[first - 1] in inside:
             first -= 1
-        while last + 1 < len(words) and words[last + 1] in inside and words[last + 1].text not in "(;:":
+        while (
+            last + 1 < len(words)
+            and words[last + 1] in inside
+            and words[last + 1].text not in "(;:"
+        ):
             last += 1
         span = words[first : last + 1]
-        idle = lexicon.words("adds", "updates", "former") - {"another"} | {"actually", "and", "no", "instead"}
+        idle = lexicon.words("adds", "updates", "former") - {"another"} | {
+            "actually",
+            "and",
+            "no",
+            "instead",
+        }
         for end in (0, -1):
             while span[end] is not word and (span[end].low in idle or span[end].dep == "punct"):
                 span.pop(end)
@@ -134,21 +157,42 @@ class Phrases:
         before = [w for w in word.kids("compound", "nmod", "amod", "nummod") if w.i < word.i]
         first = last = word
         after_it = self.line.words[word.i + 1 : word.i + 4]
-        if [w.text for w in after_it[::2]] == ["(", ")"] and word.dep in SUBJECTS and after_it[1].text.islower():
+        if (
+            [w.text for w in after_it[::2]] == ["(", ")"]
+            and word.dep in SUBJECTS
+            and after_it[1].text.islower()
+        ):
             last = after_it[2]  # "Mercury (planet)"
-        if before and before[-1].i == word.i - 1 and (before[-1].text[0].isdigit() or before[-1].name):
+        if (
+            before
+            and before[-1].i == word.i - 1
+            and (before[-1].text[0].isdigit() or before[-1].name)
+        ):
             first = before[-1]
-        for after in word.kids("appos", "nummod", "npadvmod", *(("prep",) if whole or word.dep == "conj" else ())):
+        for after in word.kids(
+            "appos", "nummod", "npadvmod", *(("prep",) if whole or word.dep == "conj" else ())
+        ):
             part = after.tree(*_OUTSIDE)
             # "Tarn, Norland" and "Singing in the Rain" are each one name.
-            joined = part[-1].name and len(part) <= 3 and not word.kid("conj") and not after.kid("conj", "cc")
+            joined = (
+                part[-1].name
+                and len(part) <= 3
+                and not word.kid("conj")
+                and not after.kid("conj", "cc")
+            )
             if after.dep == "appos":
                 joined = joined and len(part) == 1 and word.dep == "pobj"
             if (joined or after.dep == "nummod") and 0 < part[0].i - last.i <= 2:
                 last = part[-1]
         name = self.line.between(first, last)
-        roles = [w for w in before if (w.tag.startswith("NN") or w.low.endswith("ist")) and not w.name]
-        roles += [noun for named, noun in self.pairs if named is word and not noun.name and noun.i < word.i]
+        roles = [
+            w for w in before if (w.tag.startswith("NN") or w.low.endswith("ist")) and not w.name
+        ]
+        roles += [
+            noun
+            for named, noun in self.pairs
+            if named is word and not noun.name and noun.i < word.i
+        ]
         kind = names.kind_of(name, True) or (names.noun_kind(roles[-1].low) if roles else "")
         if (article := word.kid("det")) and article.low in ("the", "a", "an") and not roles:
             shown = self.line.between(article, last) if article.low != "the" else f"the {name}"
@@ -161,7 +205,12 @@ class Phrases:
         name, end = "", span[0].start
         for part in span:
             text = part.text
-            if part is not word and part.dep == "poss" and part.tag in ("PRP$", "WP$") and part.low != "your":
+            if (
+                part is not word
+                and part.dep == "poss"
+                and part.tag in ("PRP$", "WP$")
+                and part.low != "your"
+            ):
                 owner = self.mention(part)
                 if not owner and part.low != "their":
                     return None
@@ -173,10 +222,20 @@ class Phrases:
         first = span[0]
         lone = len(span) == 1 and not word.date
         proper = lone and first.i == 0 and word.tag.startswith("NNP") and first.text.istitle()
-        if first.i == 0 and name.startswith(first.text) and not (first.name or first.date or lone or first.dep == "poss" and first.tag != "PRP$"):
+        if (
+            first.i == 0
+            and name.startswith(first.text)
+            and not (
+                first.name or first.date or lone or (first.dep == "poss" and first.tag != "PRP$")
+            )
+        ):
             name = name[0].lower() + name[1:]
         kind = names.measure(name)
-        if kind == "amount" and any(part.name for part in span) and names.kind_of(name, True) == "place":
+        if (
+            kind == "amount"
+            and any(part.name for part in span)
+            and names.kind_of(name, True) == "place"
+        ):
             kind, proper = "place", True
         # A bare singular subject may be a name, whether or not it was typed with a capital.
         unknown = lone and word.dep in SUBJECTS and word.tag != "NNS"
@@ -188,8 +247,16 @@ class Phrases:
         """Split "the head of the Tarn council" into Tarn and "head of council"."""
         if not is_definite(word):
             return None, ""
-        named = [w for w in span if w.name and w is not word and w.dep in ("pobj", "poss", "compound")]
-        of = [o for prep in word.kids("prep") if prep.low == "of" for o in prep.kids("pobj") if o in span]
+        named = [
+            w for w in span if w.name and w is not word and w.dep in ("pobj", "poss", "compound")
+        ]
+        of = [
+            o
+            for prep in word.kids("prep")
+            if prep.low == "of"
+            for o in prep.kids("pobj")
+            if o in span
+        ]
         owners = word.kids("poss") or named[-1:] or [o for o in of if is_definite(o)]
         if not owners:
             return None, ""
@@ -221,7 +288,9 @@ class Phrases:
                     self._name_of(head, word.conjuncts())
                 elif head.name and (not word.name or word.kid("det") or " of " in word.text):
                     self.pairs.append((head, word))
-                elif not word.name and self.line.text[head.end : word.start].lstrip().startswith(":"):
+                elif not word.name and self.line.text[head.end : word.start].lstrip().startswith(
+                    ":"
+                ):
                     self._named[head] = word.conjuncts()
             elif word.dep == "acl" and word.stem in naming and (name := word.kid("oprd", "dobj")):
                 self._name_of(head, name.conjuncts())
@@ -256,7 +325,11 @@ class Phrases:
             if mention := self.mention(word):
                 if described:
                     self._context.is_a(mention, described.text)
-                if place.head and place.head.low in (*lexicon.words("locative"), "from") and not mention.kind:
+                if (
+                    place.head
+                    and place.head.low in (*lexicon.words("locative"), "from")
+                    and not mention.kind
+                ):
                     mention = replace(mention, kind="place")
                 self._context.note(mention, _position(place))
                 subject = mention if place.dep in SUBJECTS else subject
@@ -278,7 +351,12 @@ def antecedent(relative: Word) -> Word | None:
         clause = clause.head
     noun = above = clause.head if clause else None
     # In "Ada, a surveyor from Tarn, whom he married", it is not Tarn that he married.
-    while relative.low in ("who", "whom", "whose") and above and above.head and above.dep in ("pobj", "prep", "appos"):
+    while (
+        relative.low in ("who", "whom", "whose")
+        and above
+        and above.head
+        and above.dep in ("pobj", "prep", "appos")
+    ):
         if above.dep == "appos":
             return above.head
         above = above.head

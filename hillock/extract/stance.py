@@ -64,20 +64,36 @@ class Stances:
             return "denied"
         if self.cue(verb) == "former":
             return "former"
-        return "possible" if modals & {"may", "can", "could", "will", "would"} or self.is_conditional(verb) else ""
+        return (
+            "possible"
+            if modals & {"may", "can", "could", "will", "would"} or self.is_conditional(verb)
+            else ""
+        )
 
     def is_conditional(self, verb: Word) -> bool:
         clauses = verb.kids("advcl", "prep")
         if any(_marker(clause) in lexicon.words("conditional") for clause in clauses):
             return True
-        return verb.dep == "conj" and verb.head is not None and not verb.kid(*SUBJECTS) and self.is_conditional(verb.head)
+        return (
+            verb.dep == "conj"
+            and verb.head is not None
+            and not verb.kid(*SUBJECTS)
+            and self.is_conditional(verb.head)
+        )
 
     def _is_denied(self, verb: Word) -> bool:
         for link in chain(verb):
-            adverbs = [w for part in (link, *link.kids("acomp", "attr")) for w in part.kids("neg", "advmod", "preconj")]
+            adverbs = [
+                w
+                for part in (link, *link.kids("acomp", "attr"))
+                for w in part.kids("neg", "advmod", "preconj")
+            ]
             for adverb in adverbs:
                 after = self._line.words[adverb.i + 1 : adverb.i + 2]
-                if adverb.low in lexicon.words("negation") and [w.low for w in after] not in (["only"], ["just"]):
+                if adverb.low in lexicon.words("negation") and [w.low for w in after] not in (
+                    ["only"],
+                    ["just"],
+                ):
                     return True
                 if adverb.low == "longer" and self._line.words[adverb.i - 1].low == "no":
                     return True
@@ -92,7 +108,9 @@ class Stances:
         return bool(shared and verb.head and not but and self._is_denied(verb.head))
 
     def _is_hedged(self, verb: Word, modals: set[str], denied: bool) -> bool:
-        if self._line.text.rstrip("\"'”’)").endswith("?") or _marker(verb) in lexicon.words("conditional"):
+        if self._line.text.rstrip("\"'”’)").endswith("?") or _marker(verb) in lexicon.words(
+            "conditional"
+        ):
             return True
         if self._doubtful and (self._told or modals or self._has_doubt(verb)):
             return True
@@ -102,12 +120,17 @@ class Stances:
             return True
         if len(links := chain(verb)) > 1:
             heads = [*links[:-1], *(a for link in links[:-1] for a in link.kids("acomp"))]
-            if any(word.stem in stems("unsure") - {"like"} or word.low == "going" for word in heads):
+            if any(
+                word.stem in stems("unsure") - {"like"} or word.low == "going" for word in heads
+            ):
                 return True
         return self._is_reported(verb)
 
     def _has_doubt(self, verb: Word) -> bool:
-        near = [*verb.kids("advmod", "prep"), *(verb.head.children if verb.head else ())]
+        near = [
+            *verb.kids("advmod", "prep"),
+            *((verb.head, *verb.head.children) if verb.head else ()),
+        ]
         return any(word.low in lexicon.words("doubt") for word in near)
 
     def _is_reported(self, verb: Word) -> bool:
@@ -124,7 +147,12 @@ class Stances:
             if any(word.stem in stems("unsure") and not word.name for word in governors):
                 return True
             # Two clauses joined by a bare comma are parsed as if the later reported the earlier.
-            if self._told and verb.dep == "pcomp" and verb.head and verb.head.low in ("about", "of", "into"):
+            if (
+                self._told
+                and verb.dep == "pcomp"
+                and verb.head
+                and verb.head.low in ("about", "of", "into")
+            ):
                 return True
             return verb.i > above.i and self.why_not(above) in ("hedged", "denied")
         return verb.dep in ("conj", "advcl") and self._is_reported(above)
@@ -155,7 +183,9 @@ class Stances:
         if not self._told or self._doubtful:
             return ""
         retracts = _any_of("retracts").search(self._plain)
-        if retracts and not re.search(r"(?:n't|not|never) (?:\w+ )?$", self._plain[: retracts.start()]):
+        if retracts and not re.search(
+            r"(?:n't|not|never) (?:\w+ )?$", self._plain[: retracts.start()]
+        ):
             return "retracts"
         corrects = _any_of("corrects").search(self._plain)
         updated = self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain)
@@ -171,8 +201,17 @@ class Stances:
                 apart = ["conj", "cc", "advcl", "parataxis", "punct", "mark"]
                 words = set(verb.tree(*apart))
                 for word in list(words):
-                    aside = word.dep in ("relcl", "appos") or (word.dep == "ccomp" and word.i < verb.i)
-                    if aside and word is not verb and why != "hedged" or aside and word.dep == "ccomp" and word is not verb:
+                    aside = word.dep in ("relcl", "appos") or (
+                        word.dep == "ccomp" and word.i < verb.i
+                    )
+                    if (
+                        (aside
+                        and word is not verb
+                        and why != "hedged")
+                        or (aside
+                        and word.dep == "ccomp"
+                        and word is not verb)
+                    ):
                         words -= set(word.tree())
                 found += [(start, end, why) for start, end in _stretches(words)]
         return found

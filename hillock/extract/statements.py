@@ -43,13 +43,22 @@ class Statements:
             for claim in self._of_clause(clause)
         ]
         found += self._of_appositions()
-        return list({(c.subject.name, c.predicate, c.object, c.qualifiers): c for c in found}.values())
+        return list(
+            {(c.subject.name, c.predicate, c.object, c.qualifiers): c for c in found}.values()
+        )
 
     def _of_clause(self, clause: Clause) -> Iterator[Claim]:
         phrases, verb = self._phrases, clause.verb
-        subject = phrases.mention(clause.subject, whole=True) if clause.subject else Mention(USER, "person")
+        subject = (
+            phrases.mention(clause.subject, whole=True)
+            if clause.subject
+            else Mention(USER, "person")
+        )
         predicate, value_word, arguments = clause.predicate, clause.object, list(clause.arguments)
-        said = next((c for c in verb.kids("ccomp") if c.i > verb.i or verb.stem in lexicon.stems("unsure")), None)
+        said = next(
+            (c for c in verb.kids("ccomp") if c.i > verb.i or verb.stem in lexicon.stems("unsure")),
+            None,
+        )
         if value_word is None and said and predicate[-1] not in lexicon.words("be"):
             value_word = said  # "E4 means that the coil is frozen"
         elif value_word is None and arguments:
@@ -58,20 +67,32 @@ class Statements:
                 marker = "at" if place.kind == "group" else "in"
             predicate = [*predicate, marker] if marker else predicate
         if value_word and (inner := self._classified(value_word)):
-            predicate, value_word = [*predicate, "the", value_word.low, "of"], phrases.named(inner)[0]
+            predicate, value_word = (
+                [*predicate, "the", value_word.low, "of"],
+                phrases.named(inner)[0],
+            )
         copular = clause.object is not None and predicate[-1] in lexicon.words("be")
-        value = value_word and (phrases.literal if value_word.tag[:2] == "VB" and not value_word.name else phrases.mention)(value_word)
+        value = value_word and (
+            phrases.literal
+            if value_word.tag[:2] == "VB" and not value_word.name
+            else phrases.mention
+        )(value_word)
         understood = subject is not None and (value is not None or value_word is None)
         subject = subject or phrases.literal(clause.subject or verb)
         value = value or (value_word and phrases.literal(value_word))
         if value and value.name == subject.name:
             return
-        if value is None and (predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")):
+        if value is None and (
+            predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")
+        ):
             return
         qualifiers = tuple((m, found) for m, word in arguments if (found := phrases.mention(word)))
         spoken = [verb, *(w for w in (value_word, *(word for _, word in arguments)) if w)]
         mentions = [m for m in (value, *(found for _, found in qualifiers)) if m]
-        start = min(verb.start, subject.start if clause.subject and clause.subject.head is verb else verb.start)
+        start = min(
+            verb.start,
+            subject.start if clause.subject and clause.subject.head is verb else verb.start,
+        )
         claim = Claim(
             subject,
             " ".join(predicate),
@@ -82,7 +103,12 @@ class Statements:
             start,
             max(verb.end, *(mention.end for mention in mentions), start),
             self._written(clause, predicate, value_word, arguments),
-            round(understood * self._confidence * (0.7 if self._is_restricted(clause, spoken) else 1.0), 2),
+            round(
+                understood
+                * self._confidence
+                * (0.7 if self._is_restricted(clause, spoken) else 1.0),
+                2,
+            ),
         )
         if copular and value_word and clause.subject:
             if clause.subject.kid("relcl") and not clause.subject.name:
@@ -118,7 +144,9 @@ class Statements:
         copular = word.dep == "attr"  # "Arabic is the language of Oman" names no language Oman
         return of[0] if of and not copular and article.i + 1 == word.i else None
 
-    def _stance(self, clause: Clause, qualifiers: tuple[tuple[str, Mention], ...], value: Mention | None) -> Stance:
+    def _stance(
+        self, clause: Clause, qualifiers: tuple[tuple[str, Mention], ...], value: Mention | None
+    ) -> Stance:
         why = self._stances.why_not(clause.verb)
         dated = any(m and m.kind == "date" for m in (value, *(found for _, found in qualifiers)))
         foretold = self._told and "will" in clause.predicate and not dated and why != "denied"
@@ -130,11 +158,19 @@ class Statements:
         """Whether the sentence limits the claim in a way that the claim does not carry."""
         nouns = [word for word in (clause.subject, *spoken[1:]) if word and not word.name]
         limited = any(c is not clause.verb for noun in nouns for c in noun.kids("relcl", "acl"))
-        guessed = any(part in self._phrases.guessed for noun in nouns for part in noun.tree("relcl"))
-        return limited or guessed or (clause.verb.kid("advcl", "ccomp") is not None and not self._told)
+        guessed = any(
+            part in self._phrases.guessed for noun in nouns for part in noun.tree("relcl")
+        )
+        return (
+            limited or guessed or (clause.verb.kid("advcl", "ccomp") is not None and not self._told)
+        )
 
     def _written(
-        self, clause: Clause, predicate: list[str], value: Word | None, arguments: list[tuple[str, Word]]
+        self,
+        clause: Clause,
+        predicate: list[str],
+        value: Word | None,
+        arguments: list[tuple[str, Word]],
     ) -> tuple[str, ...]:
         phrases = self._phrases
         subject = phrases.written(clause.subject) if clause.subject else ""
@@ -146,7 +182,11 @@ class Statements:
             if word not in inside:
                 rest.append(f"{marker} {phrases.written(word)}".strip())
                 inside |= set(word.tree())
-        rest += [phrases.literal(c).name for c in clause.verb.kids("advcl") if c.kid("aux") and not c.kid("nsubj", "nsubjpass")]
+        rest += [
+            phrases.literal(c).name
+            for c in clause.verb.kids("advcl")
+            if c.kid("aux") and not c.kid("nsubj", "nsubjpass")
+        ]
         return subject, " ".join([*predicate[:1], *negation, *predicate[1:]]), text, *rest
 
     def _of_appositions(self) -> Iterator[Claim]:
@@ -158,11 +198,17 @@ class Statements:
             start, end = min(name.start, whole.start), max(name.end, whole.end)
             words = (self._phrases.written(name_word), "is", self._phrases.written(noun))
             cue = "adds" if noun.tag == "NNS" or whole.owner is None else ""
-            claim = Claim(name, "is", description, (), "affirmed", cue, start, end, words, self._confidence)
+            claim = Claim(
+                name, "is", description, (), "affirmed", cue, start, end, words, self._confidence
+            )
             holder = noun.head.kid("nsubj") if noun.head and noun.dep == "dobj" else None
             if holder and noun.head and noun.head.low in lexicon.words("have"):
                 # "Ada has a cat called Pip" makes Pip Ada's cat.
-                whole = replace(whole, owner=self._phrases.mention(self._phrases.named(holder)[0]), attribute=noun.low)
+                whole = replace(
+                    whole,
+                    owner=self._phrases.mention(self._phrases.named(holder)[0]),
+                    attribute=noun.low,
+                )
                 claim = replace(claim, cue="adds")
                 yield equated(claim, whole, False)
             elif description.kind not in MEASURES:

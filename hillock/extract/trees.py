@@ -30,7 +30,8 @@ def _joined_verb(line: Line) -> Word | None:
     for word in line.words:
         if word.dep == "conj" and word.tag == "NNS" and word.head and not word.name:
             bare = line.words[word.i - 1].low == "and" and any(
-                after.tag in ("IN", "TO") and after.low != "of" for after in line.words[word.i + 1 :][:1]
+                after.tag in ("IN", "TO") and after.low != "of"
+                for after in line.words[word.i + 1 :][:1]
             )
             tensed = any(other.tag == "VBZ" for other in line.words[: word.i])
             if bare and tensed and word.head.tag != "NNS":
@@ -46,7 +47,8 @@ def _parse(sentences: Sequence[Line]) -> None:
         Doc(
             nlp.vocab,
             [word.stand_in for word in line.words] + ["."] * (line.words[-1].text[-1:].isalnum()),
-            sent_starts=[True] + [False] * (len(line.words) - 1 + line.words[-1].text[-1:].isalnum()),
+            sent_starts=[True]
+            + [False] * (len(line.words) - 1 + line.words[-1].text[-1:].isalnum()),
         )
         for line in sentences
     )
@@ -96,5 +98,5 @@ def _likely_verbs(words: list[Word]) -> Iterator[tuple[Word, str]]:
             yield word, "bought" if transitive else "arrived"
         elif word.low.endswith("s") and not word.low.endswith("ss"):
             yield word, "owns" if transitive else "belongs"
-        elif before.low in ("i", "we"):
+        elif before.low in ("i", "we") or (before.name and words[before.i - 1].low == "and"):
             yield word, "prefer" if transitive else "belong"

@@ -171,7 +171,9 @@ def _with_names(text: str, found: list[Word]) -> list[Word]:
         if last == at and not found[at].name and embedder.is_word(word.low):
             word.stand_in = word.text  # "Polish" and "Monday" tell the parser something
             word.date = word.low.removesuffix("s") in dates.WEEKDAYS or (
-                word.low in dates.MONTHS and at > 0 and found[at - 1].low in lexicon.words("preposition")
+                word.low in dates.MONTHS
+                and at > 0
+                and found[at - 1].low in lexicon.words("preposition")
             )
             word.name = not word.date
         merged.append(word)
@@ -182,8 +184,14 @@ def _with_names(text: str, found: list[Word]) -> list[Word]:
 def _is_name(word: Word, before: Word | None = None) -> bool:
     first = word.text[0]
     if word.date or word.text == "I" or not first.isalpha():
-        return word.name or bool(before and _is_name(before) and re.fullmatch(r"\d+[A-Z]\w*", word.text))
-    if before and before.text in ('"', "“", "``", ":", "(") and word.low in lexicon.words("function", "opener", "first_person"):
+        return word.name or bool(
+            before and _is_name(before) and re.fullmatch(r"\d+[A-Z]\w*", word.text)
+        )
+    if (
+        before
+        and before.text in ('"', "“", "``", ":", "(")
+        and word.low in lexicon.words("function", "opener", "first_person")
+    ):
         return False
     return word.text != word.text.lower()
 
@@ -191,12 +199,20 @@ def _is_name(word: Word, before: Word | None = None) -> bool:
 def _opens_name(found: list[Word]) -> bool:
     """Whether the capital of a sentence's first word is that of a name."""
     first, second = found[0], found[1] if len(found) > 1 else None
-    if first.text == "I" and second and second.text.istitle() and len(found) > 2 and found[2].text.istitle():
+    if (
+        first.text == "I"
+        and second
+        and second.text.istitle()
+        and len(found) > 2
+        and found[2].text.istitle()
+    ):
         return True  # a title such as "I Feel Fine"
     if not _is_name(first):  # "1984 Tarn Open"
         return bool(dates.YEAR.fullmatch(first.text) and second and _is_name(second))
     runs_on = second is not None and _is_name(second)
-    closed = lexicon.words("function", "opener", "first_person", "preposition", "negation", "number")
+    closed = lexicon.words(
+        "function", "opener", "first_person", "preposition", "negation", "number"
+    )
     if first.low in closed or first.low in lexicon.words("doubt", "former"):
         if second is None or first.low in lexicon.words("determiner"):
             return False
@@ -205,11 +221,20 @@ def _opens_name(found: list[Word]) -> bool:
     if first.name or first.low in lexicon.words("male", "female", "title"):
         return True
     common = embedder.is_word(first.low) or embedder.is_word(first.stem)
-    verbal = len(first.low) > 3 and first.low.endswith(("ed", "ing", "ly")) or is_past(first.low) and first.low in lexicon.base_forms()
+    verbal = (
+        (len(first.low) > 3
+        and first.low.endswith(("ed", "ing", "ly")))
+        or (is_past(first.low)
+        and first.low in lexicon.base_forms())
+    )
     if runs_on:
         return not (common and verbal) or _is_subject_name(found)
     numbered = second is not None and second.text.isdigit() and not verbal
-    connected = len(found) > 2 and found[1].low in ("of", *lexicon.words("name_particle")) and _is_name(found[2])
+    connected = (
+        len(found) > 2
+        and found[1].low in ("of", *lexicon.words("name_particle"))
+        and _is_name(found[2])
+    )
     return numbered or connected or not common or first.text.isupper()
 
 
@@ -217,7 +242,8 @@ def _is_subject_name(found: list[Word]) -> bool:
     """Whether "United Foods" is followed by its verb, as "Visited Tarn" is not."""
     after = found[_name_end(found, 0) + 1 :][:1]
     return any(
-        word.low in lexicon.words("be", "have", "modal") or word.low.endswith(("ed", "s")) for word in after
+        word.low in lexicon.words("be", "have", "modal") or word.low.endswith(("ed", "s"))
+        for word in after
     )
 
 
@@ -230,7 +256,9 @@ def _name_end(found: list[Word], at: int) -> int:
         gap = 2 if lows[:2] == ["of", "the"] else 1 if lows[:1] and lows[0] in joiners else 0
         if lows[:1] == ["-"] and ahead[0].start > found[at].end:
             return at
-        if len(ahead) > gap and (_is_name(ahead[gap], None if gap else found[at]) or _is_regnal(ahead, gap)):
+        if len(ahead) > gap and (
+            _is_name(ahead[gap], None if gap else found[at]) or _is_regnal(ahead, gap)
+        ):
             at += gap + 1
         elif ahead and ahead[0].text.isdigit() and len(ahead[0].text) < 4 and _is_label(ahead):
             at += 1
@@ -239,7 +267,11 @@ def _name_end(found: list[Word], at: int) -> int:
 
 
 def _is_regnal(ahead: list[Word], gap: int) -> bool:
-    return gap == 0 and ahead[0].text == "I" and [word.low for word in ahead[1:2]] in (["of"], ["."], [])
+    return (
+        gap == 0
+        and ahead[0].text == "I"
+        and [word.low for word in ahead[1:2]] in (["of"], ["."], [])
+    )
 
 
 def _is_label(ahead: list[Word]) -> bool:
@@ -247,6 +279,8 @@ def _is_label(ahead: list[Word]) -> bool:
     if len(ahead) == 1 or not ahead[1].text[0].isalnum():
         return ahead[-1].text != "%"
     after = ahead[1].low
-    return after in lexicon.words("function", "preposition") or after.endswith("ed") or (
-        after.endswith("s") and len(ahead) > 2 and ahead[2].text[0].isalnum()
+    return (
+        after in lexicon.words("function", "preposition")
+        or after.endswith("ed")
+        or (after.endswith("s") and len(ahead) > 2 and ahead[2].text[0].isalnum())
     )

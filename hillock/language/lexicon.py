@@ -25,7 +25,9 @@ def words(*names: str) -> frozenset[str]:
 @cache
 def stems(*names: str) -> frozenset[str]:
     """The stems of the words of the named lists."""
-    return frozenset(Stemmer.Stemmer("english").stemWords([base_forms().get(w, w) for w in words(*names)]))
+    return frozenset(
+        Stemmer.Stemmer("english").stemWords([base_forms().get(w, w) for w in words(*names)])
+    )
 
 
 @cache

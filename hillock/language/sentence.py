@@ -25,6 +25,13 @@ def is_plural(noun: str) -> bool:
     return noun.endswith("s") and not noun.endswith(("ss", "us", "is")) and stem(noun) != noun
 
 
+def singular(verb: str) -> str:
+    """A plural verb as it goes with one subject."""
+    if irregular := {"are": "is", "were": "was", "have": "has"}.get(verb):
+        return irregular
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(?<=[osxzh])$", "e", verb)) + "s"
+
+
 def addressed(name: str) -> str:
     """A name as it is said to the memory's owner."""
     return "you" if name == USER else _MY.sub("your", name)
@@ -35,7 +42,9 @@ def owned(subject: str, predicate: str) -> str:
     return ("your" if subject == USER else f"{addressed(subject)}'s") + predicate[2:]
 
 
-def sentence(subject: str, predicate: str, values: Sequence[tuple[str, str]], stance: Stance) -> str:
+def sentence(
+    subject: str, predicate: str, values: Sequence[tuple[str, str]], stance: Stance
+) -> str:
     """`values` are the object and qualifiers, each after its preposition."""
     who = addressed(subject)
     if predicate.startswith("'s "):
@@ -50,7 +59,10 @@ def sentence(subject: str, predicate: str, values: Sequence[tuple[str, str]], st
     tail = " ".join(f"{marker} {addressed(name)}".strip() for marker, name in values)
     auxiliary = verb[0] in lexicon.words("be", "modal") or (
         len(verb) > 1
-        and (verb[0] in lexicon.words("do") or (verb[0] in lexicon.words("have") and is_past(verb[1])))
+        and (
+            verb[0] in lexicon.words("do")
+            or (verb[0] in lexicon.words("have") and is_past(verb[1]))
+        )
     )
     if stance == "denied" and auxiliary:
         verb.insert(1, "not")

@@ -24,7 +24,10 @@ _REQUEST = re.compile(
 _CLAUSE_BREAK = re.compile(r"(?<=[,;:!?])\s+|(?<=\w{4}\.)\s+|\s+[-–—]+\s+")
 _SPECIFIC = re.compile(r"\d|(?<=\s)(?!I\b|Hillock)[A-Z]")
 _CONTRACTIONS = (
-    (re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<![ito])s)\b", re.I), r"\1 is"),
+    (
+        re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<![ito])s)\b", re.I),
+        r"\1 is",
+    ),
     (re.compile(r"\b(who|what|where|we|they)['’]re\b", re.I), r"\1 are"),
     (re.compile(r"\b([Ii])['’]m\b(?! [A-Z])"), r"\1 am"),
     (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
@@ -49,9 +52,9 @@ def is_question(text: str) -> bool:
         return True
     if text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
         return False
-    return not any(_may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])) and (
-        not is_past(core[0]) and core[0] not in ("i", "we")
-    )
+    return not any(
+        _may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])
+    ) and (not is_past(core[0]) and core[0] not in ("i", "we"))
 
 
 _SUBJECTS = {"i", "we", "he", "she", "it", "they", "you", "the", "my", "there"}
@@ -104,7 +107,9 @@ def _is_preamble(clause: str, rest: str) -> bool:
         return False
     if asks.isdisjoint(after) or {"it", "they", "he", "she", "there"} & set(after[1:]):
         return False
-    return not _SPECIFIC.search(clause) or (bool(_SPECIFIC.search(rest)) and not re.search(r"\d", clause))
+    return not _SPECIFIC.search(clause) or (
+        bool(_SPECIFIC.search(rest)) and not re.search(r"\d", clause)
+    )
 
 
 def _is_chatter(clause: str, closing: bool) -> bool:

@@ -30,6 +30,7 @@ class Wording:
     past: bool = False
     kind: Kind = ""  # of the object, where the wording says: "'s launch date"
     classifier: str = ""  # "plays the position of"
+    verb: str = ""  # its first word of content, as spelt
     doer: bool = False  # a noun made from a verb, as "manager" is
 
     @property
@@ -41,19 +42,27 @@ class Wording:
     def key(self) -> str:
         """Equal for wordings that differ only in tense, voice or direction."""
         roles = (self.object, self.subject) if self.inverted else (self.subject, self.object)
-        return " ".join(filter(None, (self.mood, *self.head, "(noun)" if self.noun else "", *roles)))
+        return " ".join(
+            filter(None, (self.mood, *self.head, "(noun)" if self.noun else "", *roles))
+        )
 
 
 def is_past(word: str) -> bool:
     """Whether a word has the form of a past tense or past participle."""
     if word in lexicon.base_forms() and word != "was":
-        return word not in _NOT_PAST | {"am", "are"} and not word.endswith(("ing", "s", "th", "age", "ly", "al"))
-    return word in (*_SAME_PARTICIPLE, "was") or (len(word) > 3 and word.endswith("ed") and word[-3] != "e")
+        return word not in _NOT_PAST | {"am", "are"} and not word.endswith(
+            ("ing", "s", "th", "age", "ly", "al")
+        )
+    return word in (*_SAME_PARTICIPLE, "was") or (
+        len(word) > 3 and word.endswith("ed") and word[-3] != "e"
+    )
 
 
-def is_agent_noun(noun: str, verb_stem: str) -> bool:
-    """Whether a noun names the one who does a verb, as "teachers" does for "teach"."""
+def is_agent_noun(noun: str, verb_stem: str, verb: str = "") -> bool:
+    """Whether a noun names the one who does a verb: "teachers" does, and "delivers" does not."""
     base = noun.removesuffix("s")
+    if verb.startswith(base):
+        return False
     return base.endswith(("er", "or")) and verb_stem in (
         stem(base[:-2] + "ing"),
         stem(base[:-2] + "ed"),
@@ -66,7 +75,11 @@ def parse(predicate: str) -> Wording:
     if predicate.startswith("'s "):
         return _attribute(found)
     classifier = ""
-    if len(found) > 3 and found[-3::2] == ["the", "of"] and found[-2] in lexicon.words("classifier"):
+    if (
+        len(found) > 3
+        and found[-3::2] == ["the", "of"]
+        and found[-2] in lexicon.words("classifier")
+    ):
         classifier, found = found[-2], found[:-3]
     marker = found.pop() if len(found) > 1 and found[-1] in lexicon.words("preposition") else ""
     content = [w for w in found if w not in lexicon.words("function")]
@@ -85,7 +98,17 @@ def parse(predicate: str) -> Wording:
     passive = (copular or bare_passive) and bool(content) and is_past(content[0])
     role = AGENT if passive and marker == "by" else marker or ("as" if passive else PATIENT)
     subject = PATIENT if passive else AGENT
-    return Wording(head, subject, role, False, mood, past, noun_kind(classifier), classifier)
+    return Wording(
+        head,
+        subject,
+        role,
+        False,
+        mood,
+        past,
+        noun_kind(classifier),
+        classifier,
+        "".join(content[:1]),
+    )
 
 
 def _attribute(found: list[str]) -> Wording:

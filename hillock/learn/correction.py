@@ -23,7 +23,6 @@ from hillock.store.database import stamp
 from hillock.store.facts import Row, Support
 
 CONFIRMATION, STRONGEST, CONTRADICTED = 0.25, 1.5, 0.35
-_MAX_RIVALS = 50  # a relation with more values than this plainly holds many
 
 
 @dataclass
@@ -40,6 +39,13 @@ def related(c: Connection, fact: Row, registry: Registry, same_value: bool) -> l
     found: list[Row] = []
     if same_value and fact.object:
         names += registry.ended_by(fact.predicate.name)
+        if "owner" in names[2:]:
+            used = predicates.of_entity(c, fact.object.id, "object")
+            names += [
+                p.relation
+                for p in used
+                if parse(p.name).noun or parse(p.name).head[0] in lexicon.stems("possessing")
+            ]
         for side in ("subject", "object"):
             found += facts.current(c, fact.subject.id, side, names, fact.object.id)
     else:
@@ -76,7 +82,7 @@ def _rivals(c: Connection, fact: Row, cue: str, registry: Registry) -> list[tupl
     count = rivalry.values(fact, registry)
     others = related(c, fact, registry, same_value=True)
     if count == "one" or cue in ("corrects", "updates", "ends") or fact.object is None:
-        others = sorted({*others, *related(c, fact, registry, same_value=False)[-_MAX_RIVALS:]})
+        others = sorted({*others, *related(c, fact, registry, same_value=False)})
     judged = [(old, rivalry.conflict(fact, old, cue, registry)) for old in others]
     found = [(old, conflict) for old, conflict in judged if conflict]
     choices = [old for old, conflict in found if conflict != "contradiction"]

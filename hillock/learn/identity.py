@@ -67,7 +67,11 @@ class Identifier:
             and len({names.gender(mention.name), names.gender(entity.name)} - {""}) < 2
         ]
         if mentioned := [entity for entity in found if entity.id in self._seen]:
-            return mentioned[0] if len(mentioned) == 1 or self._told else max(mentioned, key=self._recency)
+            return (
+                mentioned[0]
+                if len(mentioned) == 1 or self._told
+                else max(mentioned, key=self._recency)
+            )
         if len(found) > 1 and self._told:
             self.notes.append(
                 f"{mention.name} could be {entities.choices(found)}, so it is kept apart. "
@@ -84,7 +88,9 @@ class Identifier:
             return None
         for entity in entities.spelt(self._c, parts[0]):
             if entity.kind == "person" or (not entity.kind and not names.noun_kind(parts[1])):
-                self.notes.append(f"I took {mention.name} to be {entity.name}. /undo takes it back.")
+                self.notes.append(
+                    f"I took {mention.name} to be {entity.name}. /undo takes it back."
+                )
                 entities.update(self._c, entity := entity._replace(name=mention.name, proper=True))
                 return entity
         return None

@@ -43,10 +43,19 @@ def import_triples(
             if (label, measure) not in joined:
                 predicate = predicates.obtain(c, *join(label, measure, registry), label)
                 kinds = registry[predicate.relation].kinds
-                joined[label, measure] = predicate, kinds[predicate.inverted], kinds[not predicate.inverted]
+                joined[label, measure] = (
+                    predicate,
+                    kinds[predicate.inverted],
+                    kinds[not predicate.inverted],
+                )
             predicate, subject_kind, value_kind = joined[label, measure]
             text = row_text(subject, label, value)
-            sides = known.id(subject, subject_kind or ("date" if dates.YEAR.fullmatch(subject) else "")), known.id(value, value_kind or measure)
+            sides = (
+                known.id(
+                    subject, subject_kind or ("date" if dates.YEAR.fullmatch(subject) else "")
+                ),
+                known.id(value, value_kind or measure),
+            )
             triples.append((line, text, len(text) - len(value), sides[0], predicate.id, sides[1]))
         known.save()
         bulk.add_triples(c, source_id, triples, stamp(now))

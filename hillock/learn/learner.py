@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from datetime import datetime
 from sqlite3 import Connection
 
@@ -23,14 +22,8 @@ from hillock.store.facts import Row
 class Learner:
     """Learns the sentences of one source in order, inside a write, and lists what changed."""
 
-    def __init__(
-        self,
-        c: Connection,
-        source_id: int,
-        now: datetime,
-        blocked: Callable[[Claim], bool] | None = None,
-    ) -> None:
-        self._c, self._now, self._blocked = c, now, blocked
+    def __init__(self, c: Connection, source_id: int, now: datetime) -> None:
+        self._c, self._now = c, now
         self._registry = predicates.registry(c)
         self._kind = facts.source_kind(c, source_id)
         self._told = self._kind in ("user", "agent")
@@ -51,9 +44,7 @@ class Learner:
                 if self._told and claim.subject.name.lower() in PRONOUNS:
                     self.notes.append(f'I could not tell what "{claim.subject.name}" stands for.')
                 continue
-            restated = self._restater.restate(claim)
-            if not (self._blocked and (self._blocked(claim) or self._blocked(restated))):
-                learned.append(self._learn(passage_id, restated, learned))
+            learned.append(self._learn(passage_id, self._restater.restate(claim), learned))
         if sentence.revises and len(self.replaced) == replaced:
             reviser = Reviser(self._c, self._registry, passage_id, sentence, learned)
             learned += [self._revise(passage_id, sentence, one) for one in reviser.revisions()]
@@ -73,7 +64,10 @@ class Learner:
         cue = claim.cue
         if not cue and self._registry.is_event(fact.predicate.relation, claim.predicate):
             cue = "updates"
-        if any(row.predicate == fact.predicate and row.subject.id == fact.subject.id for row in siblings):
+        if any(
+            row.predicate == fact.predicate and row.subject.id == fact.subject.id
+            for row in siblings
+        ):
             cue = cue if claim.stance != siblings[-1].stance or cue == "former" else "adds"
         span = (claim.start, claim.end, value.start, value.end)
         support = (passage_id, *span, cue, claim.extractor, claim.confidence)
@@ -108,14 +102,18 @@ class Learner:
         old, span = revision.old, revision.value or Mention("", end=len(sentence.text))
         if facts.supports(self._c, old.id)[0].kind == "user" != self._kind:
             return old
-        new = old._replace(held_from=None, held_until=None, recorded_at=stamp(self._now), strength=1.0)
+        new = old._replace(
+            held_from=None, held_until=None, recorded_at=stamp(self._now), strength=1.0
+        )
         cue = "updates" if sentence.revises == "updates" else "corrects"
         if revision.value is None:
             new = new._replace(stance="hedged")  # taken back, which is not to say that it is false
         else:
             value = self._who.entity(revision.value)
             swapped = tuple((m, value if e == revision.stale else e) for m, e in old.qualifiers)
-            new = new._replace(object=value if old.object == revision.stale else old.object, qualifiers=swapped)
+            new = new._replace(
+                object=value if old.object == revision.stale else old.object, qualifiers=swapped
+            )
         new = facts.add(self._c, new)
         support = (passage_id, 0, len(sentence.text), span.start, span.end, cue, "revision", 1.0)
         facts.add_support(self._c, new.id, support)
@@ -133,7 +131,9 @@ class Learner:
         value = claim.object and self._who.entity(claim.object, kinds[not inverted])
         qualifiers = tuple((marker, self._who.entity(item)) for marker, item in claim.qualifiers)
         predicate = predicates.obtain(self._c, claim.predicate, relation, inverted)
-        draft = Row(0, subject, predicate, value, qualifiers, claim.stance, None, None, stamp(self._now))
+        draft = Row(
+            0, subject, predicate, value, qualifiers, claim.stance, None, None, stamp(self._now)
+        )
         return self._dated(draft)
 
     def _dated(self, fact: Row) -> Row:
@@ -163,15 +163,28 @@ class Learner:
         wording = parse(fact.predicate.name)
         slot = rivalry.slot(wording.object, fact.object)
         for old in facts.about(self._c, fact.subject.id, "subject", 200):
-            stale = [q for q in old.qualifiers if rivalry.slot(*q) == slot and q[1].id != fact.object.id]
-            if not stale or old.stance != "affirmed" or old.predicate.relation == fact.predicate.relation:
+            stale = [
+                q for q in old.qualifiers if rivalry.slot(*q) == slot and q[1].id != fact.object.id
+            ]
+            if (
+                not stale
+                or old.stance != "affirmed"
+                or old.predicate.relation == fact.predicate.relation
+            ):
                 continue
-            if parse(old.predicate.name).head != wording.head or rivalry.values(fact, self._registry) != "one":
+            if (
+                parse(old.predicate.name).head != wording.head
+                or rivalry.values(fact, self._registry) != "one"
+            ):
                 continue
             kept = tuple(qualifier for qualifier in old.qualifiers if qualifier != stale[0])
             facts.save_qualifiers(self._c, old._replace(qualifiers=kept))
-            detail = facts.add(self._c, old._replace(predicate=fact.predicate, object=stale[0][1], qualifiers=()))
+            detail = facts.add(
+                self._c, old._replace(predicate=fact.predicate, object=stale[0][1], qualifiers=())
+            )
             for support in facts.supports(self._c, old.id):
                 at = max(support.text.find(stale[0][1].name, support.start), support.start)
                 span = (at, at + len(stale[0][1].name))
-                facts.add_support(self._c, detail.id, (support.passage_id, *span, *span, *support[5:8]))
+                facts.add_support(
+                    self._c, detail.id, (support.passage_id, *span, *span, *support[5:8])
+                )

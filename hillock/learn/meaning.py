@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from hillock.models import embedder
-from hillock.vsa.encoder import Vector, similarity, simhash
+from hillock.vsa.encoder import Vector, simhash, similarity
 
 # Opposites such as "employer" and "employee" score well below this, and so do many synonyms.
 SAME_MEANING = 0.55

@@ -40,11 +40,19 @@ class Restater:
         wording = parse(claim.predicate)
         attribute = self._registry[self._registry.join(f"'s {noun}", _measure(claim))[0]]
         stated = self._registry.join(claim.predicate, _measure(claim))[0]
-        if claim.object and (stated, attribute.kinds[1]) in (("location", "place"), ("schedule", "date")):
+        if claim.object and (stated, attribute.kinds[1]) in (
+            ("location", "place"),
+            ("schedule", "date"),
+        ):
             return replace(claim, subject=owner, predicate=f"'s {noun}")
         known = self._who.known(owner)
         holder = known and self._who.holder(known, noun)
-        if holder and wording.head != ("be",) or holder and wording.object in lexicon.words("locative"):
+        if (
+            (holder
+            and wording.head != ("be",))
+            or (holder
+            and wording.object in lexicon.words("locative"))
+        ):
             return replace(claim, subject=_mention(holder, claim.subject))
         return claim
 
@@ -76,7 +84,11 @@ class Restater:
             for fact in facts.about(self._c, owner.id, "subject", _LOOKED_AT):
                 wording = parse(fact.predicate.name)
                 alike = wording.head == tuple(terms(noun)) and (wording.noun or self._told)
-                if fact.object and not wording.past and (alike or fact.predicate.relation == relation):
+                if (
+                    fact.object
+                    and not wording.past
+                    and (alike or fact.predicate.relation == relation)
+                ):
                     if (fact.object.kind in MEASURES) == bool(_measure(claim)):
                         subject = _mention(owner, claim.subject)
                         name = fact.predicate.name if alike else f"'s {noun}"
@@ -104,7 +116,9 @@ class Restater:
         named = slot == PATIENT and claim.object.proper  # "the power is now Brimco"
         if subject is None or not (named or slot in ("date", "time", "amount", "place")):
             return claim
-        if (slot == "place" and subject.kind == "person") or (named and subject.proper and subject.kind):
+        if (slot == "place" and subject.kind == "person") or (
+            named and subject.proper and subject.kind
+        ):
             return claim
         wordings = {
             fact.predicate.name
@@ -113,12 +127,16 @@ class Restater:
             if (named and fact.object.proper)
             or rivalry.slot(parse(fact.predicate.name).object, fact.object) == slot
             if not parse(fact.predicate.name).past or fact.predicate.relation == "schedule"
-            if slot != "place" or not subject.proper or fact.predicate.relation in ("base", "location")
+            if slot != "place"
+            or not subject.proper
+            or fact.predicate.relation in ("base", "location")
         }
         if len(wordings) != 1:
             return claim
         predicate = wordings.pop()
-        if self._registry.join(predicate, _measure(claim)) == self._registry.join(claim.predicate, _measure(claim)):
+        if self._registry.join(predicate, _measure(claim)) == self._registry.join(
+            claim.predicate, _measure(claim)
+        ):
             return claim
         return replace(claim, predicate=predicate, cue=claim.cue or "updates")
 

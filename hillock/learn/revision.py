@@ -34,7 +34,14 @@ class Revision:
 class Reviser:
     """Looks for what one sentence revises. `fresh` are the facts that it has already given."""
 
-    def __init__(self, c: Connection, registry: Registry, passage_id: int, sentence: Sentence, fresh: list[Row]) -> None:
+    def __init__(
+        self,
+        c: Connection,
+        registry: Registry,
+        passage_id: int,
+        sentence: Sentence,
+        fresh: list[Row],
+    ) -> None:
         self._c, self._registry, self._sentence, self._fresh = c, registry, sentence, fresh
         self._previous = facts.told_before(c, passage_id)
         named = " ".join(mention.name for mention in sentence.mentions)
@@ -42,7 +49,9 @@ class Reviser:
 
     def revisions(self) -> list[Revision]:
         fresh = {fact.id for fact in self._fresh}
-        known = [fact for fact in self._known() if fact.id not in fresh and fact.stance == "affirmed"]
+        known = [
+            fact for fact in self._known() if fact.id not in fresh and fact.stance == "affirmed"
+        ]
         scored = [
             (score, Revision(fact, stale, value))
             for fact in known
@@ -51,7 +60,9 @@ class Reviser:
             if (score := self._score(fact, stale, value))
         ]
         best = max((score for score, _ in scored), default=0)
-        winners = {revision.old.id: revision for score, revision in reversed(scored) if score == best}
+        winners = {
+            revision.old.id: revision for score, revision in reversed(scored) if score == best
+        }
         if len(winners) == 1:
             return list(winners.values())
         return [Revision(fact) for fact in self._withdrawn(known)]
@@ -71,13 +82,19 @@ class Reviser:
         """How much says that `value` takes the place of `stale`; 0 when too little does."""
         likeness = _likeness(stale, value)
         others = (fact.subject, fact.object, *(entity for _, entity in fact.qualifiers))
-        if not likeness or any(e and names.key(e.name) == names.key(value.name) for e in others):
+        if not likeness or any(e and set(terms(value.name)) <= set(terms(e.name)) for e in others):
             return 0
         subject = self._mentions(fact.subject)
         wording = parse(fact.predicate.name)
         relation = bool(set(wording.head) & self._said - {"be", "have"})
-        quoted = set(terms(stale.name)) <= self._said or (stale.kind == "person" and self._mentions(stale))
-        follows = fact in self._previous and self._sentence.revises == "corrects" and not self._has_subject(fact)
+        quoted = set(terms(stale.name)) <= self._said or (
+            bool(stale.proper) and self._mentions(stale)
+        )
+        follows = (
+            fact in self._previous
+            and self._sentence.revises == "corrects"
+            and not self._has_subject(fact)
+        )
         if self._is_other_matter(fact, value) and not (quoted and relation):
             return 0
         if likeness == 1:  # two names, or two places, are alike too often to go by alone
@@ -85,7 +102,9 @@ class Reviser:
             enough = follows or (quoted and (subject or relation) and single)
         else:
             thing = subject and (not fact.subject.proper or likeness == 3)
-            enough = follows or quoted or thing or (relation and (subject or fact.subject.name == USER))
+            enough = (
+                follows or quoted or thing or (relation and (subject or fact.subject.name == USER))
+            )
         return enough * (likeness + 2 * (subject + relation + quoted + follows))
 
     def _mentions(self, entity: Entity) -> bool:
@@ -101,7 +120,9 @@ class Reviser:
     def _has_subject(self, fact: Row) -> bool:
         """Whether the sentence is about something of its own, and so not about the one before."""
         return any(
-            new.subject.id != fact.subject.id and new.subject.name != USER and new.subject.kind not in MEASURES
+            new.subject.id != fact.subject.id
+            and new.subject.name != USER
+            and new.subject.kind not in MEASURES
             for new in self._fresh
         )
 
@@ -111,17 +132,29 @@ class Reviser:
         for new in self._fresh:
             held = [e.name for e in (new.object, *(e for _, e in new.qualifiers)) if e]
             head = parse(new.predicate.name).head
-            if value.name in held and not light.issuperset(head) and head != parse(fact.predicate.name).head:
+            if (
+                value.name in held
+                and not light.issuperset(head)
+                and head != parse(fact.predicate.name).head
+            ):
                 return True
-            if value.name in held and new.subject.id != fact.subject.id and new.subject.name != USER:
-                return not self._mentions(fact.subject) and set(terms(new.subject.name)).isdisjoint(terms(fact.text))
+            if (
+                value.name in held
+                and new.subject.id != fact.subject.id
+                and new.subject.name != USER
+            ):
+                return not self._mentions(fact.subject) and set(terms(new.subject.name)).isdisjoint(
+                    terms(fact.text)
+                )
         return False
 
     def _withdrawn(self, known: list[Row]) -> list[Row]:
         """The facts that "scrap what I said about the van" takes back."""
         if self._sentence.revises != "retracts":
             return []
-        matter = self._said - lexicon.stems("retracting", "first_person", "opener", "negation", "filler", "unsure")
+        matter = self._said - lexicon.stems(
+            "retracting", "first_person", "opener", "negation", "filler", "unsure"
+        )
         shared = {fact: len(matter.intersection(terms(fact.text))) for fact in known}
         best = max(shared.values(), default=0)
         found = [fact for fact, count in shared.items() if count == best > 0]
@@ -141,7 +174,12 @@ def _likeness(old: Entity, new: Mention) -> int:
         return 3
     if old.kind in MEASURES or new.kind in MEASURES or USER in (old.name, new.name):
         return 0
-    if old.proper and new.proper and len(ours) == len(theirs) > 1 and len({*ours, *theirs}) == len(ours) + 1:
+    if (
+        old.proper
+        and new.proper
+        and len(ours) == len(theirs) > 1
+        and len({*ours, *theirs}) == len(ours) + 1
+    ):
         return 2  # Freya Lunt, Freya Lund
     return int(bool(old.proper) == new.proper and (new.proper or new.kind == "place"))
 
@@ -150,7 +188,9 @@ def _pattern(value: str) -> str:
     """A value's first number with its currency, unit or label, and the digits left out."""
     if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z]{3})\S+", value):
         return "code"
-    found = re.search(r"(?P<label>[A-Za-z]+ )?(?P<sign>[$£€¥₹])?\d[\d,.]*(?P<unit> ?[A-Za-z%]+)?", value)
+    found = re.search(
+        r"(?P<label>[A-Za-z]+ )?(?P<sign>[$£€¥₹])?\d[\d,.]*(?P<unit> ?[A-Za-z%]+)?", value
+    )
     if not found:
         return ""
     unit = stem((found["unit"] or "").strip().lower())

@@ -61,14 +61,18 @@ def conflict(new: Row, old: Row, cue: str, registry: Registry) -> Conflict:
     if new.stance != old.stance:
         denial, claim = (new, old) if new.stance == "denied" else (old, new)
         about_it = denial.subject.id == claim.subject.id
-        covered = same or (about_it and (denial.object is None or (cue == "ends" and _alike(new, old))))
+        covered = same or (
+            about_it and (denial.object is None or (cue == "ends" and _alike(new, old)))
+        )
         return "contradiction" if covered and _conditions(denial) <= _conditions(claim) else ""
     if new.stance == "denied" or cue == "adds" or _scoped_apart(new, old, same):
         return ""
     cued = cue in ("corrects", "updates")
     if same:
         repeatable = parse(new.predicate.name).past and values(new, registry) != "one"
-        return "clash" if _details_differ(new, old) and (cue == "corrects" or not repeatable) else ""
+        return (
+            "clash" if _details_differ(new, old) and (cue == "corrects" or not repeatable) else ""
+        )
     count = values(new, registry)
     if not _same_measure(new, old, registry):
         return ""
@@ -124,7 +128,10 @@ def _scoped_apart(a: Row, b: Row, same: bool) -> bool:
         return {
             marker: entity.id
             for marker, entity in fact.qualifiers
-            if (marker in ("for", "to", "from", "with", "during") and entity.kind not in names.MEASURES)
+            if (
+                marker in ("for", "to", "from", "with", "during")
+                and entity.kind not in names.MEASURES
+            )
             or (not same and entity.kind == "date" and _RECURRING.search(entity.name))
             or (measured and marker in lexicon.words("locative") and entity.kind != "date")
         }

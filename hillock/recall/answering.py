@@ -20,21 +20,45 @@ _QUOTES = 3  # for each fact
 _SHOWN = 8  # candidates
 
 
-def evidence(question: str, matches: list[Match], trace: Trace, registry: Registry, now: datetime) -> Evidence:
-    matches = sorted(matches, key=lambda m: -round(facts.strength(m.fact.strength, m.fact.confirmed_at, now), 2))
-    values = list({name_key(match.value): match.value for match in reversed(matches)}.values())[::-1]
+def evidence(
+    question: str, matches: list[Match], trace: Trace, registry: Registry, now: datetime
+) -> Evidence:
+    matches = sorted(
+        matches, key=lambda m: -round(facts.strength(m.fact.strength, m.fact.confirmed_at, now), 2)
+    )
+    values = list({name_key(match.value): match.value for match in reversed(matches)}.values())[
+        ::-1
+    ]
     steps = {step.fact.id: step for match in matches for step in match.earlier}
     cited = [*steps.values(), *{match.fact.id: match for match in matches}.values()]
-    statement = " ".join([*_worded([step.fact for step in steps.values()]), *_worded([m.fact for m in cited[len(steps) :]])])
+    statement = " ".join(
+        [
+            *_worded([step.fact for step in steps.values()]),
+            *_worded([m.fact for m in cited[len(steps) :]]),
+        ]
+    )
     if matches[0].counted:
         values = [str(len(values))]
         statement = f"{values[0]} that I know of. {statement}"
     elif matches[0].entity is None and len(values) == 1:
         statement = f"{values[0].title()}. {statement}"
     weighed = candidates(trace)
-    totals = [[c.scores["score"] for c in weighed if (c.verdict == "passed") == won] for won in (True, False)]
-    ids = [entity.id for match in matches[:3] for entity in (match.entity, match.anchor) if entity and entity.name != "I"]
-    if len(values) == 1 and (only := matches[0].entity) and only.kind == "person" and matches[0].anchor.kind != "person":
+    totals = [
+        [c.scores["score"] for c in weighed if (c.verdict == "passed") == won]
+        for won in (True, False)
+    ]
+    ids = [
+        entity.id
+        for match in matches[:3]
+        for entity in (match.entity, match.anchor)
+        if entity and entity.name != "I"
+    ]
+    if (
+        len(values) == 1
+        and (only := matches[0].entity)
+        and only.kind == "person"
+        and matches[0].anchor.kind != "person"
+    ):
         ids.append(only.id)
     return Evidence(
         question,
@@ -67,7 +91,9 @@ def _worded(rows: list[Row]) -> list[str]:
     ):
         objects = list(dict.fromkeys(row.object.name for row in run if row.object))
         values = [("", listed(objects))] if objects else []
-        found.append(sentence(subject, predicate, values + [(m, e.name) for m, e in qualifiers], stance))
+        found.append(
+            sentence(subject, predicate, values + [(m, e.name) for m, e in qualifiers], stance)
+        )
     return list(dict.fromkeys(found))
 
 
@@ -84,7 +110,9 @@ def _notes(matches: list[Match], trace: Trace, registry: Registry, now: datetime
     if first.fact.retired_at and first.fact.held_until:
         notes.append(f"This held until {first.fact.held_until}.")
     relation = registry[first.fact.predicate.relation]
-    changeable = relation.changes or (not relation.values and rivalry.values(first.fact, registry) == "one")
+    changeable = relation.changes or (
+        not relation.values and rivalry.values(first.fact, registry) == "one"
+    )
     days = (now - datetime.fromisoformat(first.fact.confirmed_at)).days
     if changeable and days >= facts.HALF_LIFE_DAYS and not first.fact.retired_at:
         notes.append(f"Last confirmed {days} days ago; it may have changed.")

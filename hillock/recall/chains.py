@@ -26,15 +26,25 @@ class Middle(NamedTuple):
     matches: list[Match]
 
 
-def middles(matcher: Matcher, words: tuple[Token, ...], link: Link, others: Sequence[Link]) -> Iterator[Middle]:
+def middles(
+    matcher: Matcher, words: tuple[Token, ...], link: Link, others: Sequence[Link]
+) -> Iterator[Middle]:
     """Each phrase around a name that facts resolve, the longest first."""
-    starts = [at for at in range(max(0, link.start - _REACH), link.start + 1) if _may_start(words, at, link)]
-    ends = [at for at in range(link.end, min(len(words), link.end + _REACH) + 1) if _may_end(words, at, link)]
+    starts = [
+        at
+        for at in range(max(0, link.start - _REACH), link.start + 1)
+        if _may_start(words, at, link)
+    ]
+    ends = [
+        at
+        for at in range(link.end, min(len(words), link.end + _REACH) + 1)
+        if _may_end(words, at, link)
+    ]
     spans = [(start, end) for start in starts for end in ends if end - start > len(link.span)]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-        if all(word.among("function", "filler") for word in (*words[:start], *words[end:])) and not (
-            question.read(words).form in ("where", "when", "much")
-        ):
+        if all(
+            word.among("function", "filler") for word in (*words[:start], *words[end:])
+        ) and question.read(words).form not in ("where", "when", "much"):
             continue
         if start == link.start and any(word.among("be", "do") for word in words[link.end : end]):
             continue  # a clause, not a phrase
@@ -46,13 +56,19 @@ def middles(matcher: Matcher, words: tuple[Token, ...], link: Link, others: Sequ
             return old._replace(start=at, end=at + len(old.span))
 
         inside = [moved(other) for other in others if set(other.span) <= set(kept)]
-        found = [m for m in matcher.matches(inner, moved(link), inside) if m.entity and not (m.entity.kind in MEASURES and not m.entity.proper)]
+        found = [
+            m
+            for m in matcher.matches(inner, moved(link), inside)
+            if m.entity and not (m.entity.kind in MEASURES and not m.entity.proper)
+        ]
         entities = tuple(dict.fromkeys(match.entity for match in found if match.entity))
         if 0 < len(entities) <= _MAX_MIDDLES:
             yield Middle(Link(start, end, entities), found)
 
 
-def onward(matcher: Matcher, words: tuple[Token, ...], middle: Middle, others: Sequence[Link]) -> list[Match]:
+def onward(
+    matcher: Matcher, words: tuple[Token, ...], middle: Middle, others: Sequence[Link]
+) -> list[Match]:
     """What the question asks of the entities in the middle. No fact is walked twice."""
     walked = {match.fact.id for match in middle.matches}
     return [
@@ -78,7 +94,10 @@ def peers(matcher: Matcher, words: tuple[Token, ...], link: Link) -> list[Match]
         rest = [asked.words[at] for at in asked.content - said]
         if given or not said or asked.form not in ("who", "what"):
             continue
-        if not all(word.among("peer") or word.stem in known or word.low in ("person", "people") for word in rest):
+        if not all(
+            word.among("peer") or word.stem in known or word.low in ("person", "people")
+            for word in rest
+        ):
             continue
         far = "object" if side == "subject" else "subject"
         for first in filter(matcher.stands, matcher.rows(entity, side, predicate)):
@@ -87,7 +106,11 @@ def peers(matcher: Matcher, words: tuple[Token, ...], link: Link) -> list[Match]
             step = matcher.stated(first, shared, entity)
             for second in filter(matcher.stands, matcher.rows(shared, far, predicate)):
                 if second.id != first.id:
-                    found.append(replace(matcher.stated(second, getattr(second, side), shared), earlier=(step,)))
+                    found.append(
+                        replace(
+                            matcher.stated(second, getattr(second, side), shared), earlier=(step,)
+                        )
+                    )
     return found
 
 
@@ -98,14 +121,24 @@ def _may_start(words: tuple[Token, ...], at: int, link: Link) -> bool:
 
 
 def _may_end(words: tuple[Token, ...], at: int, link: Link) -> bool:
-    return at == link.end or not words[at - 1].among("function") or words[at - 1].among("preposition")
+    return (
+        at == link.end or not words[at - 1].among("function") or words[at - 1].among("preposition")
+    )
 
 
 def _is_glue(words: tuple[Token, ...], at: int, start: int) -> bool:
     """ "The firm that Ada joined" is asked as "what firm Ada joined"."""
     word = words[at]
-    fronted = word.among("preposition") and [w.low for w in words[at + 1 : at + 2]] in (["which"], ["whom"])
-    return fronted or word.low in _RELATIVES and not word.capital or (at == start and word.among("determiner"))
+    fronted = word.among("preposition") and [w.low for w in words[at + 1 : at + 2]] in (
+        ["which"],
+        ["whom"],
+    )
+    return (
+        fronted
+        or (word.low in _RELATIVES
+        and not word.capital)
+        or (at == start and word.among("determiner"))
+    )
 
 
 def _gap(phrase: tuple[Token, ...]) -> list[Token]:

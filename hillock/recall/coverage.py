@@ -55,7 +55,9 @@ def cover(asked: Asked, hit: Hit, fact: Row, anchor: Slot, others: Iterable[Link
     every = slots(fact, hit)
     found = Cover([], [anchor], set(asked.content) - set(hit.words), {slot.role for slot in every})
     found.left -= _said(asked, found.left, stems_of(f"{anchor.entity.name} {anchor.entity.role}"))
-    named = {entity.id: link for link in others for entity in link.entities if len(link.entities) == 1}
+    named = {
+        entity.id: link for link in others for entity in link.entities if len(link.entities) == 1
+    }
     for slot in every:
         if slot == anchor:
             continue
@@ -86,7 +88,9 @@ def _naming(asked: Asked, left: set[int], entity: Entity, named: dict[int, Link]
     if entity.name == USER:
         return None
     if entity.kind in MEASURES:
-        wanted = {term for term in terms(entity.name) if names.is_number(term)} or set(terms(entity.name))
+        wanted = {term for term in terms(entity.name) if names.is_number(term)} or set(
+            terms(entity.name)
+        )
         found = _said(asked, free, frozenset(wanted))
     else:
         wanted = set(terms(entity.name)) if entity.proper else {stem(names.head(entity.name))}
@@ -100,7 +104,9 @@ def _is_idle(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     """Whether a word only names the relation again, or says what one of its sides is."""
     word, frame, anchor = asked.words[at], hit.frame, found.filled[0]
     if word.capital:
-        return word.low in lexicon.words("title") and not words(anchor.entity.name)[0] in lexicon.words("title")
+        return word.low in lexicon.words("title") and words(anchor.entity.name)[
+            0
+        ] not in lexicon.words("title")
     around = [w.low for w in asked.words[max(0, at - 1) : at + 2]]
     if word.low in ("my", "our"):
         return _is_own(asked, at, hit, found)
@@ -118,12 +124,16 @@ def _is_idle(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
         return True
     if around[-1] == ANCHOR.low and word.stem in lexicon.stems("work") and anchor.entity.proper:
         return True  # "the novel Emma"
-    if any(word.stem in frame.nouns(slot.side) for slot in found.filled if slot.side != "qualifier"):
+    if any(
+        word.stem in frame.nouns(slot.side) for slot in found.filled if slot.side != "qualifier"
+    ):
         return at not in asked.typed or (hit.nominal and hit.words[0] in asked.typed)
     if word.stem in frame.relation.words:
         # In "my manager's boss" the second noun is another hop, not a repeat.
         nouns = {wording.head[-1] for wording, _ in frame.relation.says if wording.noun}
-        return not (word.stem in nouns and ("'s" in around or around[-1] == "of" or around[0] == "my"))
+        return not (
+            word.stem in nouns and ("'s" in around or around[-1] == "of" or around[0] == "my")
+        )
     if word.among("preposition") or not anchor.entity.proper or "'s" in around:
         return False
     if word.stem in lexicon.stems("work"):
@@ -136,6 +146,12 @@ def _is_own(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     end = at + 1
     while end < len(asked.words) and (end in asked.content or asked.words[end] is ANCHOR):
         end += 1
-    if hit.nominal and at < hit.words[0] < end and names.noun_kind(asked.words[end - 1].low) not in MEASURES:
+    if (
+        hit.nominal
+        and at < hit.words[0] < end
+        and names.noun_kind(asked.words[end - 1].low) not in MEASURES
+    ):
         return hit.frame.wording.noun and not found.filled[0].entity.proper
-    return not any("'s" in words(slot.entity.name) for slot in found.filled if not slot.entity.proper)
+    return not any(
+        "'s" in words(slot.entity.name) for slot in found.filled if not slot.entity.proper
+    )

@@ -39,7 +39,12 @@ def one_hop(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> Fo
     for link in links[:_MAX_LINKS]:
         wanted = profile.wanted(words, link)
         matches = matcher.matches(words, link, links)
-        if wanted and not any(match.sure for match in matches) or wanted == "identity" and link.entities[0].kind == "person":
+        if (
+            (wanted
+            and not any(match.sure for match in matches))
+            or (wanted == "identity"
+            and link.entities[0].kind == "person")
+        ):
             matches = _profile(matcher, link, wanted) or matches
         if found.take(matches, link):
             return found
@@ -60,7 +65,9 @@ def two_hops(matcher: Matcher, words: tuple[Token, ...], links: list[Link], foun
             return
         for middle in chains.middles(matcher, words, link, links):
             if len(middle.link.entities) == 1 and all(match.sure for match in middle.matches):
-                found.middle = found.middle or (None if _is_ambiguous(middle.matches, link) else middle)
+                found.middle = found.middle or (
+                    None if _is_ambiguous(middle.matches, link) else middle
+                )
             if found.take(chains.onward(matcher, words, middle, links), link):
                 return
 

@@ -26,6 +26,7 @@ class Frame:
     own: bool = False  # the wording that the fact was stated in
     loose: bool = False  # a wording that only asks, or that of a broader relation
     renamed: tuple[tuple[str, str], ...] = ()  # the roles of qualifiers that it changes
+    needs: str = ""  # the word list that the object's noun must be in
 
     def role(self, marker: str) -> str:
         return dict(self.renamed).get(marker, AGENT if marker == "by" else marker)
@@ -44,6 +45,13 @@ def frames(predicate: Predicate, registry: Registry) -> tuple[Frame, ...]:
     if wording.classifier and relation.name == "location":  # "is in the county of": its county
         attribute = parse(f"'s {wording.classifier}")
         found.append(Frame(attribute, PATIENT, AGENT, relation, inverted, loose=True))
+    if predicate.name in ("is", "am"):  # "is a nurse" gives a job, and "is a vegan" does not
+        trade = registry["occupation"]
+        found += [
+            replace(f, needs="occupation")
+            for f in _paraphrases(own, trade, False, True)
+            if f.wording.head != ("be",)
+        ]
     if relation.implies:
         broader = registry[relation.implies.removeprefix("~")]
         found += _paraphrases(own, broader, inverted != relation.implies.startswith("~"), True)
@@ -79,7 +87,9 @@ def _converses(own: Frame) -> list[Frame]:
                 subject, value = (swap.get(role, role) for role in (own.subject, own.object))
                 wording = replace(own.wording, head=(other,))
                 renamed = (*swap.items(), ("by", swap[AGENT]))
-                found.append(Frame(wording, subject, value, own.relation, own.inverted, renamed=renamed))
+                found.append(
+                    Frame(wording, subject, value, own.relation, own.inverted, renamed=renamed)
+                )
     return found
 
 

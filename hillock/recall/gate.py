@@ -58,4 +58,8 @@ def decide(
         verdict = PassageRoute(matcher, text, words, links, gate, now).answer(found)
     if isinstance(verdict, Refusal):
         return refusing.explained(verdict, matcher, text, words, links, now)
-    return replace(verdict, candidates=verdict.candidates + answering.candidates(matcher.trace)[:3] * (verdict.route == "passage"))
+    return replace(
+        verdict,
+        candidates=verdict.candidates
+        + answering.candidates(matcher.trace)[:3] * (verdict.route == "passage"),
+    )

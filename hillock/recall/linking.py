@@ -46,7 +46,9 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
         for end in range(start + 1, min(len(words), start + _MAX_NAME_WORDS) + 1)
         if _may_name(words[start:end])
     ]
-    spans += [(at, at + 1, w.stem) for at, w in enumerate(words) if w.stem != w.low and _may_name((w,))]
+    spans += [
+        (at, at + 1, w.stem) for at, w in enumerate(words) if w.stem != w.low and _may_name((w,))
+    ]
     spans += [(at, at + 1, names.USER_KEY) for at, w in enumerate(words) if w.among("first_person")]
     known = entities.known_keys(c, {key for _, _, key in spans})
     found: dict[tuple[int, int], Link] = {}
@@ -63,7 +65,9 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
     return sorted(found.values(), key=lambda link: _rank(link, words))
 
 
-def _signs(c: Connection, text: str, words: tuple[Token, ...]) -> tuple[tuple[Token, ...], list[Link]]:
+def _signs(
+    c: Connection, text: str, words: tuple[Token, ...]
+) -> tuple[tuple[Token, ...], list[Link]]:
     """Link a name that has no letters or digits, such as "$", by giving it a word."""
     for part in text.split():
         if not any(map(str.isalnum, part)) and (named := entities.spelt(c, fold(part))):
@@ -89,7 +93,9 @@ def _likeliest(named: list[Entity], words: tuple[Token, ...]) -> tuple[Entity, .
         return tuple(named)
     stems = {word.stem for word in words}
     shared = [len(stems.intersection(terms(f"{e.name} {e.role}"))) for e in named]
-    return tuple(entity for entity, count in zip(named, shared, strict=True) if count == max(shared))
+    return tuple(
+        entity for entity, count in zip(named, shared, strict=True) if count == max(shared)
+    )
 
 
 def _rank(link: Link, words: tuple[Token, ...]) -> tuple[int, ...]:

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from sqlite3 import Connection
 
-from hillock.language import lexicon
+from hillock.language import lexicon, names
 from hillock.language.names import MEASURES
 from hillock.language.registry import Registry
-from hillock.language.sentence import addressed
+from hillock.language.sentence import addressed, owned
 from hillock.language.text import words
 from hillock.language.wording import parse
 from hillock.learn.rivalry import is_past_state
@@ -68,14 +68,20 @@ class Matcher:
         self._used: dict[int, list[tuple[str, Predicate, list[Row] | None]]] = {}
         self._rows: dict[tuple[int, str, int, int], list[Row]] = {}
 
-    def matches(self, tokens: tuple[Token, ...], link: Link, others: Sequence[Link] = ()) -> list[Match]:
+    def matches(
+        self, tokens: tuple[Token, ...], link: Link, others: Sequence[Link] = ()
+    ) -> list[Match]:
         """What the facts of the entities at `link` answer, in the closest wording that has any."""
         asked = question.read((*tokens[: link.start], ANCHOR, *tokens[link.end :]))
         if tokens[link.start].low in ("my", "our"):
-            asked = question.read((*tokens[: link.start], ANCHOR, question.plain("'s"), *tokens[link.end :]))
+            asked = question.read(
+                (*tokens[: link.start], ANCHOR, question.plain("'s"), *tokens[link.end :])
+            )
         shift = len(asked.words) - len(tokens)
         moved = [
-            other if other.end <= link.start else other._replace(start=other.start + shift, end=other.end + shift)
+            other
+            if other.end <= link.start
+            else other._replace(start=other.start + shift, end=other.end + shift)
             for other in others
             if other.end <= link.start or other.start >= link.end
         ]
@@ -100,7 +106,9 @@ class Matcher:
             self._used[entity.id] = found + [("qualifier", row.predicate, [row]) for row in rows]
         return self._used[entity.id]
 
-    def rows(self, entity: Entity, side: str, predicate: Predicate, limit: int = MAX_VALUES) -> list[Row]:
+    def rows(
+        self, entity: Entity, side: str, predicate: Predicate, limit: int = MAX_VALUES
+    ) -> list[Row]:
         key = (entity.id, side, predicate.id, limit)
         if key not in self._rows:
             self._rows[key] = facts.with_predicate(self.c, *key)
@@ -121,7 +129,9 @@ class Matcher:
         sure = max(support.confidence for support in supports) >= _SURE
         return Match(fact, supports, addressed(value.name), value, anchor, sure, ())
 
-    def _of_entity(self, asked: Asked, at: int, entity: Entity, others: list[Link]) -> Iterator[Match]:
+    def _of_entity(
+        self, asked: Asked, at: int, entity: Entity, others: list[Link]
+    ) -> Iterator[Match]:
         time = timing.named_time(asked)
         for side, predicate, given in self.used(entity):
             done: set[int] = set()
@@ -129,7 +139,11 @@ class Matcher:
                 limit = _MAX_COUNTED if asked.form == "many" else MAX_VALUES
                 rows = given or self.rows(entity, side, predicate, limit)
                 for fact in (row for row in rows if row.id not in done):
-                    anchor = next(s for s in coverage.slots(fact, hit) if s.side == side and s.entity.id == entity.id)
+                    anchor = next(
+                        s
+                        for s in coverage.slots(fact, hit)
+                        if s.side == side and s.entity.id == entity.id
+                    )
                     match = self._match(asked, hit, fact, anchor, others, time, sure)
                     if match:
                         done.add(fact.id)
@@ -137,7 +151,13 @@ class Matcher:
                         yield match
 
     def _hits(
-        self, asked: Asked, at: int, entity: Entity, side: str, predicate: Predicate, given: list[Row] | None
+        self,
+        asked: Asked,
+        at: int,
+        entity: Entity,
+        side: str,
+        predicate: Predicate,
+        given: list[Row] | None,
     ) -> Iterator[tuple[Hit, bool]]:
         """The predicate's wordings that the question holds, with the entity in the right role."""
         every = frames(predicate, self.registry)
@@ -150,9 +170,13 @@ class Matcher:
         passed = False
         for hit, relation in found:
             frame = hit.frame
-            markers = [m for row in given or () for m, other in row.qualifiers if other.id == entity.id]
+            markers = [
+                m for row in given or () for m, other in row.qualifiers if other.id == entity.id
+            ]
             held = frame.role(markers[0]) if markers else getattr(frame, side)
-            possible = roles.roles(asked, hit, range(at, at + 1), {frame.subject, frame.object, held})
+            possible = roles.roles(
+                asked, hit, range(at, at + 1), {frame.subject, frame.object, held}
+            )
             fits = (
                 any(same_role(role, held) for role in possible)
                 or (entity.kind in MEASURES and not entity.proper)
@@ -167,7 +191,9 @@ class Matcher:
                 yield hit, relation >= scoring.PASS
             elif not passed and hit.words and possible:
                 self.trace.weighed[label] = scores, "the roles are the other way round"
-        if not passed and any(hit.words and not hit.frame.loose and score >= scoring.PASS for hit, score in found):
+        if not passed and any(
+            hit.words and not hit.frame.loose and score >= scoring.PASS for hit, score in found
+        ):
             self.trace.reversed.append((entity, side, predicate))
 
     def _closest(self, asked: Asked, frame: Frame) -> tuple[Hit, float]:
@@ -181,9 +207,19 @@ class Matcher:
         return Hit(frame, (at,), frame.wording.noun), min(max(score, 0.0), scoring.PASS - 0.01)
 
     def _match(
-        self, asked: Asked, hit: Hit, fact: Row, anchor: Slot, others: list[Link], time: timing.Time | None, sure: bool
+        self,
+        asked: Asked,
+        hit: Hit,
+        fact: Row,
+        anchor: Slot,
+        others: list[Link],
+        time: timing.Time | None,
+        sure: bool,
     ) -> Match | None:
         if fact.stance == "hedged" or not _same_mood(asked, fact):
+            return None
+        noun = names.head(fact.object.name) if hit.frame.needs and fact.object else ""
+        if hit.frame.needs and not (noun in lexicon.words(hit.frame.needs) or noun.endswith("ist")):
             return None
         found = coverage.cover(asked, hit, fact, anchor, others)
         if found.reversed:
@@ -198,23 +234,44 @@ class Matcher:
         supports = facts.supports(self.c, fact.id)
         dated = time is not None and bool(time.words & found.left)
         left = _unexplained(asked, found.left - (time.words if time else set()), fact, supports)
-        if left or _is_second_hop(asked, hit) or not self._holds(asked, fact, supports, time if dated else None):
+        if (
+            left
+            or _is_second_hop(asked, hit)
+            or not self._holds(asked, fact, supports, time if dated else None)
+        ):
             if hit.words or not left:
-                self.trace.unsupported += [asked.words[at].low for at in sorted(left or (found.left if dated else ()))]
+                self.trace.unsupported += [
+                    asked.words[at].low for at in sorted(left or (found.left if dated else ()))
+                ]
             return None
-        sure = sure and max(s.confidence for s in supports) >= _SURE and (value is None or value.sure)
+        sure = (
+            sure and max(s.confidence for s in supports) >= _SURE and (value is None or value.sure)
+        )
         tier = (int(hit.frame.loose), hit.unasked, -len(hit.words))
         if value:
             counted = asked.form == "many" and value.slot.entity.kind != "amount"
-            sure = sure and not (counted and supports[0].extractor == "parser" and supports[0].kind == "file")
-            match = Match(fact, supports, value.text, value.slot.entity, anchor.entity, sure, tier, counted=counted)
+            sure = sure and not (
+                counted and supports[0].extractor == "parser" and supports[0].kind == "file"
+            )
+            match = Match(
+                fact,
+                supports,
+                value.text,
+                value.slot.entity,
+                anchor.entity,
+                sure,
+                tier,
+                counted=counted,
+            )
         elif (match := self._yes_or_no(fact, supports, found, sure, tier, dated)) is None:  # type: ignore[assignment]
             return None
         label = _label(anchor.entity, anchor.side, fact.predicate)
         self.trace.weighed[label] = self.trace.weighed[label][0], "passed"
         return match
 
-    def _holds(self, asked: Asked, fact: Row, supports: list[Support], time: timing.Time | None) -> bool:
+    def _holds(
+        self, asked: Asked, fact: Row, supports: list[Support], time: timing.Time | None
+    ) -> bool:
         relation = self.registry[fact.predicate.relation]
         timeless = timing.is_timeless(fact, relation)
         if time and time.period:
@@ -225,33 +282,56 @@ class Matcher:
         if self._as_of and not timeless:
             return timing.held_in(fact, supports, (self._as_of, self._as_of), self._today)
         if is_past_state(fact, self.registry) or supports[0].cue == "former":
-            return asked.past and (fact.retired_at is None or fact.held_until is not None) and fact.retired_by is None
+            return (
+                asked.past
+                and (fact.retired_at is None or fact.held_until is not None)
+                and fact.retired_by is None
+            )
         if timing.is_current(fact, self._today):
             return True
         return asked.form == "whether" and fact.retired_by is not None and not asked.past
 
     def _yes_or_no(
-        self, fact: Row, supports: list[Support], found: Cover, sure: bool, tier: tuple[int, ...], dated: bool
+        self,
+        fact: Row,
+        supports: list[Support],
+        found: Cover,
+        sure: bool,
+        tier: tuple[int, ...],
+        dated: bool,
     ) -> Match | None:
         anchor = found.filled[0].entity
         # A value left unasked is fine in "Is it insured?", but "Is it?" asks nothing.
         unasked = [slot for slot in found.open if slot.side != "qualifier"]
-        if unasked and (fact.stance == "denied" or parse(fact.predicate.name).head in (("be",), ("have",))):
+        if unasked and (
+            fact.stance == "denied" or parse(fact.predicate.name).head in (("be",), ("have",))
+        ):
             return None
-        if fact.stance == "denied" and any(slot.marker not in ("since", "from") for slot in found.open):
+        if fact.stance == "denied" and any(
+            slot.marker not in ("since", "from") for slot in found.open
+        ):
             return None
         if dated or self._as_of or fact.retired_by is None or timing.is_current(fact, self._today):
-            return Match(fact, supports, "no" if fact.stance == "denied" else "yes", None, anchor, sure, tier)
+            return Match(
+                fact, supports, "no" if fact.stance == "denied" else "yes", None, anchor, sure, tier
+            )
         # It was corrected, which is a stated retraction. The correction is the evidence.
         successor = facts.rows(self.c, [fact.retired_by])[0]
         if unasked or fact.stance == "denied" or successor.retired_at is not None:
             return None
-        return Match(successor, facts.supports(self.c, successor.id), "no", None, anchor, sure, (*tier, 1))
+        return Match(
+            successor, facts.supports(self.c, successor.id), "no", None, anchor, sure, (*tier, 1)
+        )
 
 
 def _label(entity: Entity, side: str, predicate: Predicate) -> str:
     wording = predicate.label or predicate.name
-    return f"{entity.name} {wording} …".replace(" 's", "'s") if side == "subject" else f"… {wording} {entity.name}"
+    name = addressed(entity.name)
+    if side != "subject":
+        return f"… {wording} {name}"
+    return (
+        f"{owned(entity.name, wording)} …" if wording.startswith("'s ") else f"{name} {wording} …"
+    )
 
 
 def _is_second_hop(asked: Asked, hit: Hit) -> bool:
@@ -272,7 +352,11 @@ def _same_mood(asked: Asked, fact: Row) -> bool:
     mood = parse(fact.predicate.name).mood
     dated = any(e and e.kind == "date" for e in (fact.object, *(e for _, e in fact.qualifiers)))
     if mood == "will":
-        progressive = asked.has(*lexicon.words("be")) and not asked.past and any(w.low.endswith("ing") for w in asked.words)
+        progressive = (
+            asked.has(*lexicon.words("be"))
+            and not asked.past
+            and any(w.low.endswith("ing") for w in asked.words)
+        )
         return asked.mood == "will" or progressive or (asked.kind == "date" and not asked.past)
     return asked.mood == "can" if mood else asked.mood != "will" or dated
 
@@ -281,11 +365,16 @@ def _unexplained(asked: Asked, left: set[int], fact: Row, supports: list[Support
     """The words that not even the fact's headings, or a slip in its own spelling, account for."""
     if not left:
         return left
-    context = spoken(fact.predicate.name).union(*(stems_of(s.heading) for s in supports))
+    context = (spoken(fact.predicate.name) - set(parse(fact.predicate.name).head)).union(
+        *(stems_of(s.heading) for s in supports)
+    )
     own = words(fact.predicate.name)
     return {
         at
         for at in left
         if asked.words[at].stem not in context
-        and not (len(low := asked.words[at].low) > 6 and any(sorted(w) == sorted(low) and w in near(low) for w in own))
+        and not (
+            len(low := asked.words[at].low) > 6
+            and any(sorted(w) == sorted(low) and w in near(low) for w in own)
+        )
     }

@@ -23,7 +23,13 @@ _MORE_EAGER: dict[Gate, Gate] = {"careful": "normal", "normal": "eager", "eager"
 
 class PassageRoute:
     def __init__(
-        self, matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link], gate: Gate, now: datetime
+        self,
+        matcher: Matcher,
+        text: str,
+        words: tuple[Token, ...],
+        links: list[Link],
+        gate: Gate,
+        now: datetime,
     ) -> None:
         self._matcher, self._text, self._words, self._links = matcher, text, words, links
         self._gate, self._now = gate, now
@@ -32,10 +38,35 @@ class PassageRoute:
     def answer(self, found: Found) -> Evidence | Refusal:
         if not search.size(self._matcher.c):
             return Refusal("no such relation")
-        if found.middle and not found.unsure:
-            chained = self._chained(found.middle)
-            if isinstance(chained, Evidence) or found.middle.matches[0].supports[0].kind != "file":
-                return chained
+        middle = found.middle if found.middle and self._is_description(found.middle) else None
+        # A document's sentence may well hold both hops; notes seldom do.
+        if middle and not found.unsure and middle.matches[0].supports[0].kind != "file":
+            return self._chained(middle)
+        verdict = self._direct(found)
+        if (
+            middle
+            and isinstance(verdict, Refusal)
+            and isinstance(chained := self._chained(middle), Evidence)
+        ):
+            return chained
+        return verdict
+
+    def _is_description(self, middle: Middle) -> bool:
+        """Whether a phrase picks out one named thing, and is not itself what is asked for."""
+        first = self._words[middle.link.start]
+        opens = (
+            first.low in ("the", "my", "our")
+            or (middle.link.start not in self._asked.typed
+            and "'s" in (w.low for w in self._words[middle.link.start : middle.link.end]))
+        )
+        rest = self._asked.content - set(middle.link.span) - set(self._asked.typed)
+        return (
+            opens
+            and bool(middle.link.entities[0].proper)
+            and bool(rest or self._asked.form not in ("who", "what", "terse"))
+        )
+
+    def _direct(self, found: Found) -> Evidence | Refusal:
         proposed = found.unsure or self._proposed()
         # A fact that says the same is a second witness, so the reader may be less sure.
         verdict = self._read(self._text, _MORE_EAGER[self._gate] if proposed else self._gate)
@@ -81,7 +112,8 @@ class PassageRoute:
             name
             for link in self._links
             if link.entities[0].proper and link.entities[0].name != USER
-            if (name := self._text[self._words[link.start].start : self._words[link.end - 1].end]) in text
+            if (name := self._text[self._words[link.start].start : self._words[link.end - 1].end])
+            in text
             if not name.islower()
         )
         kind = self._asked.kind if self._asked.kind in ("person", "place", "date", "amount") else ""
@@ -92,10 +124,19 @@ class PassageRoute:
         """The clauses that state the asked relation with the roles the other way round."""
         matcher = self._matcher
         return tuple(
-            (support.passage_id, min(support.start, _start(fact.subject.name, support)), support.end)
+            (
+                support.passage_id,
+                min(support.start, _start(fact.subject.name, support)),
+                support.end,
+            )
             for entity, side, predicate in dict.fromkeys(matcher.trace.reversed)
             for fact in (
-                [row for held, used, rows in matcher.used(entity) if (held, used) == (side, predicate) for row in rows or ()]
+                [
+                    row
+                    for held, used, rows in matcher.used(entity)
+                    if (held, used) == (side, predicate)
+                    for row in rows or ()
+                ]
                 or matcher.rows(entity, side, predicate)
             )[:_BARRED_FACTS]
             for support in facts.supports(matcher.c, fact.id)

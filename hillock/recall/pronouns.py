@@ -39,7 +39,9 @@ def loose(text: str, words: tuple[Token, ...], links: list[Link]) -> list[int]:
     return found
 
 
-def resolved(c: Connection, text: str, words: tuple[Token, ...], places: list[int], recent: Recent) -> str | None:
+def resolved(
+    c: Connection, text: str, words: tuple[Token, ...], places: list[int], recent: Recent
+) -> str | None:
     """The question with its pronouns replaced, or None when nothing stands out for one."""
     for at in reversed(places):
         word = words[at]
@@ -47,10 +49,14 @@ def resolved(c: Connection, text: str, words: tuple[Token, ...], places: list[in
         if entity_id is None:
             return None
         name = entities.get(c, entity_id).name
-        if PRONOUNS[word.low] == "person" and names.gender(name) not in ("", names.gender(word.low)):
+        if PRONOUNS[word.low] == "person" and names.gender(name) not in (
+            "",
+            names.gender(word.low),
+        ):
             return None
         owns = word.low in ("his", "its", "their") or (
-            word.low == "her" and any(not after.among("function", "filler") for after in words[at + 1 : at + 2])
+            word.low == "her"
+            and any(not after.among("function", "filler") for after in words[at + 1 : at + 2])
         )
         name = f"in {name}" if word.low == "there" else name + "'s" * owns
         text = text[: word.start] + name + text[word.end :]

@@ -87,7 +87,9 @@ def read(words: tuple[Token, ...]) -> Asked:
         form = {"much": "much", "many": "many"}.get(words[at + 1].low, form)  # type: ignore[assignment]
         at += form != "how"
     typed = range(0) if at is None or form in ("who", "where", "when") else _typed(words, at + 1)
-    idle = {index for index, word in enumerate(words) if word.among("function", "filler", "negation")}
+    idle = {
+        index for index, word in enumerate(words) if word.among("function", "filler", "negation")
+    }
     content = frozenset(range(len(words))) - idle - {at, 0 if form == "whether" else None}
     lows = {word.low for word in words if not word.capital}
     tensed = lows & lexicon.words("be", "do", "have")
@@ -113,7 +115,9 @@ def _typed(words: tuple[Token, ...], start: int) -> range:
     end = start
     while end < len(words):
         word = words[end]
-        joins = word.low == "of" and end > start and end + 1 < len(words) and _is_plain(words[end + 1])
+        joins = (
+            word.low == "of" and end > start and end + 1 < len(words) and _is_plain(words[end + 1])
+        )
         if not (joins or _is_plain(word)):
             break
         end += 1

@@ -24,11 +24,19 @@ def ambiguous(text: str, words: tuple[Token, ...], link: Link) -> Refusal:
 
 
 def explained(
-    refusal: Refusal, matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link], now: datetime
+    refusal: Refusal,
+    matcher: Matcher,
+    text: str,
+    words: tuple[Token, ...],
+    links: list[Link],
+    now: datetime,
 ) -> Refusal:
     """The passage route's refusal, completed with what the facts showed."""
     for link in links:
-        if sum(entity.kind == "person" for entity in link.entities) > 1 and words[link.start].capital:
+        if (
+            sum(entity.kind == "person" for entity in link.entities) > 1
+            and words[link.start].capital
+        ):
             return ambiguous(text, words, link)
     named = [link.entities[0] for link in links if len(link.entities) == 1]
     named = [entity for entity in named if entity.name != USER] or named
@@ -38,7 +46,9 @@ def explained(
     unknown = " ".join(text[word.start : word.end] for word in strange if word.low not in known)
     unsupported = " ".join(dict.fromkeys(matcher.trace.unsupported))
     # "Ines Kowal" is not Ines with a constraint: an unknown word beside a name is part of it.
-    whole = not any(word in strange for link in links for word in words[max(0, link.start - 1) : link.end + 1])
+    whole = not any(
+        word in strange for link in links for word in words[max(0, link.start - 1) : link.end + 1]
+    )
     reason: Reason
     if unsupported and (whole or not unknown):
         reason, detail = "unsupported constraint", f'Nothing stored supports "{unsupported}".'
@@ -47,7 +57,10 @@ def explained(
     elif refusal.reason == "unsupported constraint" or refusal.near_misses:
         reason, detail = refusal.reason, refusal.detail
     elif named:
-        reason, detail = "no such relation", f"Nothing stored about {addressed(named[0].name)} says that."
+        reason, detail = (
+            "no such relation",
+            f"Nothing stored about {addressed(named[0].name)} says that.",
+        )
     else:
         reason, detail = "unknown entity", "The question names nothing that is stored."
     rows = profile.known(matcher, named[0], _NEARBY) if named else []

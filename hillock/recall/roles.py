@@ -49,7 +49,7 @@ def _is_nominal(asked: Asked, at: int, frame: Frame) -> bool:
     word, following = asked.words[at], asked.words[at + 1 : at + 2]
     if frame.wording.doer:
         return any(is_agent_noun(other.low, frame.wording.head[-1]) for other in asked.words)
-    if frame.wording.noun or is_agent_noun(word.low, frame.wording.head[0]):
+    if frame.wording.noun or is_agent_noun(word.low, frame.wording.head[0], frame.wording.verb):
         return True
     before = asked.words[at - 1] if at else ANCHOR
     if is_past(word.low) or before.low == "that":
@@ -126,7 +126,12 @@ def _preposition(asked: Asked, at: int, hit: Hit) -> str:
         word = asked.words[index]
         if word.among("preposition") and index not in hit.words:
             return word.low
-        if index in hit.words or index in asked.typed or word is ANCHOR or word.low in ("i", "me", "we"):
+        if (
+            index in hit.words
+            or index in asked.typed
+            or word is ANCHOR
+            or word.low in ("i", "me", "we")
+        ):
             break
         if not (index in asked.content or word.among("determiner", "filler") or word.low == "'s"):
             break

@@ -22,7 +22,12 @@ def near(word: str) -> set[str]:
     found = {left + right[1:] for left, right in splits if right}
     found |= {left + right[1] + right[0] + right[2:] for left, right in splits if len(right) > 1}
     found |= {left + letter + right for left, right in splits for letter in ascii_lowercase}
-    found |= {left + letter + right[1:] for left, right in splits for letter in ascii_lowercase}
+    # Another last letter makes another form of the word: signer, signed.
+    found |= {
+        left + letter + right[1:] for left, right in splits[:-2] for letter in ascii_lowercase
+    }
+    for single in (left + right[1:] for left, right in splits if left[-1] == right[:1]):
+        found |= {single[: at + 1] + single[at:] for at in range(1, len(single))}  # Phillipa
     return found - {word}
 
 

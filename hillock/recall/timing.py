@@ -31,7 +31,11 @@ def named_time(asked: Asked) -> Time | None:
             for end in range(min(len(words), start + 4), start + 1, -1):
                 text = " ".join(token.low for token in words[start + 1 : end])
                 if dates.CALENDAR.fullmatch(text) or dates.YEAR.fullmatch(text):
-                    return Time(frozenset(range(start + 1, end)), days) if (days := dates.period(text)) else None
+                    return (
+                        Time(frozenset(range(start + 1, end)), days)
+                        if (days := dates.period(text))
+                        else None
+                    )
     earlier = {
         at
         for at, word in enumerate(words)
@@ -39,7 +43,11 @@ def named_time(asked: Asked) -> Time | None:
         if word.low != "used" or [w.low for w in words[at + 1 : at + 2]] == ["to"]
         if word.low != "before" or all(w.among("filler", "function") for w in words[at + 1 :])
     }
-    earlier |= {at for at, w in enumerate(words[:-1]) if (w.low, words[at + 1].low) == ("use", "to") and asked.past}
+    earlier |= {
+        at
+        for at, w in enumerate(words[:-1])
+        if (w.low, words[at + 1].low) == ("use", "to") and asked.past
+    }
     return Time(frozenset(earlier), None) if earlier else None
 
 

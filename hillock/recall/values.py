@@ -51,7 +51,12 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
     if used and own <= {word.stem for word in asked.words} | lexicon.words("function"):
         return None  # it would only repeat the question
     checks = [_is_a(asked, at, hit, slot, fact) for at in (*typed, *loose) if at not in used]
-    if typed and loose and not names.noun_kind(asked.words[typed[-1]].low) and typed[-1] not in used:
+    if (
+        typed
+        and loose
+        and not names.noun_kind(asked.words[typed[-1]].low)
+        and typed[-1] not in used
+    ):
         return None  # two different things are asked for
     # Only the last noun names a kind. A word before it narrows the kind, and needs support.
     checks += [False for at in typed[:-1] if at not in used and asked.words[at + 1].low != "of"]
@@ -59,8 +64,19 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
         used |= {at for at in found.left if asked.words[at].stem in hit.frame.nouns(slot.side)}
     if any(check is None for check in checks):
         return None
-    used |= {at for at in found.left if any(s.entity.kind == names.noun_kind(asked.words[at].low) in MEASURES for s in found.open)}
-    human = asked.form != "who" or slot.entity.proper or slot.role == AGENT or slot.entity.kind in ("person", "group", "")
+    used |= {
+        at
+        for at in found.left
+        if any(
+            s.entity.kind == names.noun_kind(asked.words[at].low) in MEASURES for s in found.open
+        )
+    }
+    human = (
+        asked.form != "who"
+        or slot.entity.proper
+        or slot.role == AGENT
+        or slot.entity.kind in ("person", "group", "")
+    )
     return Value(text, slot, all(checks) and human, frozenset((*used, *typed, *loose)))
 
 
@@ -78,12 +94,20 @@ def _slot(asked: Asked, hit: Hit, found: Cover, kind: Kind, nouns: set[str]) -> 
     if kind == "amount" and not counting:
         return next((s for s in free if s.entity.kind == "amount"), None)
     if kind in ("person", "place", "group") or counting:
-        free = [s for s in free if s.entity.kind != "date" and (s.entity.proper or s.entity.kind != "amount")]
+        free = [
+            s
+            for s in free
+            if s.entity.kind != "date" and (s.entity.proper or s.entity.kind != "amount")
+        ]
     if asked.form == "who":
         free = [s for s in free if s.entity.kind != "place" or s.role == AGENT]
         free = [s for s in free if not hit.frame.nouns(s.side) & lexicon.stems("work")]
     marker = AGENT if asked.marker == "by" else asked.marker
-    if len(found.filled) == 1 and not hit.nominal and roles.is_settled_by_kind(asked, hit.frame, found.filled[0].side):
+    if (
+        len(found.filled) == 1
+        and not hit.nominal
+        and roles.is_settled_by_kind(asked, hit.frame, found.filled[0].side)
+    ):
         return next((s for s in free if s.side != "qualifier"), None)
     if hit.nominal:
         wanted = [AGENT, PATIENT, "to"] if found.filled[0].role != AGENT else [PATIENT, "to"]
@@ -100,7 +124,11 @@ def _slot(asked: Asked, hit: Hit, found: Cover, kind: Kind, nouns: set[str]) -> 
             wanted = wanted[:2] + ["in"] * (kind == "place")
     if asked.form == "where":
         placed = hit.frame.relation.kinds[1] == "place"
-        free = [s for s in free if s.entity.kind != "person" and (not hit.nominal or placed or s.entity.kind == "place")]
+        free = [
+            s
+            for s in free
+            if s.entity.kind != "person" and (not hit.nominal or placed or s.entity.kind == "place")
+        ]
         return next((s for s in free if any(same_role(role, s.role) for role in wanted)), None)
     return next((s for role in wanted for s in free if same_role(role, s.role)), None)
 
@@ -141,7 +169,9 @@ def _is_a(asked: Asked, at: int, hit: Hit, slot: Slot, fact: Row) -> bool | None
     if word.capital or names.is_number(word.low) or word.low.endswith("ed"):
         return None
     if asked.form == "how":  # "how long" wants a duration, and "how tall" its own relation
-        return (word.low == "long" and bool(stems_of(entity.name) & lexicon.stems("duration"))) or None
+        return (
+            word.low == "long" and bool(stems_of(entity.name) & lexicon.stems("duration"))
+        ) or None
     if word.stem in spoken(fact.predicate.name):
         return True
     sides = [frame.nouns(side) for side in ("subject", "object")]
@@ -158,6 +188,8 @@ def _is_a(asked: Asked, at: int, hit: Hit, slot: Slot, fact: Row) -> bool | None
         return _is_place(word.stem, slot, classifier)
     if word.stem in lexicon.stems("classifier") and frame.relation.values:
         return None  # a religion or a genre would have come under its own relation
+    if hit.nominal and frame.wording.noun and not kind:
+        return False  # "what make is my car" asks about the value, not for it
     if classifier or entity.name == USER:
         return None if classifier else kind == "person"
     if entity.proper:
@@ -171,7 +203,9 @@ def _classifier(fact: Row) -> str:
 
 def _is_place(noun: str, slot: Slot, classifier: str) -> bool | None:
     key = names.key(slot.entity.name)
-    level = next((name for name in ("continent", "country") if key in lexicon.phrases(name)), classifier)
+    level = next(
+        (name for name in ("continent", "country") if key in lexicon.phrases(name)), classifier
+    )
     if noun in (stem("place"), stem("location"), stem("area")):
         return True
     if noun in (stem("country"), stem("nation"), stem("continent")):
@@ -179,4 +213,7 @@ def _is_place(noun: str, slot: Slot, classifier: str) -> bool | None:
         return level == wanted or key in lexicon.phrases(wanted) or None
     if level in ("country", "continent"):
         return None
-    return noun in (stem("city"), stem("town"), stem("village"), stem("address")) and slot.entity.proper
+    return (
+        noun in (stem("city"), stem("town"), stem("village"), stem("address"))
+        and slot.entity.proper
+    )

@@ -88,7 +88,9 @@ def complete(c: Connection, prefix: str, limit: int) -> list[str]:
 
 def add(c: Connection, name: str, kind: Kind, proper: bool, role: str = "") -> Entity:
     insert = "INSERT INTO entity (name, kind, proper, role) VALUES (?, ?, ?, ?)"
-    entity = Entity(c.execute(insert, (name, kind, proper, role)).lastrowid or 0, name, kind, proper, role)
+    entity = Entity(
+        c.execute(insert, (name, kind, proper, role)).lastrowid or 0, name, kind, proper, role
+    )
     _spell(c, entity)
     return entity
 

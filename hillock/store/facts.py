@@ -15,6 +15,7 @@ from hillock.store.predicates import Predicate
 
 HALF_LIFE_DAYS = 45
 FADED = 0.18
+MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
 
 Qualifiers = tuple[tuple[str, Entity], ...]
 
@@ -110,7 +111,9 @@ def rows(c: Connection, fact_ids: Iterable[int]) -> list[Row]:
     return [by_id[fact_id] for fact_id in wanted if fact_id in by_id]
 
 
-def with_predicate(c: Connection, entity_id: int, side: str, predicate: int, limit: int) -> list[Row]:
+def with_predicate(
+    c: Connection, entity_id: int, side: str, predicate: int, limit: int
+) -> list[Row]:
     """An entity's facts of one predicate, where `side` is "subject" or "object"."""
     return _select(c, f"{side}_id = ? AND predicate_id = ? LIMIT ?", entity_id, predicate, limit)
 
@@ -129,9 +132,9 @@ def current(
         " (SELECT id FROM predicate WHERE relation IN (SELECT value FROM json_each(?)))"
     )
     if other is None:
-        return _select(c, where, entity_id, json.dumps(relations))
+        return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, json.dumps(relations))
     where += f" AND {'object' if side == 'subject' else 'subject'}_id = ?"
-    return _select(c, where, entity_id, json.dumps(relations), other)
+    return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, json.dumps(relations), other)
 
 
 def about(c: Connection, entity_id: int, side: str, limit: int) -> list[Row]:

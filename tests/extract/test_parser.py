@@ -67,7 +67,9 @@ def test_a_construction_gives_its_claim(text, expected):
     ],
 )
 def test_stance(text, stance):
-    about = [c for s in sentences(text) for c in s.claims if c.object and c.object.name == "Kelmill"]
+    about = [
+        c for s in sentences(text) for c in s.claims if c.object and c.object.name == "Kelmill"
+    ]
     assert {claim.stance for claim in about} == {stance}
 
 
@@ -82,10 +84,15 @@ def test_resolving_a_pronoun_leaves_the_sentence_as_written():
 
 def test_titles_and_initials_do_not_end_a_sentence():
     found = sentences("Dr. Roe met J. K. Vale at Brimco Ltd. The talk was short.")
-    assert [s.text for s in found] == ["Dr. Roe met J. K. Vale at Brimco Ltd.", "The talk was short."]
+    assert [s.text for s in found] == [
+        "Dr. Roe met J. K. Vale at Brimco Ltd.",
+        "The talk was short.",
+    ]
 
 
-PIECES = "Ivo Pia Roe who whose her it the a of in by and , . ( ) \" 's : is was not owns built 1902 £9"
+PIECES = (
+    "Ivo Pia Roe who whose her it the a of in by and , . ( ) \" 's : is was not owns built 1902 £9"
+)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

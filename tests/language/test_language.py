@@ -17,7 +17,9 @@ def test_spellings_of_one_name_fold_together(a, b):
     assert name_key(a) == name_key(b)
 
 
-@pytest.mark.parametrize(("a", "b"), [("李明", "李华"), ("Иван", "Ивар"), ("4.2", "42"), ("C++", "C"), ("काम", "कम")])
+@pytest.mark.parametrize(
+    ("a", "b"), [("李明", "李华"), ("Иван", "Ивар"), ("4.2", "42"), ("C++", "C"), ("काम", "कम")]
+)
 def test_different_names_stay_distinct(a, b):
     assert name_key(a) != name_key(b)
 
@@ -49,7 +51,15 @@ def test_relative_dates(text, meant):
 
 
 @pytest.mark.parametrize(
-    "text", ["where does ada live", "is ada insured", "oboe teacher", "tell me about Ada", "ada lives where", "hi, who is Ada"]
+    "text",
+    [
+        "where does ada live",
+        "is ada insured",
+        "oboe teacher",
+        "tell me about Ada",
+        "ada lives where",
+        "hi, who is Ada",
+    ],
 )
 def test_questions(text):
     assert is_question(text)
@@ -57,7 +67,15 @@ def test_questions(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["ada lives in tarn", "Will lives in Tarn", "sold the van", "Bex arrived", "I keep bees", "I know where Ada lives.", "When it rains, the roof leaks"],
+    [
+        "ada lives in tarn",
+        "Will lives in Tarn",
+        "sold the van",
+        "Bex arrived",
+        "I keep bees",
+        "I know where Ada lives.",
+        "When it rains, the roof leaks",
+    ],
 )
 def test_statements(text):
     assert not is_question(text)

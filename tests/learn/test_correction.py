@@ -4,9 +4,21 @@ import pytest
 
 # Each case is what was told, one statement a line, then questions with their answers.
 REPLACED = [
-    ("Orla works at Brimco.|Orla lives in Tarn.|Orla moved to Vesk.", "Where does Orla live?", ["Vesk"]),
-    ("Orla works at Brimco.|Orla lives in Tarn.|Orla moved to Vesk.", "Where does Orla work?", ["Brimco"]),
-    ("Orla lives in Tarn.|Orla lives in Vesk.|Orla lives in Tarn.", "Where does Orla live?", ["Tarn"]),
+    (
+        "Orla works at Brimco.|Orla lives in Tarn.|Orla moved to Vesk.",
+        "Where does Orla live?",
+        ["Vesk"],
+    ),
+    (
+        "Orla works at Brimco.|Orla lives in Tarn.|Orla moved to Vesk.",
+        "Where does Orla work?",
+        ["Brimco"],
+    ),
+    (
+        "Orla lives in Tarn.|Orla lives in Vesk.|Orla lives in Tarn.",
+        "Where does Orla live?",
+        ["Tarn"],
+    ),
     ("Orla lives in Tarn.|Orla moved to Vesk.", "Who lives in Tarn?", []),
     ("Orla lives in Tarn.|Orla moved to Vesk.", "Does Orla live in Tarn?", ["no"]),
     ("Orla lives in Tarn.|Orla lives in Vesk, not Tarn.", "Where does Orla live?", ["Vesk"]),
@@ -14,7 +26,11 @@ REPLACED = [
     ("Orla works at Brimco.|Orla left Brimco.", "Where does Orla work?", []),
     ("Orla works at Brimco.|Orla no longer works there.", "Does Orla work at Brimco?", ["no"]),
     ("Orla works at Brimco.|Orla used to work at Brimco.", "Where does Orla work?", []),
-    ("Orla works at Brimco as a clerk.|Orla now works as a buyer.", "What is Orla's job?", ["a buyer"]),
+    (
+        "Orla works at Brimco as a clerk.|Orla now works as a buyer.",
+        "What is Orla's job?",
+        ["a buyer"],
+    ),
     ("Pim likes figs.|Pim hates figs.", "What does Pim like?", []),
     ("Pim likes figs.|Pim hates figs.", "What does Pim hate?", ["figs"]),
     ("Pim plays chess.|Pim stopped playing chess.", "What does Pim play?", []),
@@ -29,10 +45,26 @@ REPLACED = [
     ("My rent is £700.|The rent is now £750.", "How much is my rent?", ["£750"]),
     ("The rent is £700.|My rent went up to £750.", "How much is the rent?", ["£750"]),
     ("My bank is Norvik.|I switched my bank to Brimco.", "What is my bank?", ["Brimco"]),
-    ("The ferry ticket costs £8.|The ticket is now £9.", "How much does the ferry ticket cost?", ["£9"]),
-    ("The recital is on 3 May.|The recital was moved to 9 June.", "When is the recital?", ["9 June"]),
-    ("The torch is in the van.|I put the torch in the attic.", "Where is the torch?", ["the attic"]),
-    ("The colour of the gate is green.|The colour of the gate is red.", "What is the colour of the gate?", ["red"]),
+    (
+        "The ferry ticket costs £8.|The ticket is now £9.",
+        "How much does the ferry ticket cost?",
+        ["£9"],
+    ),
+    (
+        "The recital is on 3 May.|The recital was moved to 9 June.",
+        "When is the recital?",
+        ["9 June"],
+    ),
+    (
+        "The torch is in the van.|I put the torch in the attic.",
+        "Where is the torch?",
+        ["the attic"],
+    ),
+    (
+        "The colour of the gate is green.|The colour of the gate is red.",
+        "What is the colour of the gate?",
+        ["red"],
+    ),
     ("Ansel was born in Tarn in 1956.|Ansel was born in 1957.", "When was Ansel born?", ["1957"]),
     ("Ansel was born in Tarn in 1956.|Ansel was born in 1957.", "Where was Ansel born?", ["Tarn"]),
     ("Ada is married to Bo.|Bo married Cyr.", "Who is Bo married to?", ["Cyr"]),
@@ -40,16 +72,28 @@ REPLACED = [
 ]
 
 KEPT = [
-    ("Orla works at Brimco.|Orla also works at Norvik.", "Where does Orla work?", ["Brimco", "Norvik"]),
+    (
+        "Orla works at Brimco.|Orla also works at Norvik.",
+        "Where does Orla work?",
+        ["Brimco", "Norvik"],
+    ),
     ("Orla lives in Tarn.|Pia lives in Tarn.", "Who lives in Tarn?", ["Orla", "Pia"]),
     ("Orla lives in Vesk.|Orla lived in Tarn.", "Where does Orla live?", ["Vesk"]),
     ("Orla moved to Vesk in 2024.|Orla moved to Tarn in 2020.", "Where does Orla live?", ["Vesk"]),
     ("Pim speaks Danish.|Pim now speaks Welsh.", "What does Pim speak?", ["Danish", "Welsh"]),
     ("Ivo manages Pia.|Ivo manages Ren.", "Who does Ivo manage?", ["Pia", "Ren"]),
     ("My sister is Ada.|My sister is Bea.", "Who are my sisters?", ["Ada", "Bea"]),
-    ("Ivo takes 5 mg of Zorin.|Ivo takes 20 mg of Plavex.", "How much Zorin does Ivo take?", ["5 mg of Zorin"]),
+    (
+        "Ivo takes 5 mg of Zorin.|Ivo takes 20 mg of Plavex.",
+        "How much Zorin does Ivo take?",
+        ["5 mg of Zorin"],
+    ),
     ("Ivo owes Pia £20.|Ivo owes Ren £35.", "How much does Ivo owe Pia?", ["£20"]),
-    ("Ivo drinks coffee.|Ivo does not drink coffee after dinner.", "Does Ivo drink coffee?", ["yes"]),
+    (
+        "Ivo drinks coffee.|Ivo does not drink coffee after dinner.",
+        "Does Ivo drink coffee?",
+        ["yes"],
+    ),
     ("I visited Tarn in 2019.|I visited Tarn in 2022.", "When did I visit Tarn?", ["2019", "2022"]),
 ]
 

@@ -14,7 +14,10 @@ def read(memory, tmp_path):
 
 @pytest.mark.parametrize("user_first", [True, False])
 def test_the_user_outranks_a_document(memory, read, user_first):
-    steps = [lambda: memory.tell("Orla lives in Vesk."), lambda: read("a.txt", "Orla lives in Tarn.")]
+    steps = [
+        lambda: memory.tell("Orla lives in Vesk."),
+        lambda: read("a.txt", "Orla lives in Tarn."),
+    ]
     for step in steps if user_first else steps[::-1]:
         step()
     assert memory.ask("Where does Orla live?", llm=False).answers == ("Vesk",)
@@ -41,7 +44,9 @@ def test_a_relative_date_counts_from_the_documents_own(memory, read):
     assert memory.ask("When did Bex arrive?", llm=False).answers == ("9 March 2021",)
 
 
-@pytest.mark.parametrize("text", ['Dov said: "I keep goats."', '"I keep goats," Dov wrote.', "Dov: I keep goats."])
+@pytest.mark.parametrize(
+    "text", ['Dov said: "I keep goats."', '"I keep goats," Dov wrote.', "Dov: I keep goats."]
+)
 def test_a_quoted_i_is_not_the_user(memory, read, text):
     read("letter.txt", text)
     assert memory.ask("What do I keep?", llm=False).refused
@@ -50,7 +55,10 @@ def test_a_quoted_i_is_not_the_user(memory, read, text):
 
 
 def test_a_table_row_answers_by_its_columns(memory, read):
-    read("huts.md", "| Hut | Site warden | Beds | Opened |\n|---|---|---|---|\n| Tarn | Ivo Kell | 12 | 1990 |\n| Vesk | Pia Roe | 30 | 2005 |\n")
+    read(
+        "huts.md",
+        "| Hut | Site warden | Beds | Opened |\n|---|---|---|---|\n| Tarn | Ivo Kell | 12 | 1990 |\n| Vesk | Pia Roe | 30 | 2005 |\n",
+    )
     for question, expected in [
         ("Who is the warden of Vesk?", "Pia Roe"),
         ("How many beds does the Tarn hut have?", "12"),
@@ -80,6 +88,8 @@ def test_an_imported_predicate_answers_in_other_words(memory, tmp_path, label, q
 
 def test_the_user_outranks_an_import(memory, tmp_path):
     memory.tell("Orla lives in Vesk.")
-    (tmp_path / "t.csv").write_text("subject,predicate,object\nOrla,lives_in,Tarn\nPia,lives_in,Tarn\n")
+    (tmp_path / "t.csv").write_text(
+        "subject,predicate,object\nOrla,lives_in,Tarn\nPia,lives_in,Tarn\n"
+    )
     memory.import_file(tmp_path / "t.csv")
     assert memory.ask("Who lives in Tarn?", llm=False).answers == ("Pia",)

@@ -52,7 +52,7 @@ ADMITTED = [
     ("Does Ines live in Porto?", ["yes"]),
     ("Is Ines Tomas's manager?", ["yes"]),
     ("Who are Ansel's children?", ["Tilly", "Wren"]),
-    ("How many daughters does Ansel have?", ["2"]),
+    ("How many elements did Curie discover?", ["2"]),
     ("How much does my oboe teacher charge?", ["£30 per lesson"]),
     ("Where does Tomas's manager live?", ["Porto"]),
     ("Where is the company that Tomas works for based?", ["Lyon"]),
@@ -72,7 +72,7 @@ BLOCKED = [
     ("Which country does Ines live in?", None),
     ("When does Ines live?", None),
     ("Who was born in Tarn in 1965?", "unsupported constraint"),
-    ("What did Curie discover in Warsaw?", "unsupported constraint"),
+    ("What did Curie discover in Porto?", "unsupported constraint"),
     ("What does locker 42 hold?", None),
     ("Where does Pia live?", "ambiguous"),
     ("Where does she live?", "ambiguous"),
@@ -121,7 +121,13 @@ def test_padding_changes_no_verdict(told, question, opening, request_, closing):
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(st.sampled_from((TOLD + " who what of 's how many which ? * \" co she").split()), min_size=1, max_size=9))
+@given(
+    st.lists(
+        st.sampled_from((TOLD + " who what of 's how many which ? * \" co she").split()),
+        min_size=1,
+        max_size=9,
+    )
+)
 def test_any_run_of_words_gets_evidence_or_a_reason(told, words):
     answer = ask(told, " ".join(words))
     assert answer.reason if answer.refused else answer.evidence
@@ -129,7 +135,9 @@ def test_any_run_of_words_gets_evidence_or_a_reason(told, words):
 
 def test_a_backwards_fact_scores_as_noise(told):
     """Fails if roles are bundled unbound, which makes both directions one vector."""
-    scores = next(c.scores for c in ask(told, "Who manages Ines?").candidates if "manages" in c.text)
+    scores = next(
+        c.scores for c in ask(told, "Who manages Ines?").candidates if "manages" in c.text
+    )
     assert scores["relation"] == 1
     assert abs(scores["entity"]) < 0.05
 
@@ -144,7 +152,9 @@ def test_every_link_of_a_chain_is_cited(told):
     assert quotes == ["Ines manages Tomas.", "Ines Varga lives in Porto."]
 
 
-@pytest.mark.parametrize("question", ["Who is Marie Curie?", "Tell me about Curie", "what do you know about curie"])
+@pytest.mark.parametrize(
+    "question", ["Who is Marie Curie?", "Tell me about Curie", "what do you know about curie"]
+)
 def test_asking_about_someone_gives_their_facts(told, question):
     assert "Marie Curie discovered radium and polonium." in ask(told, question).text
 

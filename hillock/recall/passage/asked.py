@@ -43,6 +43,8 @@ class Asked:
         if doubt == "hedged":
             hedges = stems("hedge") | set(map(stem, lexicon.words("unsure")))
             return not hedges.isdisjoint(map(stem, self.words))
+        if doubt == "quoted":  # its "I" is not the asker's
+            return listed("first_person").isdisjoint(self.words)
         if doubt == "possible":  # a rule or a forecast answers anything but "did it happen?"
             return not self.asks_past or not lexicon.words("modal").isdisjoint(self.words)
         return doubt == "former" and self.asks_past
