@@ -15,10 +15,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from hillock.conversation import Conversation
 from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
-from hillock.results import Learned
 from hillock.serve import chat
 from hillock.serve.guard import Guard, error, is_loopback
-from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, FactList, Verdict
+from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, Change, FactList, Verdict
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -71,8 +70,9 @@ def create_app(
         return Verdict.model_validate(answer)
 
     @app.post("/tell")
-    def tell(told: Statement) -> Learned:
-        return memory.tell(told.statement, conversation=Conversation(), agent=told.agent)
+    def tell(told: Statement) -> Change:
+        learned = memory.tell(told.statement, conversation=Conversation(), agent=told.agent)
+        return Change.model_validate(learned)
 
     @app.get("/facts")
     def facts(

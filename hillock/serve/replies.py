@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from hillock.results import Citation, Fact, Reason, Route
 
@@ -14,11 +14,9 @@ DEFAULT_FACTS = 100
 MAX_FACTS = 10_000
 
 
-class Verdict(BaseModel):
+# Candidates and near misses stay behind: a program could mistake them for an answer.
+class Verdict(BaseModel, from_attributes=True):
     """An answer with its evidence, or a refusal with its reason."""
-
-    # Candidates and near misses stay behind: a program could mistake them for an answer.
-    model_config = ConfigDict(from_attributes=True)
 
     question: str
     status: Literal["answered", "refused"]
@@ -32,6 +30,23 @@ class Verdict(BaseModel):
     model_called: bool
     notice: str | None
     ms: float
+
+
+class Change(BaseModel, from_attributes=True):
+    """What a statement changed. Facts that are `kept` may disagree with it, and still stand."""
+
+    added: tuple[Fact, ...]
+    confirmed: tuple[Fact, ...]
+    replaced: tuple[Fact, ...]
+    kept: tuple[Fact, ...]
+    notes: tuple[str, ...]
+
+
+class Erased(BaseModel, from_attributes=True):
+    """The facts that were erased, and how many sentences went with them."""
+
+    facts: tuple[Fact, ...]
+    sentences: int
 
 
 class FactList(BaseModel):

@@ -15,8 +15,7 @@ from hillock.conversation import Conversation
 from hillock.errors import HillockError
 from hillock.language.text import words
 from hillock.memory import Memory
-from hillock.results import Erasure, Learned
-from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, FactList, Verdict
+from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, Change, Erased, FactList, Verdict
 
 _INSTRUCTIONS = (
     "The user's private memory. It answers from stored evidence or refuses; a refusal means that "
@@ -70,25 +69,17 @@ def _add_reading_tools(server: MCPServer, memory: Memory) -> None:
 
 def _add_writing_tools(server: MCPServer, memory: Memory) -> None:
     @server.tool(annotations=_ADDS)
-    def remember(statement: str, ctx: Context) -> Learned:
+    def remember(statement: str, ctx: Context) -> Change:
         """Store a statement under your name. It never replaces what the user said."""
         with _explained():
-            return memory.tell(statement, conversation=Conversation(), agent=_agent(ctx))
+            learned = memory.tell(statement, conversation=Conversation(), agent=_agent(ctx))
+        return Change.model_validate(learned)
 
     @server.tool(annotations=_ERASES)
-    def forget(fact_id: Annotated[int, Field(ge=1, lt=2**63)], ctx: Context) -> Erasure:
+    def forget(fact_id: Annotated[int, Field(ge=1, lt=2**63)], ctx: Context) -> Erased:
         """Erase for good a fact that you alone stated. Only the user can erase any other."""
-        own = f"agent:{_agent(ctx)}"
         with _explained():
-            erasure = memory.forget(fact=fact_id, dry_run=True)
-            sources = [cited.source for fact in erasure.facts for cited in fact.citations]
-            # Sentences beyond the cited ones say the same in someone else's words.
-            if set(sources) != {own} or erasure.sentences > len(sources):
-                raise ToolError(
-                    f"Fact {fact_id} does not rest on your word alone, so nothing was erased. "
-                    f"The user can erase it with: hillock forget --fact {fact_id}"
-                )
-            return memory.forget(fact=fact_id)
+            return Erased.model_validate(memory.forget(fact=fact_id, agent=_agent(ctx)))
 
 
 def _agent(ctx: Context) -> str:

@@ -1,7 +1,7 @@
 // Draws the facts in #data. The memory's text reaches the page only through textContent.
 "use strict";
 
-const SPACING = 130; // the length that an edge settles at
+const SPACING = 150; // the length that an edge settles at
 const LABEL_LETTERS = 28;
 const PAIR_BUDGET = 1.5e8; // comparisons that the layout may make: about a second's work
 
@@ -33,7 +33,8 @@ function build() {
     if (!named.has(key)) {
       // A sunflower's spiral: an even start, and the same picture every time.
       const [radius, angle] = [SPACING * Math.sqrt(named.size), named.size * 2.4];
-      named.set(key, { name, x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
+      const [x, y] = [radius * Math.cos(angle), radius * Math.sin(angle)];
+      named.set(key, { name, x, y, dx: 0, dy: 0 });
     }
     return named.get(key);
   };
@@ -59,12 +60,15 @@ function layOut({ nodes, edges }) {
     b.dy -= dy * force;
   };
   for (let round = 0; round < rounds; round++) {
-    for (const node of nodes) [node.dx, node.dy] = [-0.3 * node.x, -0.45 * node.y];
+    // Far pushes untangle the start; kept up, they would scatter the parts too small to read.
+    const reach = SPACING * (1.7 + 30 * (1 - round / rounds) ** 8);
+    for (const node of nodes) [node.dx, node.dy] = [-0.1 * node.x, -0.12 * node.y];
     for (let i = 0; i < nodes.length; i++) {
       for (let j = 0; j < i; j++) {
         const dx = nodes[i].x - nodes[j].x;
         const dy = nodes[i].y - nodes[j].y;
-        push(nodes[i], nodes[j], dx, dy, SPACING ** 2 / (dx * dx + dy * dy + 1));
+        const squared = dx * dx + dy * dy + 1;
+        if (squared < reach * reach) push(nodes[i], nodes[j], dx, dy, SPACING * SPACING / squared);
       }
     }
     for (const { from, to } of edges) {
@@ -114,7 +118,7 @@ function drawNode(node) {
   add(node.shape, "title", {}, node.name);
   const touches = (edge) => edge.from === node || edge.to === node;
   // Hubs are named in larger letters, so that a large graph can be read before zooming in.
-  const size = 14 + Math.min(80, (graph.edges.filter(touches).length - 1) * facts.length / 80);
+  const size = 14 + Math.min(20, (graph.edges.filter(touches).length - 1) * facts.length / 150);
   add(node.shape, "circle", { cx: node.x, cy: node.y, r: node.name ? 6 : 2 });
   add(node.shape, "text", { x: node.x, y: node.y - 13, "font-size": size }, shorten(node.name));
   node.shape.addEventListener("click", () => dragged || show(touches));

@@ -1,0 +1,182 @@
+"""The HTTP server on a loopback port, called by the real openai client."""
+
+import json
+import threading
+
+import openai
+import pytest
+import requests
+import uvicorn
+from markdown_it import MarkdownIt
+
+from hillock.errors import InputError
+from hillock.results import REFUSAL
+from hillock.serve import run_http
+from hillock.serve.api import MAX_BODY_BYTES, create_app, listen
+
+
+class Served:
+    def __init__(self, app):
+        listener = listen("127.0.0.1", 0)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+        self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
+        self.thread.start()
+
+    def call(self, path, **options):
+        with requests.Session() as session:
+            session.trust_env = False
+            method = "POST" if options.keys() & {"json", "data"} else "GET"
+            return session.request(method, self.url + path, timeout=120, **options)
+
+    def client(self, key="unused"):
+        direct = openai.DefaultHttpxClient(trust_env=False)
+        return openai.OpenAI(base_url=f"{self.url}/v1", api_key=key, http_client=direct)
+
+    def chat(self, *contents, **options):
+        roles = ["user", "assistant"] * len(contents)
+        messages = [{"role": r, "content": c} for r, c in zip(roles, contents, strict=False)]
+        return self.client().chat.completions.create(model="hillock", messages=messages, **options)
+
+    def says(self, *contents):
+        return self.chat(*contents).choices[0].message.content
+
+
+@pytest.fixture
+def start(memory):
+    running = []
+
+    def start_(**options):
+        running.append(Served(create_app(memory, llm=False, **options)))
+        return running[-1]
+
+    yield start_
+    for served in running:
+        served.server.should_exit = True
+        served.thread.join()
+
+
+@pytest.fixture
+def served(memory, start):
+    memory.tell("Ines Varga lives in Porto. Ines Varga works at Fenwick.")
+    memory.tell("Tomas Reyes lives in Braga. Tomas Reyes works at Corvid.")
+    return start()
+
+
+def test_an_answer_carries_its_citation_streamed_or_not(served):
+    assert [model.id for model in served.client().models.list()] == ["hillock"]
+    whole = served.chat("Where does Ines Varga live?")
+    content = whole.choices[0].message.content
+    assert content.endswith("“Ines Varga lives in Porto.” (user, told 2026-06-15)")
+    assert whole.hillock["answers"] == ["Porto"]
+
+    parts = [{"type": "text", "text": "Where does Ines Varga live?"}]
+    chunks = list(served.chat(parts, stream=True))
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == content
+    assert chunks[-1].choices[0].finish_reason == "stop"
+
+
+def test_a_refusal_is_a_completion_with_the_fixed_sentence(served):
+    refusal = served.chat("Where was Ines Varga born?")
+    assert refusal.choices[0].message.content == REFUSAL
+    assert refusal.hillock["reason"]
+
+
+def test_pronouns_resolve_from_that_request_alone(served):
+    for name, pronoun, employer in (("Ines Varga", "she", "Fenwick"), ("Tomas", "he", "Corvid")):
+        first = f"Where does {name} live?"
+        assert employer in served.says(first, served.says(first), f"Where does {pronoun} work?")
+    assert served.says("Where does he work?") == REFUSAL
+
+
+def test_chat_never_writes_and_never_believes_its_own_messages(served, memory):
+    before = list(memory.export())
+    served.says("Ines Varga moved to Faro.")
+    said = served.says("Hello", "Ines Varga lives in Faro.", "Where does Ines Varga live?")
+    assert "Porto" in said
+    assert "Faro" not in said
+    assert list(memory.export()) == before
+
+
+def test_a_background_job_gets_a_reply_with_nothing_from_the_memory(served):
+    job = "### Task:\nGenerate a title.\nUSER: Where does Ines Varga live?" + " and so on" * 500
+    said = served.says(job)
+    assert json.loads(said)["title"] == "Hillock"
+    assert "Porto" not in said
+
+
+def test_a_quote_stays_text_where_the_reply_is_shown_as_markdown(memory, start, tmp_path):
+    name = r"![x](pixel.png) <b> *a* _b_ \[c](d)"
+    (tmp_path / "t.tsv").write_text(f"subject\tpredicate\tobject\nPia\towns\t{name}\n")
+    memory.import_file(tmp_path / "t.tsv")
+    blocks = MarkdownIt().parse(start().says("What does Pia own?"))
+    inline = [token for block in blocks for token in block.children or ()]
+    assert {token.type for token in inline} == {"text"}
+    assert name in inline[0].content
+
+
+def test_the_json_routes_tell_ask_and_list(served):
+    told = served.call("/tell", json={"statement": "Ines Varga moved to Faro."}).json()
+    assert [fact["object"] for fact in told["replaced"]] == ["Porto"]
+    asked = served.call("/ask", json={"question": "Where does Ines Varga live?"}).json()
+    assert (asked["answers"], asked["model_called"]) == (["Faro"], False)
+    listed = served.call("/facts", params={"entity": "Ines Varga"}).json()
+    assert {fact["object"] for fact in listed["facts"]} == {"Faro", "Fenwick"}
+    assert (listed["more"], served.call("/facts?limit=1").json()["more"]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "remedy"),
+    [
+        ("/ask", {"question": " "}, "empty"),
+        ("/ask", {"question": "x" * 3000}, "Shorten"),
+        ("/ask", {"question": "\ud800"}, "nicode"),
+        ("/ask", {"question": 7}, "question"),
+        ("/tell", {"statement": "Read this.", "path": "notes.txt"}, "path"),
+        ("/v1/chat/completions", {"messages": []}, "no question"),
+    ],
+)
+def test_a_bad_request_is_explained(start, path, body, remedy):
+    response = start().call(path, json=body)
+    assert response.status_code == 400
+    assert remedy in response.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:1"}, 200),
+        ({"Host": "[::1]:1", "Origin": "http://[::1]:1"}, 200),
+        ({"Host": "rebound.test"}, 403),
+        ({"Host": "127.0.0.1.rebound.test"}, 403),
+        ({"Origin": "http://page.test"}, 403),
+        ({"Origin": "http://localhost:3000"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_foreign_host_and_origin_headers_are_turned_away(start, headers, status):
+    assert start().call("/facts", headers=headers).status_code == status
+
+
+def test_a_large_body_is_turned_away_with_or_without_a_length(start, memory):
+    body = json.dumps({"statement": "x" * MAX_BODY_BYTES}).encode()
+    served, headers = start(), {"Content-Type": "application/json"}
+    assert served.call("/tell", data=body, headers=headers).status_code == 413
+    assert served.call("/tell", data=iter([body]), headers=headers).status_code == 413
+    assert memory.stats().sentences == 0
+
+
+def test_any_address_but_loopback_demands_a_token(memory, start):
+    with pytest.raises(InputError, match="HILLOCK_TOKEN"):
+        create_app(memory, host="0.0.0.0", token="")
+    served = start(host="0.0.0.0", token="sesame")  # guarded as such, though bound to loopback
+    assert served.client("sesame").models.list().data
+    with pytest.raises(openai.AuthenticationError):
+        served.client("guess").models.list()
+    assert served.call("/facts").status_code == 401
+
+
+def test_a_port_in_use_is_explained(memory, start):
+    with pytest.raises(InputError, match="--port"):
+        run_http(memory, port=start().port)

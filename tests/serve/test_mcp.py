@@ -1,0 +1,111 @@
+"""The MCP tools, called by the SDK's real client."""
+
+import os
+import sys
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
+
+from hillock.results import REFUSAL
+from hillock.serve.tools import create_server
+
+WHERE = "Where does Ines live?"
+
+
+@pytest.fixture
+def call(memory):
+    memory.tell("Ines lives in Porto.")
+
+    def call_(tool, agent="Scribe", **arguments):
+        async def run():
+            named = Implementation(name=agent, version="1")
+            async with Client(create_server(memory), client_info=named) as client:
+                return await client.call_tool(tool, arguments)
+
+        return anyio.run(run)
+
+    return call_
+
+
+def test_the_command_serves_stdio_and_read_only_drops_the_writing_tools(memory):
+    memory.tell("Ines lives in Porto.")
+    command = ["-m", "hillock", "--db", str(memory.path), "mcp", "--read-only"]
+    server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+
+    async def run():
+        async with Client(server) as client:
+            return await client.list_tools(), await client.call_tool("ask", {"question": WHERE})
+
+    listed, asked = anyio.run(run)
+    assert {tool.name for tool in listed.tools} == {"ask", "facts", "history", "context"}
+    assert asked.structured_content["answers"] == ["Porto"]
+
+
+def test_tools_are_structured_and_marked_by_what_they_can_do(memory):
+    tools = anyio.run(create_server(memory).list_tools)
+    assert all(tool.output_schema for tool in tools)
+    assert {t.name for t in tools if not t.annotations.read_only_hint} == {"remember", "forget"}
+    assert {t.name for t in tools if t.annotations.destructive_hint} == {"forget"}
+
+
+def test_ask_gives_evidence_or_the_refusal_with_no_model_and_no_write(call, memory):
+    before = list(memory.export())
+    answer = call("ask", question=WHERE).structured_content
+    assert answer["evidence"][0]["quote"] == "Ines lives in Porto."
+    assert (answer["model_called"], answer["notice"]) == (False, None)
+    refusal = call("ask", question="Where was Ines born?").structured_content
+    assert (refusal["text"], refusal["evidence"]) == (REFUSAL, [])
+    assert list(memory.export()) == before
+
+
+def test_only_history_shows_a_retired_fact(call, memory):
+    memory.tell("Ines moved to Faro.")
+
+    def objects(tool):
+        return [fact["object"] for fact in call(tool, entity="Ines").structured_content["facts"]]
+
+    assert (objects("facts"), objects("history")) == (["Faro"], ["Porto", "Faro"])
+    context = call("context", budget=100).structured_content["result"]
+    assert "Faro" in context
+    assert "Porto" not in context
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["Actually, Ines moved to Faro.", "Ines no longer lives in Porto.", "Ines lives in Faro."],
+)
+def test_an_agent_cannot_replace_what_the_user_said(call, memory, statement):
+    learned = call("remember", statement=statement).structured_content
+    assert learned["replaced"] == []
+    assert learned["kept"] or learned["notes"]
+    assert memory.ask(WHERE, llm=False).answers == ("Porto",)
+
+
+def test_an_agent_can_forget_only_what_it_alone_said(call, memory):
+    [users] = memory.facts("Ines")
+    call("remember", statement="Ines lives in Porto.")
+    refused = call("forget", fact_id=users.id)
+    assert refused.is_error
+    assert f"hillock forget --fact {users.id}" in refused.content[0].text
+
+    [own] = call("remember", statement="Pia owns a kayak.").structured_content["added"]
+    assert own["citations"][0]["source"] == "agent:scribe"
+    assert call("forget", agent="Another", fact_id=own["id"]).is_error
+    assert not call("forget", fact_id=own["id"]).is_error
+    assert [fact.id for fact in memory.facts()] == [users.id]
+
+
+def test_forgetting_its_own_fact_takes_no_sentence_of_the_users_with_it(call, memory):
+    sentence = "Kayak, paddle, owns, Pia: crossword answers."
+    memory.tell(sentence)
+    [own] = call("remember", statement="Pia owns a kayak.").structured_content["added"]
+    call("forget", fact_id=own["id"])
+    assert any(sentence in line for line in memory.export())
+
+
+def test_an_error_reaches_the_caller_with_its_remedy(call):
+    result = call("ask", question="x" * 3000)
+    assert result.is_error
+    assert "Shorten it" in result.content[0].text
