@@ -1,0 +1,94 @@
+"""Measure what time and memory cost as a memory grows, as ratios from one run, and draw it.
+
+    python -m bench.speed [--docs FOLDER] [--facts SET] [--only ROW ...] [--scale 0.1]
+
+The data is synthetic and seeded. A trial with --only or --scale prints its figures and saves none.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from bench import report
+from bench.cost import facts, startup, text
+from bench.cost.measuring import Figures
+from bench.cost.workshop import Workshop
+
+ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
+    "import": lambda shop, _: facts.importing(shop),
+    "fact_answer": lambda shop, _: facts.answering(shop),
+    "hub": lambda shop, _: facts.hub(shop),
+    "start_up": lambda shop, _: startup.commands(shop),
+    "one_shot_ask": lambda shop, _: startup.one_shot(shop),
+    "ingest_rate": lambda shop, options: text.rate(shop, options.docs),
+    "ingest_growth": lambda shop, _: text.growth(shop),
+    "passage_answer": lambda shop, _: text.answering(shop),
+    "baseline": lambda _, options: options.facts and facts.against_baseline(options.facts),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--docs", type=Path, metavar="FOLDER", help="real text for the ingest rate")
+    parser.add_argument("--facts", type=Path, metavar="SET", help="a set for the baseline row")
+    parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated")
+    parser.add_argument("--scale", type=float, default=1.0, help="of every size, from 0.01 up")
+    options = parser.parse_args()
+    if options.scale < 0.01:
+        parser.error("--scale must be at least 0.01")
+    if "baseline" in (options.only or ()) and not options.facts:
+        parser.error("the baseline row needs --facts")
+    started, results = time.perf_counter(), {}
+    with tempfile.TemporaryDirectory() as scratch:
+        shop = Workshop(Path(scratch), options.scale)
+        for name in options.only or ROWS:
+            if figures := ROWS[name](shop, options):
+                results[name] = figures
+                elapsed = time.perf_counter() - started
+                print(f"{elapsed:4.0f} s  {name}: {json.dumps(figures)}", file=sys.stderr)
+    if options.only or options.scale != 1:
+        print(json.dumps(results, indent=2))
+    else:
+        draw(results, report.write("speed", results).with_suffix(".png"))
+
+
+def draw(results: dict[str, Figures], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    imported, ingested = results["import"]["triples"], results["ingest_growth"]["sentences"]
+    by_fact, by_passage = results["fact_answer"]["facts"], results["passage_answer"]["sentences"]
+    panels = [
+        ("Fact answer", "facts", "median ms", by_fact, "median_ms"),
+        ("Import", "triples", "seconds", imported, "seconds"),
+        ("Import, peak memory", "triples", "MB", imported, "peak_mb"),
+        ("Passage answer", "sentences", "median ms", by_passage, "median_ms"),
+        ("Ingest", "sentences", "seconds", ingested, "seconds"),
+        ("Ingest, peak memory with workers", "sentences", "MB", ingested, "peak_mb"),
+    ]
+    figure = Figure(figsize=(11, 6.2), layout="constrained")
+    for index, (title, counted, unit, sizes, key) in enumerate(panels, start=1):
+        axes = figure.add_subplot(2, 3, index, title=title, xlabel=counted, ylabel=unit)
+        x, y = list(map(int, sizes)), [row[key] for row in sizes.values()]
+        axes.plot(x, y, "o-", label="Hillock")
+        if title == "Import":
+            bare = [row["bare_seconds"] for row in sizes.values()]
+            axes.plot(x, bare, "s--", color="grey", label="bare SQLite insert")
+            axes.legend(fontsize="small")
+        axes.set_xscale("log")
+        axes.set_xticks(x, [f"{size:,}" for size in x])
+        if unit == "seconds":
+            axes.set_yscale("log")
+        else:
+            axes.set_ylim(0, 1.2 * max(y))
+        axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=100)
+
+
+if __name__ == "__main__":
+    main()
