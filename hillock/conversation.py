@@ -47,8 +47,7 @@ class Conversation:
                 noted = [entity for entity, kind in kinds.items() if kind in fitting]
                 if noted:
                     for rival in rivals:
-                        token = f"{referent} {rival}"
-                        self._reservoir.write(token, _RIVAL_SHARE * self._reservoir.read(token))
+                        self._reservoir.damp(f"{referent} {rival}", _RIVAL_SHARE)
                 for entity in noted[-_CANDIDATES:]:
                     self._reservoir.write(f"{referent} {entity}")
                 self._candidates[referent] = (rivals + noted)[-_CANDIDATES:]

@@ -42,7 +42,10 @@ class Registry:
     def __init__(self, definitions: Mapping[str, Mapping[str, Any]]) -> None:
         self.relations = {name: _relation(name, row) for name, row in definitions.items()}
         self._stated: dict[str, list[tuple[Relation, bool]]] = {}
+        self._ended: dict[str, list[str]] = {}
         for relation in self.relations.values():
+            for key in {wording.key for wording, _ in relation.ends}:
+                self._ended.setdefault(key, []).append(relation.name)
             for wording, backward in relation.says + relation.events:
                 flip = backward != wording.inverted
                 self._stated.setdefault(wording.key, []).append((relation, flip))
@@ -69,8 +72,7 @@ class Registry:
 
     def ended_by(self, predicate: str) -> list[str]:
         """The relations that a predicate such as "left" brings to an end."""
-        key = parse(predicate).key
-        return [r.name for r in self.relations.values() if any(w.key == key for w, _ in r.ends)]
+        return list(self._ended.get(parse(predicate).key, ()))
 
 
 def _relation(name: str, row: Mapping[str, Any]) -> Relation:

@@ -27,12 +27,14 @@ def seed(c: Connection) -> None:
 
 
 def registry(c: Connection) -> Registry:
-    return _registry(tuple(c.execute("SELECT name, definition FROM relation")))
+    # As one string, since every question reads it only to find that it is unchanged.
+    members = "SELECT group_concat(json_quote(name) || ':' || definition) FROM relation"
+    return _registry(c.execute(members).fetchone()[0] or "")
 
 
 @lru_cache(maxsize=4)
-def _registry(rows: tuple[tuple[str, str], ...]) -> Registry:
-    return Registry({name: json.loads(definition) for name, definition in rows})
+def _registry(members: str) -> Registry:
+    return Registry(json.loads("{" + members + "}"))
 
 
 def obtain(c: Connection, name: str, relation: str, inverted: bool, label: str = "") -> Predicate:

@@ -34,6 +34,10 @@ class Reservoir:
         """Set a token's activation, leaving the others as they are."""
         self.state += (activation - self.read(token)) * _pattern(token)
 
+    def damp(self, token: str, share: float) -> None:
+        """Cut a token's activation to a share of what it is."""
+        self.state += (share - 1) * self.read(token) * _pattern(token)
+
 
 @lru_cache(maxsize=128)
 def _pattern(token: str) -> NDArray[np.float32]:
