@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from hillock.language import lexicon
@@ -51,7 +52,7 @@ class Registry:
                 self._stated.setdefault(wording.key, []).append((relation, flip))
 
     def __getitem__(self, name: str) -> Relation:
-        return self.relations.get(name) or Relation(name)
+        return self.relations.get(name) or _open_relation(name)
 
     def join(self, predicate: str, measure: Kind = "") -> tuple[str, bool]:
         """A predicate's relation, and whether the predicate's subject is that relation's value."""
@@ -73,6 +74,11 @@ class Registry:
     def ended_by(self, predicate: str) -> list[str]:
         """The relations that a predicate such as "left" brings to an end."""
         return list(self._ended.get(parse(predicate).key, ()))
+
+
+@lru_cache(maxsize=4096)
+def _open_relation(name: str) -> Relation:
+    return Relation(name)
 
 
 def _relation(name: str, row: Mapping[str, Any]) -> Relation:

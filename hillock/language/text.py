@@ -34,6 +34,8 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The folded words of a text. A possessive ending is the word "'s"."""
+    if text.isascii() and text.replace(" ", "").isalpha():  # most names, and far quicker
+        return text.lower().split()
     return WORD.findall(fold(text))
 
 

@@ -40,6 +40,7 @@ class Job:
         self.pieces = self._split()
         self.received = 0
         self.failure = ""
+        self._last: list[list[Read]] = []  # the last piece is stored at once, so it need not wait
         self._spool_folder = spool_folder
         self._spool = SpooledTemporaryFile(_HELD_BYTES, dir=str(spool_folder))  # noqa: SIM115
 
@@ -48,6 +49,8 @@ class Job:
         self.received += 1
         if isinstance(outcome, str):
             self.failure = outcome
+        elif self.received == len(self.pieces):
+            self._last = outcome
         elif not self.failure:
             try:
                 pickle.dump(outcome, self._spool)
@@ -61,8 +64,9 @@ class Job:
     def parsed(self) -> Iterator[list[Read]]:
         """The sentences of each unit that needed parsing, in order."""
         self._spool.seek(0)
-        for _ in self.pieces:
+        for _ in self.pieces[:-1]:
             yield from pickle.load(self._spool)
+        yield from self._last
 
     def close(self) -> None:
         self._spool.close()

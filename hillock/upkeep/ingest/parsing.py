@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -28,6 +30,7 @@ PIECE_CHARS = 40_000  # about a second's parsing
 PARALLEL_CHARS = 600_000
 _PIECE_OVERHEAD = 500  # in characters; it bounds how many tiny files are open at once
 _WORKER_BYTES = 800_000_000
+_COLLECT_AFTER = 50_000  # new objects; by default a batch's trees are scanned again and again
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -140,7 +143,7 @@ def _workers() -> int:
 
 
 def _start_worker(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
+    """Leave Ctrl-C to the parent, do not outlive it, and load no more than parsing needs."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -150,6 +153,9 @@ def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
+    # spaCy imports torch if it can, which doubles a worker's start-up and memory for nothing.
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    gc.set_threshold(_COLLECT_AFTER)
 
 
 def _take(tagged: Iterator[tuple[T, Piece]], chars: int) -> deque[tuple[T, Piece]]:
