@@ -109,7 +109,7 @@ def _bare_insert(table: Path) -> float:
 def _with_hub(shop: Workshop, size: int, members: int) -> Memory:
     path = shop.folder / f"hub-{size}.db"
     shutil.copy(shop.imported(size).db, path)
-    rows = [(synthetic.person(number), "member_of", HUB) for number in range(members)]
+    rows = [(HUB, "supplies", synthetic.person(number)) for number in range(members)]
     table = synthetic.write_table(path.with_suffix(".tsv"), [*rows, (HUB, "based_in", _HUB_TOWN)])
     memory = Memory(path)
     memory.import_file(table)
@@ -120,11 +120,11 @@ def _of_hub(members: int) -> dict[str, list[Asked]]:
     names = [synthetic.person(n) for n in random.Random(0).choices(range(members), k=60)]
     return {
         "hub_is_named": [Asked(f"Where is {HUB} based?", _HUB_TOWN)] * len(names),
-        "hub_is_the_answer": [Asked(f"What is {name} a member of?", HUB) for name in names],
-        "yes_or_no": [Asked(f"Is {name} a member of {HUB}?", "yes") for name in names],
-        "yes_or_no_hub_first": [Asked(f"Is {HUB}'s member {name}?", "yes") for name in names],
+        "hub_is_the_answer": [Asked(f"Who supplies {name}?", HUB) for name in names],
+        "yes_or_no": [Asked(f"Is {name} supplied by {HUB}?", "yes") for name in names],
+        "yes_or_no_hub_first": [Asked(f"Does {HUB} supply {name}?", "yes") for name in names],
         # A longer list is more work at any size: this one is cut at 500 values, against 10.
-        "list_of_members": [Asked(f"Who is a member of {HUB}?", synthetic.person(0))] * 10,
+        "whole_list": [Asked(f"Who does {HUB} supply?", synthetic.person(0))] * 10,
     }
 
 

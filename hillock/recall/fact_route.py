@@ -10,7 +10,7 @@ from hillock.recall.chains import Middle
 from hillock.recall.linking import Link
 from hillock.recall.matching import Match, Matcher
 from hillock.recall.question import Token
-from hillock.store import entities
+from hillock.store import entities, facts
 
 _MAX_LINKS = 6  # names tried as the one that a question is about
 
@@ -36,14 +36,11 @@ class Found:
 
 def one_hop(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> Found:
     found = Found()
-    for link in links[:_MAX_LINKS]:
+    for link in _hub_second(matcher, words, links[:_MAX_LINKS]):
         wanted = profile.wanted(words, link)
         matches = matcher.matches(words, link, links)
-        if (
-            (wanted
-            and not any(match.sure for match in matches))
-            or (wanted == "identity"
-            and link.entities[0].kind == "person")
+        if (wanted and not any(match.sure for match in matches)) or (
+            wanted == "identity" and link.entities[0].kind == "person"
         ):
             matches = _profile(matcher, link, wanted) or matches
         if found.take(matches, link):
@@ -70,6 +67,17 @@ def two_hops(matcher: Matcher, words: tuple[Token, ...], links: list[Link], foun
                 )
             if found.take(chains.onward(matcher, words, middle, links), link):
                 return
+
+
+def _hub_second(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> list[Link]:
+    """A fact that joins two names can be found from either, so start from the one with few."""
+    if len(links) < 2 or not links[1].whole:
+        return links
+    if words[links[1].end - 1].capital or question.read(words).form == "whether":
+        hubs = (any(facts.is_hub(matcher.c, e.id) for e in link.entities) for link in links)
+        if next(hubs) and not next(hubs):
+            return [links[1], links[0], *links[2:]]
+    return links
 
 
 def _profile(matcher: Matcher, link: Link, wanted: str) -> list[Match]:

@@ -16,6 +16,12 @@ from hillock.store.predicates import Predicate
 HALF_LIFE_DAYS = 45
 FADED = 0.18
 MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
+_HUB_FACTS = 100
+_SORTED_SUPPORTS = 100  # of a fact that is stated more often, only the newest are read
+_TOLD = (
+    "passage_id IN (SELECT id FROM passage"
+    " WHERE source_id = (SELECT id FROM source WHERE name = 'user'))"
+)
 
 Qualifiers = tuple[tuple[str, Entity], ...]
 
@@ -96,16 +102,24 @@ def _select(c: Connection, where: str, *values: object) -> list[Row]:
             Entity(*row[1:6]),
             Predicate(*row[6:12]),
             Entity(*row[12:17]) if row[12] else None,
-            tuple((q[1], Entity(*q[2:])) for q in sorted(json.loads(row[17]))),
+            _qualifiers(row[17]),
             *row[18:],
         )
         for row in c.execute(f"{_SELECT} WHERE {where}", values)
     ]
 
 
+def _qualifiers(stored: str) -> Qualifiers:
+    if stored == "[]":
+        return ()
+    return tuple((q[1], Entity(*q[2:])) for q in sorted(json.loads(stored)))
+
+
 def rows(c: Connection, fact_ids: Iterable[int]) -> list[Row]:
     """The facts that still exist, in the order asked for."""
     wanted = list(fact_ids)
+    if len(wanted) == 1:
+        return _select(c, "f.id = ?", *wanted)
     found = _select(c, "f.id IN (SELECT value FROM json_each(?))", json.dumps(wanted))
     by_id = {row.id: row for row in found}
     return [by_id[fact_id] for fact_id in wanted if fact_id in by_id]
@@ -116,6 +130,13 @@ def with_predicate(
 ) -> list[Row]:
     """An entity's facts of one predicate, where `side` is "subject" or "object"."""
     return _select(c, f"{side}_id = ? AND predicate_id = ? LIMIT ?", entity_id, predicate, limit)
+
+
+def is_hub(c: Connection, entity_id: int) -> bool:
+    """Whether an entity has so many facts that another is a better place to start from."""
+    beyond = f"SELECT 1 FROM fact WHERE {{}}_id = ?1 LIMIT 1 OFFSET {_HUB_FACTS}"
+    query = f"SELECT ({beyond.format('subject')}) OR ({beyond.format('object')})"
+    return bool(c.execute(query, (entity_id,)).fetchone()[0])
 
 
 def qualified_by(c: Connection, entity_id: int, limit: int) -> list[Row]:
@@ -129,12 +150,12 @@ def current(
     """The current facts of some relations that have an entity on one side, and perhaps `other`."""
     where = (
         f"{side}_id = ? AND retired_at IS NULL AND predicate_id IN"
-        " (SELECT id FROM predicate WHERE relation IN (SELECT value FROM json_each(?)))"
+        f" (SELECT id FROM predicate WHERE relation IN ({', '.join('?' * len(relations))}))"
     )
     if other is None:
-        return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, json.dumps(relations))
+        return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, *relations)
     where += f" AND {'object' if side == 'subject' else 'subject'}_id = ?"
-    return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, json.dumps(relations), other)
+    return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, *relations, other)
 
 
 def about(c: Connection, entity_id: int, side: str, limit: int) -> list[Row]:
@@ -155,12 +176,19 @@ def told_before(c: Connection, passage_id: int) -> list[Row]:
 
 
 def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
-    """The passages that state a fact, the newest first."""
+    """The passages that state a fact: the user's first, and then the newest first."""
+    found = _supports(c, fact_id, "1", max(limit, _SORTED_SUPPORTS))
+    if len(found) >= _SORTED_SUPPORTS:  # the user's may be among the many that were not read
+        found = [*dict.fromkeys(found + _supports(c, fact_id, _TOLD, limit))]
+    return sorted(found, key=lambda support: support.kind != "user")[:limit]
+
+
+def _supports(c: Connection, fact_id: int, where: str, limit: int) -> list[Support]:
     found = c.execute(
         "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
-        " text, heading, page, position, p.added_at, s.id, kind, name, title, dated"
-        " FROM support u JOIN passage p ON p.id = passage_id JOIN source s ON s.id = source_id"
-        " WHERE fact_id = ? ORDER BY kind = 'user' DESC, passage_id DESC LIMIT ?",
+        " text, heading, page, position, p.added_at, s.id, kind, name, title, dated FROM support u"
+        " CROSS JOIN passage p ON p.id = passage_id CROSS JOIN source s ON s.id = source_id"
+        f" WHERE fact_id = ? AND {where} ORDER BY passage_id DESC LIMIT ?",
         (fact_id, limit),
     )
     return [Support(*row) for row in found]
