@@ -54,10 +54,15 @@ class Word:
         return [child for child in self.children if child.dep in deps]
 
     def kid(self, *deps: str) -> Word | None:
-        return next((child for child in self.children if child.dep in deps), None)
+        for child in self.children:  # called fifty times a sentence, so no generator
+            if child.dep in deps:
+                return child
+        return None
 
     def tree(self, *without: str) -> list[Word]:
         """This word and all below it, in order, leaving out children with these relations."""
+        if not self.children:
+            return [self]
         found, waiting = [self], [child for child in self.children if child.dep not in without]
         while waiting:
             found.append(word := waiting.pop())

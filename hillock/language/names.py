@@ -46,6 +46,7 @@ def _noun_kinds() -> dict[str, Kind]:
     return kinds | {stem(word): kind for kind in _NOUN_KINDS for word in lexicon.words(kind)}
 
 
+@lru_cache(maxsize=4096)
 def head(description: str) -> str:
     """The noun that a description is about: "key" in "the spare key to the shed"."""
     found = words(description)
@@ -56,6 +57,7 @@ def head(description: str) -> str:
     return found[-1] if found else ""
 
 
+@lru_cache(maxsize=4096)
 def kind_of(name: str, proper: bool) -> Kind:
     """The kind that a name's own words show: a title, or a noun such as "Street" or "Ltd"."""
     found = words(name)
@@ -69,6 +71,7 @@ def kind_of(name: str, proper: bool) -> Kind:
     return kind
 
 
+@lru_cache(maxsize=4096)
 def gender(name: str) -> Literal["male", "female", ""]:
     """What a pronoun, title or noun such as "aunt" says of the one it stands for."""
     marks = {*words(name)[:1], head(name)} if "'s" not in words(name) else {head(name)}
@@ -77,6 +80,7 @@ def gender(name: str) -> Literal["male", "female", ""]:
     return "male" if marks & lexicon.words("male") else ""
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """The key of a name or description in a sentence, where "the" and "my" come and go."""
     if name == USER:
