@@ -22,6 +22,7 @@ HUB, HUB_FACTS, ASSOCIATIONS = "Omnia Holdings", 50_000, 100_000
 _HUB_TOWN = synthetic.town(0)
 _FEW_FACTS = 10  # what the same name has in the memory that the hub is compared with
 _BASELINE_QUESTIONS = 100
+_INDEXES = "CREATE INDEX forward ON triple (s, p, o); CREATE INDEX backward ON triple (o, p)"
 
 
 def against_baseline(folder: Path) -> Figures:
@@ -55,9 +56,19 @@ def importing(shop: Workshop) -> Figures:
     sizes = {}
     for size in shop.fact_sizes:
         built = shop.imported(size)
-        sizes[size] = {**built.cost._asdict(), "bare_seconds": _bare_insert(built.source)}
+        sizes[size] = {
+            **built.cost._asdict(),
+            "bare_seconds": _bare_insert(built.source, indexed_first=True),
+            "bare_indexed_afterwards_seconds": _bare_insert(built.source, indexed_first=False),
+        }
     largest = sizes[shop.fact_sizes[-1]]
-    return {"triples": sizes, "ratio": ratio(largest["seconds"], largest["bare_seconds"])}
+    return {
+        "triples": sizes,
+        "ratio": ratio(largest["seconds"], largest["bare_seconds"]),
+        "ratio_indexed_afterwards": ratio(
+            largest["seconds"], largest["bare_indexed_afterwards_seconds"]
+        ),
+    }
 
 
 def answering(shop: Workshop) -> Figures:
@@ -92,15 +103,14 @@ def _growth(sizes: dict[int, Figures]) -> float:
     return ratio(sizes[max(sizes)]["median_ms"], sizes[min(sizes)]["median_ms"])
 
 
-def _bare_insert(table: Path) -> float:
-    """Seconds to read a table into SQLite, with an index from each end, in one transaction."""
+def _bare_insert(table: Path, indexed_first: bool) -> float:
+    """Seconds to read a table into SQLite, with an index from each end and as large a cache."""
     started, path = time.perf_counter(), table.with_suffix(".bare")
     with table.open(encoding="utf-8", newline="") as lines, closing(sqlite3.connect(path)) as c, c:
-        c.executescript(
-            "CREATE TABLE triple (s TEXT, p TEXT, o TEXT);"
-            "CREATE INDEX forward ON triple (s, p, o); CREATE INDEX backward ON triple (o, p)"
-        )
+        c.executescript("PRAGMA cache_size = -32000; CREATE TABLE triple (s TEXT, p TEXT, o TEXT)")
+        c.executescript(_INDEXES if indexed_first else "")
         c.executemany("INSERT INTO triple VALUES (?, ?, ?)", csv.reader(lines, delimiter="\t"))
+        c.executescript("" if indexed_first else _INDEXES)
     seconds = time.perf_counter() - started
     path.unlink()
     return round(seconds, 3)

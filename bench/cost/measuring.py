@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import subprocess
 import sys
@@ -23,6 +24,7 @@ _SAMPLE_SECONDS = 0.25
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float  # unlike `seconds`, hardly changed by other work on the machine
     peak_mb: int  # resident, summed over the process and its workers
 
 
@@ -34,7 +36,7 @@ def hillock(db: Path, *arguments: object) -> list[str]:
 
 def watched(command: Sequence[str]) -> Cost:
     """Run a command to its end."""
-    started, peak = time.perf_counter(), 0
+    started, used, peak = time.perf_counter(), _children_cpu(), 0
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
         root = psutil.Process(child.pid)
         while child.returncode is None:
@@ -45,7 +47,13 @@ def watched(command: Sequence[str]) -> Cost:
                 child.wait(_SAMPLE_SECONDS)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Cost(round(time.perf_counter() - started, 2), round(peak / 1e6))
+    seconds, cpu_seconds = time.perf_counter() - started, _children_cpu() - used
+    return Cost(round(seconds, 2), round(cpu_seconds, 2), round(peak / 1e6))
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def answer_times(

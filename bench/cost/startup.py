@@ -49,7 +49,11 @@ def commands(shop: Workshop) -> Figures:
                 for word in ("--help", "facts", "stats")
             },
         }
-    return {"facts": sizes, "slowest_seconds": max(max(row.values()) for row in sizes.values())}
+    return {
+        "facts": sizes,
+        "slowest_seconds": max(max(row.values()) for row in sizes.values()),
+        "bytecode_cached": not sys.dont_write_bytecode,  # if not, each run compiles Hillock anew
+    }
 
 
 def one_shot(shop: Workshop) -> Figures:

@@ -77,4 +77,6 @@ def _beside_spacy(folder: Path, ours: Cost, scratch: Path) -> Figures:
         "seconds": ours.seconds,
         "spacy_seconds": bare.seconds,
         "share_of_spacy_rate": ratio(bare.seconds, ours.seconds),
+        "cpu_seconds": ours.cpu_seconds,
+        "spacy_cpu_seconds": bare.cpu_seconds,
     }
