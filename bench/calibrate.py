@@ -64,7 +64,7 @@ def main() -> None:
     _TARGET.write_text(json.dumps(asdict(fitted), indent=2) + "\n", encoding="utf-8")
     trials = held_out(trials)
     gates = {gate: by_set(trials, threshold) for gate, threshold in THRESHOLDS.items()}
-    curve = {f"{step / 20:.2f}": by_set(trials, step / 20) for step in range(10, 16)}
+    curve = {f"{step / 20:.2f}": by_set(trials, step / 20) for step in range(10, 17)}
     figures = {"held_out": gates, "reliability": reliability(trials), "by_threshold": curve}
     report.write("calibration", figures)
 

@@ -81,7 +81,8 @@ def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
             [(marker, word) for word in phrases.referents(head) or [head]]
             for marker, head in alternative
         ]
-        for who, what, *rest in islice(product(subjects, objects, *choices), _MAX_READINGS):
+        rests = islice(product(*choices), _MAX_READINGS)
+        for who, what, rest in islice(product(subjects, objects, rests), _MAX_READINGS):
             values = [word for word in (what, *(word for _, word in rest)) if word]
             rejected = any(_is_rejected(word, phrases) for word in values)
             yield Clause(verb, who, list(predicate), what, _with_lifted(what, rest), rejected)
@@ -142,11 +143,11 @@ def _complements(links: list[Word], predicate: list[str]) -> tuple[Word | None, 
     direct = last.kid("dobj", "attr", "oprd", "acomp")
     holders = list(links)
     arguments: list[Argument] = []
-    if direct and direct.dep == "acomp" and (direct.kid("prep", "agent") or is_past(direct.low)):
-        if not direct.name and not direct.kid("npadvmod"):
-            predicate.append(direct.low)
-            holders.append(direct)
-            direct = None
+    adjective = direct and direct.dep == "acomp" and not direct.name and not direct.kid("npadvmod")
+    if direct and adjective and (direct.kid("prep", "agent") or is_past(direct.low)):
+        predicate.append(direct.low)
+        holders.append(direct)
+        direct = None
     for child in sorted((c for holder in holders for c in holder.children), key=lambda w: w.i):
         if child is direct or child in links:
             continue
@@ -224,7 +225,7 @@ def _fill_gap(
     return direct or noun
 
 
-def _with_lifted(what: Word | None, rest: list[Argument]) -> list[Argument]:
+def _with_lifted(what: Word | None, rest: tuple[Argument, ...]) -> list[Argument]:
     """Add the phrases that the parser hung on an object, but that qualify the whole clause."""
     found = list(rest)
     nouns = [word for word in (what, *(word for _, word in rest)) if word]

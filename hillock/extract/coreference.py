@@ -23,6 +23,7 @@ _PLURAL = ("they", "them", "their")  # these may also mean two people, or people
 _SALIENCE = {"subject": 3.0, "object": 1.5, "oblique": 0.0}
 _FADING = {"person": 1.0, "thing": 2.0, "place": 2.0}  # salience lost with each sentence
 _CLEAR_LEAD = 1.0
+_FAINT = -0.75  # such as a name after a preposition, a sentence back
 _REACH = 6  # sentences
 
 
@@ -67,6 +68,7 @@ class Context:
             best = ranked[0][1]
             rivals = [score for score, other in ranked[1:] if not _overlaps(best, other)]
             clear = not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD
+            clear = clear and ranked[0][0] > _FAINT
             return self._chosen(best, pronoun, clear and pronoun not in _PLURAL)
         earlier = self._recent(referent) if self._recent else None
         if earlier and pronoun in _PLURAL and earlier.proper:
@@ -78,6 +80,16 @@ class Context:
         ):
             return None
         return self._chosen(earlier, pronoun, True)
+
+    def company(self) -> Mention | None:
+        """The one company that the sentence before named, for "the firm"."""
+        found = {
+            m.name: m
+            for before in self._sentences[1:2]
+            for m, _ in before
+            if m.proper and m.kind == "group"
+        }
+        return next(iter(found.values())) if len(found) == 1 else None
 
     def _score(self, mention: Mention, pronoun: str, position: Position) -> float:
         if PRONOUNS[pronoun] == "person":

@@ -16,7 +16,7 @@ from hillock.extract.phrases import Phrases
 from hillock.extract.stance import Stances
 from hillock.extract.statements import Statements
 from hillock.extract.units import Unit
-from hillock.extract.words import FINITE, Line, lines
+from hillock.extract.words import FINITE, MAX_WORDS, Line, Word, lines
 from hillock.language import dates, lexicon
 from hillock.language.text import words
 
@@ -24,6 +24,7 @@ _BATCH = 64  # units parsed together
 _DATELINE = re.compile(
     rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I
 )
+_ITEM = re.compile(r"^- (.+?)[,;.]?$", re.MULTILINE)
 _LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
 
 
@@ -71,14 +72,22 @@ def _lines(block: Block) -> list[Line]:
         return []
     if block.kind != "list":
         return [_trimmed(line) for line in lines(block.text)]
-    # Read as one sentence, with commas for bullets. The lengths stay, and so do the offsets.
-    lead, _, items = block.text.partition(":\n- ")
-    flat = f"{lead}    " + items.replace("\n- ", " , ")
-    return [replace(line, text=block.text[line.offset :][: len(line.text)]) for line in lines(flat)]
+    # The lead-in and its items are read as one sentence, in which each item is one word.
+    lead = block.text.partition(":\n- ")[0]
+    *found, last = list(lines(lead)) or [Line("", 0, [])]
+    text, joined = block.text[last.offset :], last.words
+    items = list(_ITEM.finditer(text))
+    for item in items[:MAX_WORDS]:
+        if item is not items[0]:
+            joined.append(Word("and", item.start(), item.start() + 1, "and"))
+        joined.append(Word(item[1], *item.span(1), "books", item[1].istitle()))
+    for index, word in enumerate(joined):
+        word.i = index
+    return [*found, Line(text, last.offset, joined)] if items else list(lines(block.text))
 
 
 def _trimmed(line: Line) -> Line:
-    """Hide from the parser an opening such as "Correction:" or a date, which is no part of the clause."""
+    """Hide from the parser an opening that is no part of the clause: "Correction:", a date."""
     start = dateline.end() if (dateline := _DATELINE.match(line.text)) else 0
     while (lead := _LEAD_IN.match(line.text, start)) and _is_aside(lead["lead"]):
         start = lead.end()
@@ -118,8 +127,6 @@ def _read_block(
         word.tag in FINITE for line in found for word in line.words
     ):
         return [records.field(block.text)]
-    for word in (word for line in found for word in line.words if block.kind == "list"):
-        word.dep = "conj" if word.dep == "appos" else word.dep  # items, however they were parsed
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
     return [_read(line, context, not _is_quoted(block.text, line), False, day) for line in found]
 
@@ -135,7 +142,9 @@ def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | N
     stances = Stances(line, told)
     statements = Statements(phrases, stances, told)
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
-    sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
+    sentence = Sentence(
+        line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses(things=told))), doubts
+    )
     if revises := stances.revises():
         return replace(sentence, revises=revises, mentions=phrases.mentions())
     return sentence

@@ -47,11 +47,13 @@ class Phrases:
         self._find_names()
         self._resolve_pronouns()
 
-    def glosses(self) -> list[tuple[int, int, str]]:
+    def glosses(self, things: bool = False) -> list[tuple[int, int, str]]:
+        """What its pronouns stand for. In long prose a guess at "it" misleads more than it helps."""
         return [
             (word.start, word.end, mention.name + ("'s" if word.dep == "poss" else ""))
             for word, mention in self._resolved.items()
-            if mention and PRONOUNS[word.low] == "person" and mention.proper
+            if mention and word.low in PRONOUNS and word.low != "there"
+            if things or (PRONOUNS[word.low] == "person" and mention.proper)
             if word not in self.guessed
         ]
 
@@ -316,6 +318,13 @@ class Phrases:
                 found = None if empty else self._context.resolve(word.low, unlike)
                 self._resolved[word] = found and found.mention
                 self.guessed += [word] if found and not found.sure else []
+            elif (
+                word.low in ("firm", "company")
+                and word.dep in SUBJECTS
+                and self.written(word).lower() == f"the {word.low}"
+            ):
+                if not word.kid("appos") and (company := self._context.company()):
+                    self._resolved[word] = company
             elif not is_noun(word) or word in self._named:
                 continue
             described = next((noun for name, noun in self.pairs if name is word), None)

@@ -52,6 +52,7 @@ class Stances:
         self._plain = fold(line.text)
         lows = {word.low for word in line.words if not word.name}
         self._doubtful = bool(lows & lexicon.words("doubt") or _any_of("doubt").search(self._plain))
+        self._unsettled = bool(_any_of("unsettled").search(self._plain))
         self._lows = lows
 
     def why_not(self, verb: Word) -> str:
@@ -112,7 +113,9 @@ class Stances:
             "conditional"
         ):
             return True
-        if self._doubtful and (self._told or modals or self._has_doubt(verb)):
+        if self._unsettled:
+            return True
+        if self._doubtful and (self._told or "may" in modals or self._has_doubt(verb)):
             return True
         if "might" in modals or (self._told and modals & {"may", "could", "would"} and not denied):
             return True
@@ -127,10 +130,7 @@ class Stances:
         return self._is_reported(verb)
 
     def _has_doubt(self, verb: Word) -> bool:
-        near = [
-            *verb.kids("advmod", "prep"),
-            *((verb.head, *verb.head.children) if verb.head else ()),
-        ]
+        near = filter(None, (verb.head, *verb.kids("advmod", "prep")))
         return any(word.low in lexicon.words("doubt") for word in near)
 
     def _is_reported(self, verb: Word) -> bool:
@@ -180,7 +180,7 @@ class Stances:
 
     def revises(self) -> Literal["retracts", "corrects", "updates", ""]:
         """Whether something told is marked as changing what was told before."""
-        if not self._told or self._doubtful:
+        if not self._told or self._doubtful or self._unsettled:
             return ""
         retracts = _any_of("retracts").search(self._plain)
         if retracts and not re.search(
@@ -195,23 +195,15 @@ class Stances:
 
     def doubts(self, verbs: list[Word]) -> list[tuple[int, int, str]]:
         """The stretches of the sentence that state nothing as true today."""
-        found = []
+        found = [(0, len(self._line.text), "hedged")] if self._unsettled else []
         for verb in verbs:
             if why := self.why_not(verb):
                 apart = ["conj", "cc", "advcl", "parataxis", "punct", "mark"]
                 words = set(verb.tree(*apart))
                 for word in list(words):
-                    aside = word.dep in ("relcl", "appos") or (
-                        word.dep == "ccomp" and word.i < verb.i
-                    )
-                    if (
-                        (aside
-                        and word is not verb
-                        and why != "hedged")
-                        or (aside
-                        and word.dep == "ccomp"
-                        and word is not verb)
-                    ):
+                    aside = word.dep in ("relcl", "appos") and why != "hedged"
+                    spliced = word.dep == "ccomp" and word.i < verb.i
+                    if (aside or spliced) and word is not verb:
                         words -= set(word.tree())
                 found += [(start, end, why) for start, end in _stretches(words)]
         return found

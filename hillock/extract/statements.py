@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hillock.extract.claims import Claim, Mention
+from hillock.extract.claims import Claim, Cue, Mention
 from hillock.extract.clauses import Clause, clauses, is_predicate
 from hillock.extract.normal_form import equated, normalised
 from hillock.extract.phrases import Phrases, is_definite
@@ -23,7 +24,7 @@ class Statements:
         self._phrases, self._told, self._line = phrases, told, phrases.line
         self._stances = stances
         self._verbs = [word for word in self._line.words if is_predicate(word)]
-        self._confidence = round(min(1.0, _PLAIN_WORDS / len(self._line.words)) ** 0.5, 2)
+        self._plainness = round(math.sqrt(min(1.0, _PLAIN_WORDS / len(self._line.words))), 2)
 
     def doubts(self) -> list[tuple[int, int, str]]:
         others = [
@@ -49,76 +50,84 @@ class Statements:
 
     def _of_clause(self, clause: Clause) -> Iterator[Claim]:
         phrases, verb = self._phrases, clause.verb
-        subject = (
-            phrases.mention(clause.subject, whole=True)
-            if clause.subject
-            else Mention(USER, "person")
+        copular = clause.object is not None and clause.predicate[-1] in lexicon.words("be")
+        clause = self._with_object(clause)
+        subject, value = (
+            self._side(clause.subject) or Mention(USER, "person"),
+            self._side(clause.object),
         )
-        predicate, value_word, arguments = clause.predicate, clause.object, list(clause.arguments)
-        said = next(
-            (c for c in verb.kids("ccomp") if c.i > verb.i or verb.stem in lexicon.stems("unsure")),
-            None,
-        )
-        if value_word is None and said and predicate[-1] not in lexicon.words("be"):
-            value_word = said  # "E4 means that the coil is frozen"
-        elif value_word is None and arguments:
-            marker, value_word = arguments.pop(self._main(clause))
-            if value_word.low == "there" and (place := phrases.mention(value_word)):
-                marker = "at" if place.kind == "group" else "in"
-            predicate = [*predicate, marker] if marker else predicate
-        if value_word and (inner := self._classified(value_word)):
-            predicate, value_word = (
-                [*predicate, "the", value_word.low, "of"],
-                phrases.named(inner)[0],
-            )
-        copular = clause.object is not None and predicate[-1] in lexicon.words("be")
-        value = value_word and (
-            phrases.literal
-            if value_word.tag[:2] == "VB" and not value_word.name
-            else phrases.mention
-        )(value_word)
-        understood = subject is not None and (value is not None or value_word is None)
-        subject = subject or phrases.literal(clause.subject or verb)
-        value = value or (value_word and phrases.literal(value_word))
-        if value and value.name == subject.name:
+        light = clause.predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")
+        if (value is None and light) or (value and value.name == subject.name):
             return
-        if value is None and (
-            predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")
+        if (
+            subject.name == USER
+            and verb.stem in lexicon.stems("unsure")
+            and self._stances.revises()
         ):
-            return
-        qualifiers = tuple((m, found) for m, word in arguments if (found := phrases.mention(word)))
-        spoken = [verb, *(w for w in (value_word, *(word for _, word in arguments)) if w)]
-        mentions = [m for m in (value, *(found for _, found in qualifiers)) if m]
-        start = min(
-            verb.start,
-            subject.start if clause.subject and clause.subject.head is verb else verb.start,
+            return  # "I said Monday, but ..." is talk about the memory, not something to keep
+        qualifiers = tuple(
+            (marker, found) for marker, word in clause.arguments if (found := phrases.mention(word))
         )
+        mentions = [m for m in (value, *(found for _, found in qualifiers)) if m]
+        own_subject = clause.subject is not None and clause.subject.head is verb
         claim = Claim(
             subject,
-            " ".join(predicate),
+            " ".join(clause.predicate),
             value,
             qualifiers,
-            self._stance(clause, qualifiers, value),
+            self._stance(clause, mentions),
             self._stances.cue(verb),
-            start,
-            max(verb.end, *(mention.end for mention in mentions), start),
-            self._written(clause, predicate, value_word, arguments),
-            round(
-                understood
-                * self._confidence
-                * (0.7 if self._is_restricted(clause, spoken) else 1.0),
-                2,
-            ),
+            min(verb.start, subject.start) if own_subject else verb.start,
+            max([verb.end, *(mention.end for mention in mentions)]),
+            self._written(clause),
+            self._confidence(clause),
         )
-        if copular and value_word and clause.subject:
+        if copular and clause.object and clause.subject:
             if clause.subject.kid("relcl") and not clause.subject.name:
                 return  # its relative clause has said it all
-            whole = phrases.mention(value_word, whole=True)
-            adjective = value_word.dep == "acomp" and not value_word.name
-            definite = is_definite(value_word) and not value_word.kid("relcl", "acl")
-            stands_in = clause.subject.tag == "PRP"
-            claim = equated(claim, whole if definite else None, adjective, stands_in)
+            noun = clause.object
+            definite = is_definite(noun) and not noun.kid("relcl", "acl")
+            role = phrases.mention(noun, whole=True) if definite else None
+            adjective = noun.dep == "acomp" and not noun.name
+            claim = equated(claim, role, adjective, pronoun=clause.subject.tag == "PRP")
         yield from normalised(claim)
+
+    def _with_object(self, clause: Clause) -> Clause:
+        """Give a clause with no direct object one: what was said, or its main argument."""
+        verb, predicate, value = clause.verb, clause.predicate, clause.object
+        arguments = list(clause.arguments)
+        reports = verb.stem in lexicon.stems("unsure")
+        said = next((part for part in verb.kids("ccomp") if part.i > verb.i or reports), None)
+        if value is None and said and predicate[-1] not in lexicon.words("be"):
+            value = said  # "E4 means that the coil is frozen"
+        elif value is None and arguments:
+            marker, value = arguments.pop(self._main(clause))
+            if value.low == "there" and (place := self._phrases.mention(value)):
+                marker = "at" if place.kind == "group" else "in"
+            predicate = [*predicate, marker] if marker else predicate
+        if value and (inner := _classified(value)):
+            predicate = [*predicate, "the", value.low, "of"]
+            value = self._phrases.named(inner)[0]
+        return replace(clause, predicate=predicate, object=value, arguments=arguments)
+
+    def _side(self, word: Word | None) -> Mention | None:
+        """A subject or object. A clause, or a pronoun that nothing explains, stays as written."""
+        if word is None:
+            return None
+        is_clause = word.tag.startswith("VB") and not word.name
+        whole = word.dep in SUBJECTS
+        return (not is_clause and self._phrases.mention(word, whole)) or self._phrases.literal(word)
+
+    def _confidence(self, clause: Clause) -> float:
+        """Lower where the sentence limits the claim in a way that the claim does not carry."""
+        sides = [word for word in (clause.subject, clause.object) if word]
+        if any(self._phrases.mention(word) is None for word in sides):
+            return 0.0
+        nouns = [w for w in (*sides, *(word for _, word in clause.arguments)) if not w.name]
+        limited = any(c is not clause.verb for noun in nouns for c in noun.kids("relcl", "acl"))
+        guessed = any(part in self._phrases.guessed for n in nouns for part in n.tree("relcl"))
+        continued = not self._told and clause.verb.kid("advcl", "ccomp", "xcomp") is not None
+        return round(self._plainness * (0.7 if limited or guessed or continued else 1.0), 2)
 
     def _main(self, clause: Clause) -> int:
         """Which argument serves as the object: the doer, else the first that is not a time."""
@@ -135,59 +144,30 @@ class Statements:
 
         return min(range(len(clause.arguments)), key=rank)
 
-    def _classified(self, word: Word) -> Word | None:
-        """The "Tarn" of "the city of Tarn"."""
-        article = word.kid("det")
-        if word.low not in lexicon.words("classifier") or not article or article.low != "the":
-            return None
-        of = [o for prep in word.kids("prep") if prep.low == "of" for o in prep.kids("pobj")]
-        copular = word.dep == "attr"  # "Arabic is the language of Oman" names no language Oman
-        return of[0] if of and not copular and article.i + 1 == word.i else None
-
-    def _stance(
-        self, clause: Clause, qualifiers: tuple[tuple[str, Mention], ...], value: Mention | None
-    ) -> Stance:
+    def _stance(self, clause: Clause, values: list[Mention]) -> Stance:
         why = self._stances.why_not(clause.verb)
-        dated = any(m and m.kind == "date" for m in (value, *(found for _, found in qualifiers)))
+        dated = any(value.kind == "date" for value in values)
         foretold = self._told and "will" in clause.predicate and not dated and why != "denied"
         if why == "hedged" or foretold or self._stances.is_conditional(clause.verb):
             return "hedged"
         return "denied" if why == "denied" or clause.rejected else "affirmed"
 
-    def _is_restricted(self, clause: Clause, spoken: list[Word]) -> bool:
-        """Whether the sentence limits the claim in a way that the claim does not carry."""
-        nouns = [word for word in (clause.subject, *spoken[1:]) if word and not word.name]
-        limited = any(c is not clause.verb for noun in nouns for c in noun.kids("relcl", "acl"))
-        guessed = any(
-            part in self._phrases.guessed for noun in nouns for part in noun.tree("relcl")
-        )
-        return (
-            limited or guessed or (clause.verb.kid("advcl", "ccomp") is not None and not self._told)
-        )
-
-    def _written(
-        self,
-        clause: Clause,
-        predicate: list[str],
-        value: Word | None,
-        arguments: list[tuple[str, Word]],
-    ) -> tuple[str, ...]:
-        phrases = self._phrases
-        subject = phrases.written(clause.subject) if clause.subject else ""
-        text = phrases.written(value) if value else ""
-        negation = [word.text for word in clause.verb.kids("neg")]
-        inside = set(value.tree()) if value else set()
+    def _written(self, clause: Clause) -> tuple[str, ...]:
+        """The claim's subject, predicate, object and qualifiers in the sentence's own words."""
+        written, verb = self._phrases.written, clause.verb
+        inside = set(clause.object.tree()) if clause.object else set()
         rest = []
-        for marker, word in arguments:
+        for marker, word in clause.arguments:
             if word not in inside:
-                rest.append(f"{marker} {phrases.written(word)}".strip())
+                rest.append(f"{marker} {written(word)}".strip())
                 inside |= set(word.tree())
         rest += [
-            phrases.literal(c).name
-            for c in clause.verb.kids("advcl")
-            if c.kid("aux") and not c.kid("nsubj", "nsubjpass")
+            written(aim) for aim in verb.kids("advcl") if aim.kid("aux") and not aim.kid(*SUBJECTS)
         ]
-        return subject, " ".join([*predicate[:1], *negation, *predicate[1:]]), text, *rest
+        first, *others = clause.predicate
+        predicate = " ".join([first, *(word.text for word in verb.kids("neg")), *others])
+        subject, value = (written(word) if word else "" for word in (clause.subject, clause.object))
+        return subject, predicate, value, *rest
 
     def _of_appositions(self) -> Iterator[Claim]:
         for name_word, noun in self._phrases.pairs:
@@ -197,9 +177,9 @@ class Statements:
                 continue
             start, end = min(name.start, whole.start), max(name.end, whole.end)
             words = (self._phrases.written(name_word), "is", self._phrases.written(noun))
-            cue = "adds" if noun.tag == "NNS" or whole.owner is None else ""
+            cue: Cue = "adds" if noun.tag == "NNS" or whole.owner is None else ""
             claim = Claim(
-                name, "is", description, (), "affirmed", cue, start, end, words, self._confidence
+                name, "is", description, (), "affirmed", cue, start, end, words, self._plainness
             )
             holder = noun.head.kid("nsubj") if noun.head and noun.dep == "dobj" else None
             if holder and noun.head and noun.head.low in lexicon.words("have"):
@@ -214,3 +194,13 @@ class Statements:
             elif description.kind not in MEASURES:
                 titled = is_definite(noun) and (whole.owner or noun.name) and not noun.kid("relcl")
                 yield equated(claim, whole if titled else None, False)
+
+
+def _classified(word: Word) -> Word | None:
+    """The "Tarn" of "the city of Tarn"."""
+    article = word.kid("det")
+    if word.low not in lexicon.words("classifier") or not article or article.low != "the":
+        return None
+    of = [o for prep in word.kids("prep") if prep.low == "of" for o in prep.kids("pobj")]
+    copular = word.dep == "attr"  # "Arabic is the language of Oman" names no language Oman
+    return of[0] if of and not copular and article.i + 1 == word.i else None

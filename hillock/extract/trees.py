@@ -43,15 +43,13 @@ def _parse(sentences: Sequence[Line]) -> None:
     from spacy.tokens import Doc
 
     nlp = parser.load()
-    docs = (
-        Doc(
-            nlp.vocab,
-            [word.stand_in for word in line.words] + ["."] * (line.words[-1].text[-1:].isalnum()),
-            sent_starts=[True]
-            + [False] * (len(line.words) - 1 + line.words[-1].text[-1:].isalnum()),
-        )
-        for line in sentences
-    )
+
+    def as_doc(line: Line) -> Doc:
+        shown = [word.stand_in for word in line.words]
+        shown += ["."] * shown[-1][-1:].isalnum()  # the parser does worse without a full stop
+        return Doc(nlp.vocab, shown, sent_starts=[at == 0 for at in range(len(shown))])
+
+    docs = map(as_doc, sentences)
     unused = [name for name in nlp.pipe_names if name not in ("tok2vec", "tagger", "parser")]
     for line, doc in zip(sentences, nlp.pipe(docs, disable=unused, batch_size=_BATCH), strict=True):
         for word in line.words:

@@ -10,11 +10,11 @@ from hillock.documents.document import Block
 Unit = tuple[Block, ...]
 
 _MAX_BLOCKS = 12  # an edit has its whole run parsed again
-_LEANS_BACK = re.compile(r"^(?:[^.!?]{0,60}\b)?(?:he|she|his|her|it|its)\b", re.I)
+_LEANS_BACK = re.compile(r"(?:[^.!?]{0,60}\b)?its?\b|.{0,150}\b(?:he|she|his|her)\b", re.I)
 
 
 def units(blocks: Iterable[Block]) -> list[Unit]:
-    """A block that opens with a pronoun stays with the one before it."""
+    """A block that soon uses a pronoun stays with the one before it."""
     found: list[Unit] = []
     for block in blocks:
         if found and len(found[-1]) < _MAX_BLOCKS and _LEANS_BACK.match(block.text):

@@ -173,14 +173,13 @@ def _with_names(text: str, found: list[Word]) -> list[Word]:
         last = _name_end(found, at)
         start, end = found[at].start, found[last].end
         word = Word(" ".join(text[start:end].split()), start, end, "Johnson", name=True)
-        if last == at and not found[at].name and embedder.is_word(word.low):
-            word.stand_in = word.text  # "Polish" and "Monday" tell the parser something
-            word.date = word.low.removesuffix("s") in dates.WEEKDAYS or (
-                word.low in dates.MONTHS
-                and at > 0
-                and found[at - 1].low in lexicon.words("preposition")
-            )
+        if last == at and not found[at].name:
+            after_preposition = at > 0 and found[at - 1].low in lexicon.words("preposition")
+            month = word.low in dates.MONTHS and after_preposition
+            word.date = month or word.low.removesuffix("s") in dates.WEEKDAYS
             word.name = not word.date
+            if word.date or embedder.is_word(word.low):
+                word.stand_in = word.text  # "Polish" and "Monday" tell the parser something
         merged.append(word)
         at = last + 1
     return merged
@@ -226,11 +225,8 @@ def _opens_name(found: list[Word]) -> bool:
     if first.name or first.low in lexicon.words("male", "female", "title"):
         return True
     common = embedder.is_word(first.low) or embedder.is_word(first.stem)
-    verbal = (
-        (len(first.low) > 3
-        and first.low.endswith(("ed", "ing", "ly")))
-        or (is_past(first.low)
-        and first.low in lexicon.base_forms())
+    verbal = (len(first.low) > 3 and first.low.endswith(("ed", "ing", "ly"))) or (
+        is_past(first.low) and first.low in lexicon.base_forms()
     )
     if runs_on:
         return not (common and verbal) or _is_subject_name(found)

@@ -84,7 +84,7 @@ def _rivals(c: Connection, fact: Row, cue: str, registry: Registry) -> list[tupl
     if count == "one" or cue in ("corrects", "updates", "ends") or fact.object is None:
         others = sorted({*others, *related(c, fact, registry, same_value=False)})
     judged = [(old, rivalry.conflict(fact, old, cue, registry)) for old in others]
-    found = [(old, conflict) for old, conflict in judged if conflict]
+    found = [pair for pair in judged if pair[1]]
     choices = [old for old, conflict in found if conflict != "contradiction"]
     if count != "one" and len(choices) > 1:  # the cue does not say which of them it replaces
         return [(old, "doubt" if old in choices else conflict) for old, conflict in found]
@@ -104,9 +104,9 @@ def _winner(
     kinds = ours[0].kind, theirs[0].kind
     if kinds.count("user") == 1:
         return new if kinds[0] == "user" else old
-    if new.held_from and old.held_from and new.held_from != old.held_from:
-        if ours[0].cue != "corrects":
-            return new if new.held_from > old.held_from else old
+    dated = new.held_from != old.held_from and ours[0].cue != "corrects"
+    if dated and new.held_from and old.held_from:
+        return new if new.held_from > old.held_from else old
     if kinds in (("user", "user"), ("agent", "agent")):
         return new if (ours[0].passage_id, new.id) > (theirs[0].passage_id, old.id) else old
     for mine in ours:

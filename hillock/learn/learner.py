@@ -128,7 +128,7 @@ class Learner:
         relation, inverted = self._registry.join(claim.predicate, measure)
         kinds = self._registry[relation].kinds
         subject = self._who.entity(claim.subject, kinds[inverted], subject=True)
-        value = claim.object and self._who.entity(claim.object, kinds[not inverted])
+        value = self._who.entity(claim.object, kinds[not inverted]) if claim.object else None
         qualifiers = tuple((marker, self._who.entity(item)) for marker, item in claim.qualifiers)
         predicate = predicates.obtain(self._c, claim.predicate, relation, inverted)
         draft = Row(

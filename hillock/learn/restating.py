@@ -47,12 +47,8 @@ class Restater:
             return replace(claim, subject=owner, predicate=f"'s {noun}")
         known = self._who.known(owner)
         holder = known and self._who.holder(known, noun)
-        if (
-            (holder
-            and wording.head != ("be",))
-            or (holder
-            and wording.object in lexicon.words("locative"))
-        ):
+        # "My dentist is Ada" says who it is; anything else is said of that person.
+        if holder and (wording.head != ("be",) or wording.object in lexicon.words("locative")):
             return replace(claim, subject=_mention(holder, claim.subject))
         return claim
 
@@ -84,15 +80,10 @@ class Restater:
             for fact in facts.about(self._c, owner.id, "subject", _LOOKED_AT):
                 wording = parse(fact.predicate.name)
                 alike = wording.head == tuple(terms(noun)) and (wording.noun or self._told)
-                if (
-                    fact.object
-                    and not wording.past
-                    and (alike or fact.predicate.relation == relation)
-                ):
-                    if (fact.object.kind in MEASURES) == bool(_measure(claim)):
-                        subject = _mention(owner, claim.subject)
-                        name = fact.predicate.name if alike else f"'s {noun}"
-                        return replace(claim, subject=subject, predicate=name)
+                fits = fact.object and (fact.object.kind in MEASURES) == bool(_measure(claim))
+                if fits and not wording.past and (alike or fact.predicate.relation == relation):
+                    name = fact.predicate.name if alike else f"'s {noun}"
+                    return replace(claim, subject=_mention(owner, claim.subject), predicate=name)
         return claim
 
     def _shortened(self, claim: Claim) -> Claim:

@@ -135,8 +135,7 @@ def _is_glue(words: tuple[Token, ...], at: int, start: int) -> bool:
     )
     return (
         fronted
-        or (word.low in _RELATIVES
-        and not word.capital)
+        or (word.low in _RELATIVES and not word.capital)
         or (at == start and word.among("determiner"))
     )
 

@@ -82,9 +82,9 @@ def _said(asked: Asked, among: set[int], stems: frozenset[str]) -> set[int]:
 def _naming(asked: Asked, left: set[int], entity: Entity, named: dict[int, Link]) -> range | None:
     """The words with which the question names an entity, if it does."""
     free = left - set(asked.typed)
-    if (link := named.get(entity.id)) and free.intersection(link.span):
-        if entity.kind not in MEASURES or link.whole:
-            return link.span
+    link = named.get(entity.id)
+    if link and free.intersection(link.span) and (link.whole or entity.kind not in MEASURES):
+        return link.span
     if entity.name == USER:
         return None
     if entity.kind in MEASURES:

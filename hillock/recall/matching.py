@@ -263,7 +263,9 @@ class Matcher:
                 tier,
                 counted=counted,
             )
-        elif (match := self._yes_or_no(fact, supports, found, sure, tier, dated)) is None:  # type: ignore[assignment]
+        elif polar := self._yes_or_no(fact, supports, found, sure, tier, dated):
+            match = polar
+        else:
             return None
         label = _label(anchor.entity, anchor.side, fact.predicate)
         self.trace.weighed[label] = self.trace.weighed[label][0], "passed"

@@ -11,6 +11,7 @@ from hillock.language.text import terms
 from hillock.recall import answering, fact_route, question
 from hillock.recall.chains import Middle
 from hillock.recall.fact_route import Found
+from hillock.recall.frames import frames
 from hillock.recall.linking import Link
 from hillock.recall.matching import Match, Matcher
 from hillock.recall.question import Token
@@ -54,10 +55,9 @@ class PassageRoute:
     def _is_description(self, middle: Middle) -> bool:
         """Whether a phrase picks out one named thing, and is not itself what is asked for."""
         first = self._words[middle.link.start]
-        opens = (
-            first.low in ("the", "my", "our")
-            or (middle.link.start not in self._asked.typed
-            and "'s" in (w.low for w in self._words[middle.link.start : middle.link.end]))
+        opens = first.low in ("the", "my", "our") or (
+            middle.link.start not in self._asked.typed
+            and "'s" in (w.low for w in self._words[middle.link.start : middle.link.end])
         )
         rest = self._asked.content - set(middle.link.span) - set(self._asked.typed)
         return (
@@ -116,8 +116,10 @@ class PassageRoute:
             in text
             if not name.islower()
         )
-        kind = self._asked.kind if self._asked.kind in ("person", "place", "date", "amount") else ""
-        query = Query(text, self._asked.form == "whether", kind, names, self._barred())
+        sortal = any(self._words[at].among("sortal") for at in self._asked.typed)
+        kind = "" if sortal or self._asked.kind == "group" else self._asked.kind
+        barred = self._barred() + self._other_events()
+        query = Query(text, self._asked.form == "whether", kind, names, barred)
         return route.answer(self._matcher.c, query, gate)
 
     def _barred(self) -> tuple[tuple[int, int, int], ...]:
@@ -139,6 +141,33 @@ class PassageRoute:
                 ]
                 or matcher.rows(entity, side, predicate)
             )[:_BARRED_FACTS]
+            for support in facts.supports(matcher.c, fact.id)
+            if support.confidence >= 0.8
+        )
+
+    def _other_events(self) -> tuple[tuple[int, int, int], ...]:
+        """The places and dates that facts give for another event than the one asked about.
+
+        A reader takes "grew up in Tarn" for an answer to "Where was she born?".
+        """
+        matcher, asked = self._matcher, self._asked
+        verbs = {
+            wording.head
+            for relation in matcher.registry.relations.values()
+            if relation.values == "one" and relation.kinds[0] == "person"
+            for wording, _ in relation.says
+            if not wording.noun and {w.stem for w in asked.words}.issuperset(wording.head)
+        }
+        if not verbs or asked.kind not in ("place", "date"):
+            return ()
+        return tuple(
+            (support.passage_id, support.value_start, support.value_end)
+            for link in self._links[:1]
+            for fact in facts.about(matcher.c, link.entities[0].id, "subject", _BARRED_FACTS)
+            if not any(
+                f.wording.head in (*verbs, ("be",))
+                for f in frames(fact.predicate, matcher.registry)
+            )
             for support in facts.supports(matcher.c, fact.id)
             if support.confidence >= 0.8
         )

@@ -5,6 +5,7 @@ No parser is used: one is slow to load, and misreads lower-case questions that h
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ from hillock.language.wording import is_past
 Form = Literal["who", "what", "where", "when", "much", "many", "how", "why", "whether", "terse"]
 _FORMS: dict[str, Form] = {"who": "who", "whom": "who", "whose": "who", "where": "where"}
 _FORMS |= {"when": "when", "why": "why", "how": "how"}
+_HOW: dict[str, Form] = {"much": "much", "many": "many"}
 _KINDS: dict[Form, Kind] = {"who": "person", "where": "place", "when": "date"}
 _KINDS |= {"much": "amount", "many": "amount"}
 
@@ -66,8 +68,14 @@ class Asked:
 
     @property
     def kind(self) -> Kind:
-        named = (noun_kind(self.words[index].low) for index in reversed(self.typed))
-        return _KINDS.get(self.form) or next(filter(None, named), "")
+        return _KINDS.get(self.form) or self.kind_named(reversed(self.typed))
+
+    def kind_named(self, places: Iterable[int]) -> Kind:
+        """The first kind that any of these words names."""
+        for at in places:
+            if kind := noun_kind(self.words[at].low):
+                return kind
+        return ""
 
     def has(self, *lows: str) -> bool:
         return not self.lows.isdisjoint(lows)
@@ -84,7 +92,7 @@ def read(words: tuple[Token, ...]) -> Asked:
     else:
         form = "terse" if at is None else _FORMS.get(words[at].low, "what")
     if at is not None and form == "how" and at + 1 < len(words):
-        form = {"much": "much", "many": "many"}.get(words[at + 1].low, form)  # type: ignore[assignment]
+        form = _HOW.get(words[at + 1].low, form)
         at += form != "how"
     typed = range(0) if at is None or form in ("who", "where", "when") else _typed(words, at + 1)
     idle = {

@@ -38,8 +38,9 @@ def value(asked: Asked, hit: Hit, fact: Row, found: Cover) -> Value | None:
         if not (at and asked.words[at - 1].low in ("this", "last", "next", "a", "per", "each"))
         if names.noun_kind(asked.words[at].low) in ("date", "amount", "place")
     ]
-    kinds = (names.noun_kind(asked.words[at].low) for at in (*typed[::-1], *loose))
-    kind = asked.kind if asked.form not in ("what", "terse") else next(filter(None, kinds), "")
+    kind = (
+        asked.kind_named((*typed[::-1], *loose)) if asked.form in ("what", "terse") else asked.kind
+    )
     if asked.form == "how":
         kind = "amount" if asked.typed else ""
     slot = _slot(asked, hit, found, kind, {asked.words[at].low for at in (*typed, *loose)})
@@ -114,6 +115,8 @@ def _slot(asked: Asked, hit: Hit, found: Cover, kind: Kind, nouns: set[str]) -> 
         if not hit.frame.wording.noun and kind == "place":
             wanted = ["in", "at"]
     elif marker and not (marker in lexicon.words("locative") and asked.form == "where"):
+        if asked.form == "who":  # "who did it act on" is not asking for a place "at"
+            return next((s for s in free if s.role == marker), None)
         wanted = [marker]
     elif asked.form == "where":
         wanted = [*lexicon.words("locative"), "to"]

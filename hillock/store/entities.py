@@ -80,7 +80,8 @@ def choices(found: Iterable[Entity]) -> str:
 def complete(c: Connection, prefix: str, limit: int) -> list[str]:
     rows = c.execute(
         "SELECT DISTINCT name FROM alias JOIN entity ON id = entity_id"
-        " WHERE key >= ?1 AND key < ?1 || char(1114111) AND kind NOT IN ('date', 'amount') LIMIT ?2",
+        " WHERE key >= ?1 AND key < ?1 || char(1114111)"
+        " AND kind NOT IN ('date', 'amount') LIMIT ?2",
         (name_key(prefix), limit),
     )
     return [name for (name,) in rows]

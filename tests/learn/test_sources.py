@@ -57,7 +57,8 @@ def test_a_quoted_i_is_not_the_user(memory, read, text):
 def test_a_table_row_answers_by_its_columns(memory, read):
     read(
         "huts.md",
-        "| Hut | Site warden | Beds | Opened |\n|---|---|---|---|\n| Tarn | Ivo Kell | 12 | 1990 |\n| Vesk | Pia Roe | 30 | 2005 |\n",
+        "| Hut | Site warden | Beds | Opened |\n|---|---|---|---|\n"
+        "| Tarn | Ivo Kell | 12 | 1990 |\n| Vesk | Pia Roe | 30 | 2005 |\n",
     )
     for question, expected in [
         ("Who is the warden of Vesk?", "Pia Roe"),

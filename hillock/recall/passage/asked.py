@@ -30,7 +30,8 @@ class Asked:
 
     @property
     def negated(self) -> bool:
-        return not listed("negation").isdisjoint(self.words)
+        refusing = not lexicon.stems("refusing").isdisjoint(map(stem, self.words))
+        return refusing or not listed("negation").isdisjoint(self.words)
 
     @property
     def asks_past(self) -> bool:

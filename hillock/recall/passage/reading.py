@@ -15,7 +15,7 @@ from hillock.store.sentences import Passage
 
 _FURTHER_WINDOWS = 2
 _FURTHER_RELEVANCE = 4.0  # how far behind the best a sentence may rank and still be read
-_LEAST_MARGIN = -3.0  # below this no other signal has rescued a span
+LEAST_MARGIN = -3.0  # below this no other signal has rescued a span
 
 
 def rounds(c: Connection, asked: Asked, hits: list[Hit]) -> Iterator[list[Finding]]:
@@ -54,7 +54,7 @@ def _findings(
     relevance = {hit.passage.id: hit.relevance for hit in hits}
     for passage, start, end in window.places:
         best = reading.best(start, end)
-        if best is None or best[2] < _LEAST_MARGIN:
+        if best is None or best[2] < LEAST_MARGIN:
             continue
         if passage.id not in relevance:
             text = lead_in(passage) + glossed(passage)

@@ -17,7 +17,7 @@ from hillock.store.sentences import Passage
 PARAGRAPH = (4, 2)  # the sentences before and after one that count as its context
 
 _POOL = 30  # from each index
-_SHORTLIST = 7  # for the ranker
+_SHORTLIST = 10  # for the ranker
 _FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
 _MEANING_WEIGHT = 0.7
 _CONTEXT_WEIGHT = 0.5

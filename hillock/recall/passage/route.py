@@ -33,9 +33,9 @@ class _Judged:
     finding: Finding
     values: tuple[str, ...]
     signals: dict[str, float]
-    confidence: float
     veto: str | None
     promise: float  # of its sentence, as retrieval saw it
+    confidence: float = 0.0
 
     @property
     def rank(self) -> tuple[bool, float]:
@@ -66,6 +66,7 @@ def answer(c: Connection, query: Query, gate: Gate) -> Evidence | Refusal:
     asked = analyse(query, tidied(query.text, [best.heading, reading.paragraph(c, best)]))
     judge = _judge_yes_no if query.yes_no else _judge_open
     judged = sorted(judge(c, asked, hits, rarity), key=lambda one: one.rank, reverse=True)
+    judged = [_against_rivals(one, judged) for one in judged]
     threshold = calibration().thresholds[gate]
     if judged and judged[0].veto is None and judged[0].confidence >= threshold:
         return _evidence(query, judged, threshold)
@@ -109,7 +110,18 @@ def _judge(finding: Finding, hits: list[Hit], rarity: Rarity) -> _Judged:
     values = tuple(part.span.text.strip(" ,;:") for part in standing)
     context = rarity.share(set(terms(finding.paragraph)))
     promise = Hit(finding.passage, finding.relevance, context).promise
-    return _Judged(finding, values, measured, calibration().confidence(measured), veto, promise)
+    return _Judged(finding, values, measured, veto, promise)
+
+
+def _against_rivals(one: _Judged, judged: list[_Judged]) -> _Judged:
+    """Its confidence, which is lower when the reader also found a different answer elsewhere."""
+    rivals = [other.finding.margin for other in judged if not other.veto and _differ(one, other)]
+    measured = {**one.signals, "rival": max(rivals, default=reading.LEAST_MARGIN)}
+    return replace(one, signals=measured, confidence=calibration().confidence(measured))
+
+
+def _differ(a: _Judged, b: _Judged) -> bool:
+    return a is not b and set(terms(" ".join(a.values))).isdisjoint(terms(" ".join(b.values)))
 
 
 def _evidence(query: Query, judged: list[_Judged], threshold: float) -> Evidence:
@@ -121,7 +133,7 @@ def _evidence(query: Query, judged: list[_Judged], threshold: float) -> Evidence
         if other.veto is None
         and other.confidence >= max(threshold, winner.confidence - 0.1)
         and other.finding.passage.source_id != passage.source_id
-        and set(terms(" ".join(other.values))).isdisjoint(terms(" ".join(winner.values)))
+        and _differ(other, winner)
     ]
     candidates = [other.candidate(other.veto or "outscored") for other in others]
     return Evidence(

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 
 from hillock.language import lexicon
+from hillock.language.sentence import is_plural
 from hillock.language.text import WORD, fold, stem, terms, words
 from hillock.recall.passage import roles
 from hillock.recall.passage.asked import parse
@@ -41,6 +42,8 @@ def standing(finding: Finding) -> str | None:
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
         if places and all(map(doubts_on, places)):
             doubts |= doubts_on(places[0])
+    if set(words(finding.span.text)[:1]) & lexicon.words("conditional"):
+        doubts.discard("hedged")  # the condition itself is the answer, and says that it is one
     return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
 
 
@@ -109,6 +112,8 @@ def wrong_kind(finding: Finding) -> str | None:
         fits = any(numeric) or not times.isdisjoint([*lead, *answer]) or "time" in answer
     elif kind == "amount":
         fits = any(numeric) or not listed("quantities").isdisjoint(answer)
+    elif kind == "place" and answer[1:] and numeric[0] and is_plural(answer[-1]):
+        fits = False  # a count of places is not a place
     else:
         dated = all(has_digit(word) or word in listed("months") for word in answer)
         fits = kind not in ("person", "place") or not (any(numeric) and dated)
