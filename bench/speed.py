@@ -3,6 +3,7 @@
     python -m bench.speed [--docs FOLDER] [--facts SET] [--only ROW ...] [--scale 0.1]
 
 The data is synthetic and seeded. A trial with --only or --scale prints its figures and saves none.
+Leave the machine idle: other work slows the baseline's threads far more than it slows Hillock.
 """
 
 from __future__ import annotations
@@ -60,6 +61,7 @@ def main() -> None:
 
 def draw(results: dict[str, Figures], path: Path) -> None:
     from matplotlib.figure import Figure
+    from matplotlib.ticker import NullFormatter
 
     imported, ingested = results["import"]["triples"], results["ingest_growth"]["sentences"]
     by_fact, by_passage = results["fact_answer"]["facts"], results["passage_answer"]["sentences"]
@@ -79,11 +81,12 @@ def draw(results: dict[str, Figures], path: Path) -> None:
         if title == "Import":
             bare = [row["bare_seconds"] for row in sizes.values()]
             axes.plot(x, bare, "s--", color="grey", label="bare SQLite insert")
-            axes.legend(fontsize="small")
+            axes.legend(loc="lower right", fontsize="small")
         axes.set_xscale("log")
         axes.set_xticks(x, [f"{size:,}" for size in x])
         if unit == "seconds":
             axes.set_yscale("log")
+            axes.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
         else:
             axes.set_ylim(0, 1.2 * max(y))
         axes.grid(alpha=0.3)

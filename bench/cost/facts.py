@@ -21,7 +21,7 @@ from hillock import Memory
 HUB, HUB_FACTS, ASSOCIATIONS = "Omnia Holdings", 50_000, 100_000
 _HUB_TOWN = synthetic.town(0)
 _FEW_FACTS = 10  # what the same name has in the memory that the hub is compared with
-_BASELINE_QUESTIONS = 100
+_BASELINE_QUESTIONS = 40
 _INDEXES = "CREATE INDEX forward ON triple (s, p, o); CREATE INDEX backward ON triple (o, p)"
 
 
