@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal
 
 from hillock.vsa.reservoir import Reservoir
@@ -30,6 +30,7 @@ class Conversation:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._reservoir = Reservoir()
+        self.genders: dict[int, str] = {}  # of those who have been called "he" or "she"
         self._candidates: dict[Referent, list[int]] = {referent: [] for referent in _KINDS}
 
     def note(self, entity_id: int, kind: str) -> None:
@@ -57,14 +58,19 @@ class Conversation:
         with self._lock:
             self._reservoir.fade()
 
-    def recent(self, referent: Referent) -> int | None:
-        """The entity that stands out as the person, thing or place in play, if one does."""
+    def recent(self, referent: Referent, skip: Container[int] = ()) -> int | None:
+        """The entity that stands out as the person, thing or place in play, if one does.
+
+        With `skip`, it is the one that stands out among the rest.
+        """
         with self._lock:
             levels = {
                 entity: self._reservoir.read(f"{referent} {entity}")
                 for entity in self._candidates[referent]
             }
+        faded = _FADED * _RIVAL_SHARE ** sum(entity in skip for entity in levels)
+        levels = {entity: level for entity, level in levels.items() if entity not in skip}
         best, second, *_ = [*sorted(levels.values(), reverse=True), 0.0, 0.0]
-        if best < _FADED or best - second < _LEAD * best:
+        if best < faded or best - second < _LEAD * best:
             return None
         return max(levels, key=levels.__getitem__)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
-from typing import Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from platformdirs import user_data_path
 
@@ -32,9 +33,8 @@ class Settings:
     extractor: ExtractorName = "parser"
 
     def __post_init__(self) -> None:
-        hints = get_type_hints(Settings)
         for field in fields(self):
-            hint, value = hints[field.name], getattr(self, field.name)
+            hint, value = _hints()[field.name], getattr(self, field.name)
             if get_origin(hint) is Literal and value not in get_args(hint):
                 choices = ", ".join(get_args(hint))
                 raise InputError(f"There is no {field.name} {value!r}. Choose from: {choices}.")
@@ -52,3 +52,8 @@ def default_db(name: str = "default") -> Path:
             f"{name!r} cannot name a memory. Use up to 64 letters, digits, '-' and '_'."
         )
     return data_folder() / f"{name}.db"
+
+
+@cache
+def _hints() -> dict[str, Any]:
+    return get_type_hints(Settings)

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,9 +86,11 @@ class Session:
             with self.screen.busy("Loading the models"):
                 self._loaded.wait()
         if not self._has_models:
-            downloads.fetch_missing(
-                self.screen, self.settings, self.agrees if at_terminal() else None
-            )
+            if at_terminal():
+                downloads.fetch_missing(self.screen, self.settings, self.agrees)
+            else:  # GLiREL's size and licence are no matter to settle unasked; `setup` fetches it
+                plain = replace(self.settings, extractor="parser")
+                downloads.fetch_missing(self.screen, plain, None)
             self._has_models = True
 
     def agrees(self, question: str) -> bool:

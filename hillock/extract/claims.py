@@ -8,11 +8,14 @@ from typing import Literal
 from hillock.language.names import USER, Kind
 from hillock.results import Stance
 
-__all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Sentence"]
+__all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Revises", "Sentence"]
 
 # How a claim stands to what was known: it corrects it ("actually"), updates it ("now"), adds to
 # it ("also"), ends it ("no longer"), or tells of a state that is already over ("used to").
 Cue = Literal["corrects", "updates", "adds", "ends", "former", ""]
+
+# How something told is marked as a change: "ignore that", "was cancelled", "sorry", "now".
+Revises = Literal["retracts", "cancels", "corrects", "updates", ""]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,5 +60,5 @@ class Sentence:
     # someone other than the user.
     doubts: tuple[tuple[int, int, str], ...] = ()
     # For something told: whether it is marked as a change, and then all that it mentions.
-    revises: Literal["retracts", "corrects", "updates", ""] = ""
+    revises: Revises = ""
     mentions: tuple[Mention, ...] = ()

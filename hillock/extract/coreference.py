@@ -6,12 +6,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from hillock.conversation import Referent
 from hillock.extract.claims import Mention
 from hillock.language import names
 from hillock.language.sentence import is_plural
+from hillock.language.text import words
+from hillock.models import embedder
 
-Referent = Literal["person", "thing", "place"]
-Recent = Callable[[Referent], Mention | None]
+Recent = Callable[[str], Mention | None]  # what a pronoun stands for in the conversation
 Position = Literal["subject", "object", "oblique"]
 
 PRONOUNS: dict[str, Referent] = {
@@ -70,7 +74,7 @@ class Context:
             clear = not rivals or ranked[0][0] - rivals[0] >= _CLEAR_LEAD
             clear = clear and ranked[0][0] > _FAINT
             return self._chosen(best, pronoun, clear and pronoun not in _PLURAL)
-        earlier = self._recent(referent) if self._recent else None
+        earlier = self._recent(pronoun) if self._recent else None
         if earlier and pronoun in _PLURAL and earlier.proper:
             return None
         if (
@@ -93,7 +97,10 @@ class Context:
 
     def _score(self, mention: Mention, pronoun: str, position: Position) -> float:
         if PRONOUNS[pronoun] == "person":
-            return _SALIENCE[position] + 2.0 * bool(self._gender(mention))
+            if self._gender(mention):
+                return _SALIENCE[position] + 2.0
+            unlikely = likely_gender(mention.name) not in ("", names.gender(pronoun))
+            return _SALIENCE[position] - 4.5 * unlikely
         # "Ada bought a boat. It is red": a subject of unknown kind may well be a person.
         return _SALIENCE[position] - 2.5 * (not mention.kind and position == "subject")
 
@@ -122,6 +129,16 @@ class Context:
         if mention.name in self._genders or mention.kind == "person":
             return False
         return pronoun != "there" or mention.kind in ("place", "group")
+
+
+def likely_gender(name: str) -> str:
+    """What a title or a well-known first name suggests. It only ever chooses between people."""
+    first = "".join(words(name)[:1])
+    if names.gender(name) or not embedder.is_word(first):
+        return names.gender(name)
+    own, she, he = embedder.embed([first, "she her woman girl mrs", "he him man boy mr"])
+    leaning = float(own @ (she - he)) / float(np.linalg.norm(she - he))
+    return "female" if leaning > 0.15 else "male" if leaning < -0.08 else ""
 
 
 def _overlaps(a: Mention, b: Mention) -> bool:

@@ -63,7 +63,7 @@ def _member(claim: Claim, value: Mention) -> Claim:
 
 
 def normalised(claim: Claim) -> Iterator[Claim]:
-    claim = _changed(_named(_measured(_bare(claim))))
+    claim = _changed(_named(_measured(_left(_bare(claim)))))
     role = next((m for marker, m in claim.qualifiers if marker == "as"), None)
     if role and parse(claim.predicate).head == ("work",):
         # A job and an employer change apart from each other.
@@ -92,6 +92,15 @@ def _bare(claim: Claim) -> Claim:
         )
         parts = parts[at + 1 :] or parts
     return replace(claim, predicate=" ".join(parts))
+
+
+def _left(claim: Claim) -> Claim:
+    """To quit a job at Brimco is to quit Brimco."""
+    job = claim.object and names.head(claim.object.name) in ("job", "post", "position", "role")
+    employer = next((value for marker, value in claim.qualifiers if marker in ("at", "with")), None)
+    if job and employer and parse(claim.predicate).head[0] in stems("ending"):
+        return replace(claim, predicate="left", object=employer, qualifiers=())
+    return claim
 
 
 def _measured(claim: Claim) -> Claim:
@@ -148,7 +157,7 @@ def _changed(claim: Claim) -> Claim:
     swapped = wording.head[0] in ("chang", "switch", "updat", "correct")
     if value.kind not in MEASURES and not (placed or swapped):
         return claim
-    if theme.kind == "person" and theme.proper and value.kind not in MEASURES:
+    if theme.proper and value.kind not in MEASURES and (swapped or theme.kind == "person"):
         return claim
     since = tuple(
         ("since", v)

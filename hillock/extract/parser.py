@@ -138,13 +138,11 @@ def _is_quoted(text: str, line: Line) -> bool:
 
 
 def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | None) -> Sentence:
-    phrases = Phrases(line, context, speaker, day)
+    phrases = Phrases(line, context, speaker, day, told)
     stances = Stances(line, told)
     statements = Statements(phrases, stances, told)
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
-    sentence = Sentence(
-        line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses(things=told))), doubts
-    )
+    sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
     if revises := stances.revises():
         return replace(sentence, revises=revises, mentions=phrases.mentions())
     return sentence

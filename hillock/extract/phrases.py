@@ -37,8 +37,11 @@ def place_phrases(noun: Word) -> list[Word]:
 
 
 class Phrases:
-    def __init__(self, line: Line, context: Context, speaker: bool, today: date | None) -> None:
+    def __init__(
+        self, line: Line, context: Context, speaker: bool, today: date | None, told: bool = False
+    ) -> None:
         self.line, self._context, self._speaker, self._today = line, context, speaker, today
+        self._told = told
         self._resolved: dict[Word, Mention | None] = {}
         self._named: dict[Word, list[Word]] = {}  # "my sister" to "Maren"
         self.pairs: list[tuple[Word, Word]] = []  # (name, description) in apposition
@@ -47,13 +50,13 @@ class Phrases:
         self._find_names()
         self._resolve_pronouns()
 
-    def glosses(self, things: bool = False) -> list[tuple[int, int, str]]:
-        """What its pronouns stand for. In long prose a guess at "it" misleads more than it helps."""
+    def glosses(self) -> list[tuple[int, int, str]]:
+        """What its pronouns stand for. In long prose, a guess at "it" misleads the reader."""
         return [
             (word.start, word.end, mention.name + ("'s" if word.dep == "poss" else ""))
             for word, mention in self._resolved.items()
             if mention and word.low in PRONOUNS and word.low != "there"
-            if things or (PRONOUNS[word.low] == "person" and mention.proper)
+            if self._told or (PRONOUNS[word.low] == "person" and mention.proper)
             if word not in self.guessed
         ]
 
@@ -89,7 +92,7 @@ class Phrases:
         Unless `whole`, it stops before the phrases that `place_phrases` gives.
         """
         if word.low in lexicon.words("first_person") and not word.name:
-            own = self._speaker and not self._is_quoted(word)
+            own = self._speaker and not self._is_quoted(word) and self._may_be_user(word)
             return Mention(USER, "person", True, word.start, word.end) if own else None
         if word in self._resolved:
             found = self._resolved[word]
@@ -214,7 +217,7 @@ class Phrases:
                 and part.low != "your"
             ):
                 owner = self.mention(part)
-                if not owner and part.low != "their":
+                if not owner and part.low not in ("their", "our"):
                     return None
                 text = f"{owner.name}'s" if owner and owner.name != USER else text
             name += (" " if part.start > end else "") + text
@@ -274,6 +277,11 @@ class Phrases:
         if owner and owner.name.endswith(("'s", "’s")):
             owner = replace(owner, name=owner.name[:-2])
         return owner, attribute
+
+    def _may_be_user(self, word: Word) -> bool:
+        """In a document, "we" is its authors and readers, and the "I" of "Henry I" is a number."""
+        numeral = word.i > 0 and self.line.words[word.i - 1].name
+        return self._told or (word.low in ("i", "me", "my", "myself") and not numeral)
 
     def _is_quoted(self, word: Word) -> bool:
         before = self.line.text[: word.start]

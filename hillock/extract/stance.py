@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import Literal
 
-from hillock.extract.claims import Cue
+from hillock.extract.claims import Cue, Revises
 from hillock.extract.words import SUBJECTS, Line, Word
 from hillock.language import lexicon
 from hillock.language.lexicon import stems
@@ -63,7 +62,7 @@ class Stances:
             return "hedged"
         if denied:
             return "denied"
-        if self.cue(verb) == "former":
+        if self.cue(verb) == "former" or (verb.stem in stems("ending") and verb.tag == "VBD"):
             return "former"
         return (
             "possible"
@@ -178,15 +177,15 @@ class Stances:
             return "updates"
         return "updates" if lows & (lexicon.words("updates") | {"new"}) else ""
 
-    def revises(self) -> Literal["retracts", "corrects", "updates", ""]:
+    def revises(self) -> Revises:
         """Whether something told is marked as changing what was told before."""
         if not self._told or self._doubtful or self._unsettled:
             return ""
-        retracts = _any_of("retracts").search(self._plain)
-        if retracts and not re.search(
-            r"(?:n't|not|never) (?:\w+ )?$", self._plain[: retracts.start()]
-        ):
+        parts = re.split(r"[,;:.] *(?:please |so |but |and )?|^(?:please|actually) ", self._plain)
+        if any(map(_any_of("retracts").match, parts)):
             return "retracts"
+        if _any_of("cancels").search(self._plain) and not self._lows & lexicon.words("negation"):
+            return "cancels"
         corrects = _any_of("corrects").search(self._plain)
         updated = self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain)
         if corrects and (corrects.start() < 12 or corrects[0] not in ("wait", "sorry", "rather")):

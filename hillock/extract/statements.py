@@ -31,7 +31,7 @@ class Statements:
             verb
             for verb in self._verbs
             for word in verb.kids(*SUBJECTS)
-            if word.low in ("i", "we") and self._phrases.mention(word) is None
+            if word.low == "i" and self._phrases.mention(word) is None
         ]
         quoted = [(verb.tree()[0].start, verb.tree()[-1].end, "quoted") for verb in others]
         return self._stances.doubts(self._verbs) + quoted
@@ -189,8 +189,8 @@ class Statements:
                     owner=self._phrases.mention(self._phrases.named(holder)[0]),
                     attribute=noun.low,
                 )
-                claim = replace(claim, cue="adds")
-                yield equated(claim, whole, False)
+                if whole.owner:
+                    yield equated(replace(claim, cue="adds"), whole, False)
             elif description.kind not in MEASURES:
                 titled = is_definite(noun) and (whole.owner or noun.name) and not noun.kid("relcl")
                 yield equated(claim, whole if titled else None, False)

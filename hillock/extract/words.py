@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from hillock.language import dates, lexicon
 from hillock.language.text import fold, stem
@@ -138,7 +139,14 @@ def _words(text: str, spans: list[tuple[int, int]]) -> list[Word]:
             found.append(Word(match[0], start, match.end(), stand_in, named, bool(match["date"])))
         else:
             found.append(Word(text[start:end], start, end, _stand_in(text[start:end], found)))
-    found = _with_names(text, found)
+    # "Any more" is a cue, read from the text; the parser would take it for part of the object.
+    pairs = {
+        (word, after)
+        for word, after in pairwise(found)
+        if word.low == "any" and after.low in ("more", "longer")
+    }
+    idle = {word for pair in pairs if pair[1].end >= len(text.rstrip(".!")) for word in pair}
+    found = _with_names(text, [word for word in found if word not in idle] or found)
     for index, word in enumerate(found):
         word.i = index
     return found
@@ -271,7 +279,8 @@ def _is_regnal(ahead: list[Word], gap: int) -> bool:
     return (
         gap == 0
         and ahead[0].text == "I"
-        and [word.low for word in ahead[1:2]] in (["of"], ["."], [])
+        and [word.low for word in ahead[1:2]]
+        in ([], *([w] for w in ("of", "who", "in", "'s", ".", ",", "(", ")")))
     )
 
 

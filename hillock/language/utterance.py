@@ -43,6 +43,9 @@ def is_question(text: str) -> bool:
     if re.match(r"(?i)I (?:do |still )?(?:know|knew|remember)\b[^,]*$", text):
         return False
     core = words(unpadded(text)) or found
+    revises = " ".join(found).startswith(
+        tuple(f"{p} " for p in lexicon.phrases("corrects") + lexicon.phrases("retracts"))
+    )
     opening = lexicon.words("be", "have", "do", "modal", "wh") | {"whether", "describe", "about"}
     named = core[0] in ("will", "may", "had") and not set(core[1:2]) & _SUBJECTS
     subordinate = core[0] in ("when", "while") and "," in text and core[1:2] != ["is"]
@@ -50,7 +53,7 @@ def is_question(text: str) -> bool:
         return True
     if core[-1] in lexicon.words("wh") or _REQUEST.match(text):
         return True
-    if text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
+    if revises or text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
         return False
     return not any(
         _may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])

@@ -104,7 +104,11 @@ class Restater:
         value = Entity(0, claim.object.name, claim.object.kind, False, "")
         slot = rivalry.slot("in" if moved else wording.object, value)
         subject = self._who.known(claim.subject)
-        named = slot == PATIENT and claim.object.proper  # "the power is now Brimco"
+        # "The power is now Brimco" and "I switched Brimco to Norvik", but not "Ada is Danish".
+        changed = not claim.subject.proper or parse("".join(claim.words[1:2]) or "is").head != (
+            "be",
+        )
+        named = slot == PATIENT and claim.object.proper and changed
         if subject is None or not (named or slot in ("date", "time", "amount", "place")):
             return claim
         if (slot == "place" and subject.kind == "person") or (

@@ -76,7 +76,8 @@ class Reviser:
             for entity in entities.spelt(self._c, key) + entities.spelt(self._c, key, short=True):
                 for side in ("subject", "object"):
                     found |= {f.id: f for f in facts.about(self._c, entity.id, side, _LOOKED_AT)}
-        return list(found.values())
+                found |= {f.id: f for f in facts.qualified_by(self._c, entity.id, _LOOKED_AT)}
+        return [fact for fact in found.values() if fact.retired_at is None]
 
     def _score(self, fact: Row, stale: Entity, value: Mention) -> int:
         """How much says that `value` takes the place of `stale`; 0 when too little does."""
@@ -95,11 +96,13 @@ class Reviser:
             and self._sentence.revises == "corrects"
             and not self._has_subject(fact)
         )
-        if self._is_other_matter(fact, value) and not (quoted and relation):
+        if self._is_other_matter(fact, stale, value):
             return 0
         if likeness == 1:  # two names, or two places, are alike too often to go by alone
             single = rivalry.values(fact, self._registry) == "one" and stale is fact.object
-            enough = follows or (quoted and (subject or relation) and single)
+            enough = (follows and (not self._fresh or value.kind == "place")) or (
+                quoted and (subject or relation) and single
+            )
         else:
             thing = subject and (not fact.subject.proper or likeness == 3)
             enough = (
@@ -126,30 +129,35 @@ class Reviser:
             for new in self._fresh
         )
 
-    def _is_other_matter(self, fact: Row, value: Mention) -> bool:
-        """Whether the sentence gives the value a verb of its own: "Ada now earns £9"."""
+    def _is_other_matter(self, fact: Row, stale: Entity, value: Mention) -> bool:
+        """Whether the sentence was understood to say something else of either value."""
         light = lexicon.stems("changing") | {"be", "have", "do"}
+        wording, ours = parse(fact.predicate.name), set(terms(fact.subject.name))
         for new in self._fresh:
             held = [e.name for e in (new.object, *(e for _, e in new.qualifiers)) if e]
-            head = parse(new.predicate.name).head
-            if (
-                value.name in held
-                and not light.issuperset(head)
-                and head != parse(fact.predicate.name).head
-            ):
+            if stale.name in held and new.stance == "affirmed":
                 return True
-            if (
-                value.name in held
-                and new.subject.id != fact.subject.id
-                and new.subject.name != USER
-            ):
-                return not self._mentions(fact.subject) and set(terms(new.subject.name)).isdisjoint(
-                    terms(fact.text)
-                )
+            if value.name == new.subject.name and value.proper and not wording.noun:
+                return True
+            if value.name not in held:
+                continue
+            head, theirs = parse(new.predicate.name).head, set(terms(new.subject.name))
+            if not light.issuperset(head) and head != wording.head:
+                return True  # "Ada now earns £9" has a verb of its own
+            fuller = len(ours) > 1 and ours <= theirs  # "Bo's oboe lessons" for "Bo's lessons"
+            if not (new.subject.name == USER or fuller or theirs <= set(terms(fact.text))):
+                return True
         return False
 
     def _withdrawn(self, known: list[Row]) -> list[Row]:
         """The facts that "scrap what I said about the van" takes back."""
+        if self._sentence.revises == "cancels":  # what was to be, or its time and place
+            return [
+                fact
+                for fact in known
+                if not fact.subject.proper and self._mentions(fact.subject)
+                if fact.predicate.relation in ("schedule", "location", "start")
+            ]
         if self._sentence.revises != "retracts":
             return []
         matter = self._said - lexicon.stems(
@@ -158,7 +166,15 @@ class Reviser:
         shared = {fact: len(matter.intersection(terms(fact.text))) for fact in known}
         best = max(shared.values(), default=0)
         found = [fact for fact, count in shared.items() if count == best > 0]
-        if best < 2 and (recent := [fact for fact in self._previous if fact in found or not best]):
+        if best < 2 and (
+            recent := [
+                fact
+                for fact in self._previous
+                if fact in found
+                or (not best and "that" in words(self._sentence.text))
+                or not matter
+            ]
+        ):
             return recent
         return found if best > 1 or len(found) == 1 else []
 

@@ -268,7 +268,7 @@ class Matcher:
         else:
             return None
         label = _label(anchor.entity, anchor.side, fact.predicate)
-        self.trace.weighed[label] = self.trace.weighed[label][0], "passed"
+        self.trace.weighed[label] = self.trace.weighed[label][0]._replace(rest=1.0), "passed"
         return match
 
     def _holds(

@@ -83,7 +83,9 @@ def matches(matcher: Matcher, entity: Entity) -> list[Match]:
     for fact in known(matcher, entity, 8):
         other = (fact.object if fact.subject == entity else fact.subject) or entity
         match = matcher.stated(fact, other, entity)
-        if fact.predicate.name.startswith("'s") and fact.object == entity:
+        if not identifies(fact, entity):  # its value alone would not say who anyone is
+            match = replace(match, value=fact.text.removesuffix("."))
+        elif fact.predicate.name.startswith("'s"):
             match = replace(match, value=owned(other.name, fact.predicate.name))
         found.append(match)
     return found

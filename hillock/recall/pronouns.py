@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from hillock.extract.coreference import PRONOUNS, Referent
-from hillock.language import names
+from hillock.extract.coreference import PRONOUNS
 from hillock.recall.linking import Link
 from hillock.recall.question import Token
 from hillock.store import entities
 
-Recent = Callable[[Referent], int | None]
+Recent = Callable[[str], int | None]  # from a pronoun to an entity
 
 _JOINERS = {"if", "when", "before", "after", "and", "that", "because", "while", "until", "once"}
 
@@ -45,15 +44,10 @@ def resolved(
     """The question with its pronouns replaced, or None when nothing stands out for one."""
     for at in reversed(places):
         word = words[at]
-        entity_id = recent(PRONOUNS[word.low])
+        entity_id = recent(word.low)
         if entity_id is None:
             return None
         name = entities.get(c, entity_id).name
-        if PRONOUNS[word.low] == "person" and names.gender(name) not in (
-            "",
-            names.gender(word.low),
-        ):
-            return None
         owns = word.low in ("his", "its", "their") or (
             word.low == "her"
             and any(not after.among("function", "filler") for after in words[at + 1 : at + 2])

@@ -19,10 +19,11 @@ PROPOSE = 0.4  # from here up, similarity proposes a relation and the reader mus
 class Scores(NamedTuple):
     entity: float  # the named entity, in the role that the question gives it
     relation: float
+    rest: float = 0.0  # 1 once a fact accounts for the other words, and has the value asked for
 
     @property
     def total(self) -> float:
-        return (self.entity + self.relation) / 2
+        return sum(self) / len(self)
 
 
 def entity_slot(name: str, asked_role: str, held_role: str) -> float:

@@ -11,7 +11,7 @@ from sqlite3 import Connection
 from threading import Lock
 from time import perf_counter
 
-from hillock.conversation import Conversation, Referent
+from hillock.conversation import Conversation
 from hillock.errors import StoreError
 from hillock.evidence import Evidence, Refusal
 from hillock.language.names import USER
@@ -50,8 +50,8 @@ class Asker:
         started, now = perf_counter(), self._db.now()
         with self._db.read() as c:
 
-            def recent(referent: Referent) -> int | None:
-                entity = salience.recent(c, conversation, referent)
+            def recent(pronoun: str) -> int | None:
+                entity = salience.recent(c, conversation, pronoun)
                 return entity.id if entity else None
 
             verdict = decide(c, question, now, gate=settings.gate, as_of=as_of, recent=recent)

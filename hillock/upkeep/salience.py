@@ -6,12 +6,15 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Connection
 
-from hillock.conversation import Conversation, Referent
+from hillock.conversation import Conversation
+from hillock.extract.coreference import PRONOUNS, likely_gender
+from hillock.language import names
 from hillock.language.names import USER
 from hillock.recall.linking import links
 from hillock.recall.question import tokens
 from hillock.results import Fact
 from hillock.store import entities
+from hillock.store.entities import Entity
 
 _NOTED = 8  # of a long list, the earlier entities would have faded at once
 
@@ -53,9 +56,25 @@ def note_text(c: Connection, conversation: Conversation, text: str) -> None:
     note(c, conversation, [link.entities[0].id for link in found if len(link.entities) == 1])
 
 
-def recent(c: Connection, conversation: Conversation, referent: Referent) -> entities.Entity | None:
+def recent(c: Connection, conversation: Conversation, pronoun: str) -> Entity | None:
     """The entity that a pronoun stands for, unless it has since been forgotten or merged."""
-    entity_id = conversation.recent(referent)
-    if entity_id is None or not entities.exists(c, entity_id):
-        return None
-    return entities.get(c, entity_id)
+
+    def standing_out(*skip: int) -> Entity | None:
+        found = conversation.recent(PRONOUNS[pronoun], skip)
+        return entities.get(c, found) if found and entities.exists(c, found) else None
+
+    first, wanted = standing_out(), names.gender(pronoun)
+    if first is None or not wanted:
+        return first
+    known = conversation.genders.get(first.id) or names.gender(first.name)
+    if (known or likely_gender(first.name)) not in ("", wanted):
+        second = standing_out(first.id)
+        if second and conversation.genders.get(second.id, likely_gender(second.name)) in (
+            "",
+            wanted,
+        ):
+            first = second
+        elif known:
+            return None
+    conversation.genders[first.id] = wanted
+    return first

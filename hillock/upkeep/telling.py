@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textwrap import shorten
 
-from hillock.conversation import Conversation, Referent
+from hillock.conversation import Conversation
 from hillock.extract.claims import Mention
 from hillock.learn.learner import Learner
 from hillock.recall.passage.indexing import prepare
@@ -22,9 +22,9 @@ _SUMMARY_CHARS = 80
 def tell(
     db: Database, text: str, conversation: Conversation, agent: str | None, extractor: ExtractorName
 ) -> Learned:
-    def recent(referent: Referent) -> Mention | None:
+    def recent(pronoun: str) -> Mention | None:
         with db.read() as c:
-            entity = salience.recent(c, conversation, referent)
+            entity = salience.recent(c, conversation, pronoun)
         if entity is None:
             return None
         return Mention(entity.name, entity.kind, bool(entity.proper), role=entity.role)

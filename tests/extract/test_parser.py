@@ -35,7 +35,7 @@ def claims(text):
         ("Ivo, a miller, lives in Tarn.", "Ivo|is|a miller"),
         ("Ivo, who owns Kelmill, lives in Tarn.", "Ivo|owns|Kelmill"),
         ("Kelmill, founded in 1902, is in Tarn.", "Kelmill|was founded in|1902"),
-        ("Ivo and Pia grow figs and plums.", "Pia|grow|plums"),
+        ("Ivo and Pia grow figs and plums.", "Pia|grows|plums"),
         ("Ivo lives in Tarn and works at Brimco.", "Ivo|works at|Brimco"),
         ("Ivo's sister is Pia.", "Ivo|'s sister|Pia"),
         ("Vesk is the capital of Norland.", "Norland|'s capital|Vesk"),

@@ -71,6 +71,7 @@ def test_questions(text):
         "ada lives in tarn",
         "Will lives in Tarn",
         "sold the van",
+        "sorry, York",
         "Bex arrived",
         "I keep bees",
         "I know where Ada lives.",

@@ -54,6 +54,11 @@ def test_a_quoted_i_is_not_the_user(memory, read, text):
     assert memory.ask("What do I keep?", llm=False).answers == ("bees",)
 
 
+def test_a_documents_we_and_a_regnal_number_are_not_the_user(memory, read):
+    read("paper.txt", "We define two classes. King Olaf I founded Tarn. I keep bees.")
+    assert [fact.object for fact in memory.facts("I")] == ["bees"]
+
+
 def test_a_table_row_answers_by_its_columns(memory, read):
     read(
         "huts.md",

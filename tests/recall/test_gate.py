@@ -52,7 +52,7 @@ ADMITTED = [
     ("Does Ines live in Porto?", ["yes"]),
     ("Is Ines Tomas's manager?", ["yes"]),
     ("Who are Ansel's children?", ["Tilly", "Wren"]),
-    ("How many elements did Curie discover?", ["2"]),
+    ("How many languages does Bo speak?", ["1"]),
     ("How much does my oboe teacher charge?", ["£30 per lesson"]),
     ("Where does Tomas's manager live?", ["Porto"]),
     ("Where is the company that Tomas works for based?", ["Lyon"]),

@@ -9,6 +9,7 @@ import click
 from hillock.cli import downloads
 from hillock.cli.ollama import local_model
 from hillock.cli.options import extractor_option
+from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session
 from hillock.errors import HillockError
 
@@ -22,10 +23,8 @@ STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 @pass_session
 def setup(session: Session, yes: bool) -> None:
     """Download the models."""
-    if yes:
-        downloads.fetch_missing(session.screen, session.settings, agrees=None)
-    else:
-        session.need_models()
+    agrees = session.agrees if at_terminal() and not yes else None
+    downloads.fetch_missing(session.screen, session.settings, agrees)
     session.screen.line("The models are in place.")
 
 

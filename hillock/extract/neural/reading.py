@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from hillock.documents.document import Block
 from hillock.extract.claims import Mention, Sentence
@@ -45,7 +45,7 @@ def read_units(
 def read_statement(
     text: str,
     today: date,
-    recent: Callable[[Literal["person", "thing", "place"]], Mention | None],
+    recent: Callable[[str], Mention | None],
     own: bool,
 ) -> list[Sentence]:
     from hillock.extract import parser

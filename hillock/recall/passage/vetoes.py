@@ -109,7 +109,14 @@ def wrong_kind(finding: Finding) -> str | None:
     if kind == "date":
         lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
         times = listed("months", "weekdays", "times")
-        fits = any(numeric) or not times.isdisjoint([*lead, *answer]) or "time" in answer
+        numbered = re.fullmatch(r"\d{1,2} [A-Z][a-z]+", finding.span.text)  # "2 Kings"
+        fits = (
+            (any(numeric) and not numbered)
+            or not times.isdisjoint([*lead, *answer])
+            or "time" in answer
+        )
+    elif ("how", "old") in pairwise(finding.asked.words):
+        fits = lexicon.stems("unit").isdisjoint(map(stem, answer))
     elif kind == "amount":
         fits = any(numeric) or not listed("quantities").isdisjoint(answer)
     elif kind == "place" and answer[1:] and numeric[0] and is_plural(answer[-1]):
