@@ -28,7 +28,7 @@ from hillock.recall.passage import route
 from hillock.recall.passage.confidence import Calibration
 
 # The least chance of being right at which each gate answers.
-THRESHOLDS = {"careful": 0.8, "normal": 0.65, "eager": 0.4}
+THRESHOLDS = {"careful": 0.8, "normal": 0.68, "eager": 0.4}
 
 _FOLDS = 10
 _INVERSE_PENALTY = 0.1
@@ -64,7 +64,7 @@ def main() -> None:
     _TARGET.write_text(json.dumps(asdict(fitted), indent=2) + "\n", encoding="utf-8")
     trials = held_out(trials)
     gates = {gate: by_set(trials, threshold) for gate, threshold in THRESHOLDS.items()}
-    curve = {f"{step / 20:.2f}": by_set(trials, step / 20) for step in range(10, 17)}
+    curve = {f"{step / 100:.2f}": by_set(trials, step / 100) for step in range(50, 76, 2)}
     figures = {"held_out": gates, "reliability": reliability(trials), "by_threshold": curve}
     report.write("calibration", figures)
 

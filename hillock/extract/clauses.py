@@ -10,6 +10,7 @@ from hillock.extract.phrases import (
     RELATIVES,
     Phrases,
     antecedent,
+    is_clause,
     is_definite,
     is_noun,
     place_phrases,
@@ -56,7 +57,7 @@ def is_predicate(word: Word) -> bool:
 
 
 def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
-    subject = _subject(verb)
+    subject = subject_of(verb)
     implied = subject is None and told and _leaves_out_speaker(verb)
     if subject is None and not implied:
         return
@@ -75,7 +76,8 @@ def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
     if direct:
         # "Has a cat called Pip" is about a cat; the apposition says that Pip is the cat.
         copular = links[-1].low in lexicon.words("be", "have") and direct.tag not in RELATIVES
-        objects = [*(direct.conjuncts() if copular else phrases.referents(direct))]
+        nouns = direct.conjuncts() if copular else phrases.referents(direct)
+        objects = [noun for noun in nouns if not is_clause(noun)]
     for alternative in _alternatives(arguments):
         choices = [
             [(marker, word) for word in phrases.referents(head) or [head]]
@@ -88,7 +90,7 @@ def clauses(verb: Word, phrases: Phrases, told: bool) -> Iterator[Clause]:
             yield Clause(verb, who, list(predicate), what, _with_lifted(what, rest), rejected)
 
 
-def _subject(verb: Word) -> Word | None:
+def subject_of(verb: Word) -> Word | None:
     if own := verb.kids(*SUBJECTS):
         return own[-1]
     head = verb.head
@@ -97,7 +99,9 @@ def _subject(verb: Word) -> Word | None:
     if verb.dep == "relcl" or (verb.dep == "acl" and verb.tag in ("VBN", "VBG", "VBD")):
         return head
     if verb.dep == "conj" or (verb.dep == "advcl" and verb.tag in ("VBN", "VBG")):
-        return _subject(head) if head.tag.startswith("VB") else None
+        if head.dep in ("attr", "dobj") and verb.dep == "conj" and head.head:
+            head = head.head  # "is a pilot and lives in Tarn", with the verb hung on the noun
+        return subject_of(head) if head.tag.startswith("VB") else None
     return None
 
 
@@ -230,6 +234,8 @@ def _with_lifted(what: Word | None, rest: tuple[Argument, ...]) -> list[Argument
     found = list(rest)
     nouns = [word for word in (what, *(word for _, word in rest)) if word]
     for noun in nouns:
+        if noun.tag.startswith("VB"):
+            continue  # a clause keeps its own
         of = [o for prep in noun.kids("prep") if prep.low == "of" for o in prep.kids("pobj")]
         holders = [noun, *of] if noun.low in lexicon.words("classifier") else [noun]
         for prep in (prep for holder in holders for prep in place_phrases(holder)):

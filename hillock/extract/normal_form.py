@@ -13,6 +13,7 @@ from hillock.language.names import MEASURES
 from hillock.language.text import words
 from hillock.language.wording import PATIENT, is_past, parse
 
+_TIE = re.compile(r"(?:my|our|the) ([A-Z].*) (?:account|membership|subscription|contract|policy)")
 _AMOUNT_OF = re.compile(r"an? (?P<noun>[a-z ]+) of (?P<amount>[$£€¥₹]?\d.*)")
 
 
@@ -63,7 +64,7 @@ def _member(claim: Claim, value: Mention) -> Claim:
 
 
 def normalised(claim: Claim) -> Iterator[Claim]:
-    claim = _changed(_named(_measured(_left(_bare(claim)))))
+    claim = _changed(_succeeded(_named(_measured(_left(_bare(claim))))))
     role = next((m for marker, m in claim.qualifiers if marker == "as"), None)
     if role and parse(claim.predicate).head == ("work",):
         # A job and an employer change apart from each other.
@@ -95,12 +96,32 @@ def _bare(claim: Claim) -> Claim:
 
 
 def _left(claim: Claim) -> Claim:
-    """To quit a job at Brimco is to quit Brimco."""
+    """To quit a job at Brimco, or to close a Brimco account, is to have done with Brimco."""
+    verb = parse(claim.predicate).head[0]
+    tie = _TIE.fullmatch(claim.object.name) if claim.object else None
+    if tie and claim.object and verb in stems("ending", "closing") and parse(claim.predicate).past:
+        return replace(
+            claim,
+            predicate="cancelled",
+            object=Mention(tie[1], start=claim.object.start, end=claim.object.end),
+        )
     job = claim.object and names.head(claim.object.name) in ("job", "post", "position", "role")
     employer = next((value for marker, value in claim.qualifiers if marker in ("at", "with")), None)
-    if job and employer and parse(claim.predicate).head[0] in stems("ending"):
+    if job and employer and verb in stems("ending"):
         return replace(claim, predicate="left", object=employer, qualifiers=())
     return claim
+
+
+def _succeeded(claim: Claim) -> Claim:
+    """ "Ada took over from Bo as treasurer" says who the treasurer now is."""
+    role = next((value for marker, value in claim.qualifiers if marker == "as"), None)
+    wording = parse(claim.predicate)
+    if not role or wording.mood or wording.subject == PATIENT or not claim.subject.proper:
+        return claim
+    if wording.head[0] not in ("replac", "succeed") and "over" not in claim.predicate.split():
+        return claim
+    held = replace(claim, subject=role, predicate="is", object=claim.subject, qualifiers=())
+    return equated(replace(held, cue="updates"), None, False)
 
 
 def _measured(claim: Claim) -> Claim:
@@ -133,7 +154,9 @@ def _changed(claim: Claim) -> Claim:
         return claim
     values = [(wording.object, claim.object), *claim.qualifiers]
     theme = claim.subject
-    if wording.object == PATIENT:
+    if wording.object == PATIENT and all(
+        claim.object.start < v.start for m, v in values if m == "to"
+    ):
         theme, values = claim.object, values[1:]
     target = next(((m, v) for m, v in values if m in ("to", "into", "until")), None)
     placed = wording.head[0] in ("move", "put") and (

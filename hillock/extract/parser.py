@@ -12,12 +12,13 @@ from hillock.documents.document import Block
 from hillock.extract import records, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
+from hillock.extract.hindsight import revised
 from hillock.extract.phrases import Phrases
 from hillock.extract.stance import Stances
 from hillock.extract.statements import Statements
 from hillock.extract.units import Unit
 from hillock.extract.words import FINITE, MAX_WORDS, Line, Word, lines
-from hillock.language import dates, lexicon
+from hillock.language import dates, lexicon, names
 from hillock.language.text import words
 
 _BATCH = 64  # units parsed together
@@ -25,6 +26,7 @@ _DATELINE = re.compile(
     rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I
 )
 _ITEM = re.compile(r"^- (.+?)[,;.]?$", re.MULTILINE)
+_REJECTED = re.compile(r"(?:, not|,? rather than|,? instead of) (?P<value>(?:[^,]|,\d)+?)\.?$")
 _LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
 
 
@@ -46,7 +48,7 @@ def read_units(units: Iterable[Unit], title: str, dated: date | None) -> Iterato
 
 def read_statement(text: str, today: date, recent: Recent, own: bool) -> list[Sentence]:
     """The sentences of something told. With `own`, "I" is the memory's owner."""
-    found = [_trimmed(line) for part in _parts(text) for line in part]
+    found = [_without_old_value(_trimmed(line)) for part in _parts(text) for line in part]
     trees.parse(found)
     context = Context(recent)
     day = _day(text) or today
@@ -99,6 +101,14 @@ def _trimmed(line: Line) -> Line:
     return Line(line.text, line.offset, kept.words)
 
 
+def _without_old_value(line: Line) -> Line:
+    """Hide the ", not 2 May" of a correction, which the parser takes for a denial of the whole."""
+    tail = _REJECTED.search(line.text)
+    if not (tail and names.measure(tail["value"])):
+        return line
+    return replace(line, words=[w for w in line.words if w.start < tail.start()] or line.words)
+
+
 def _is_aside(text: str) -> bool:
     plain = " ".join(words(text))
     return (
@@ -128,7 +138,9 @@ def _read_block(
     ):
         return [records.field(block.text)]
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
-    return [_read(line, context, not _is_quoted(block.text, line), False, day) for line in found]
+    return revised(
+        [_read(line, context, not _is_quoted(block.text, line), False, day) for line in found]
+    )
 
 
 def _is_quoted(text: str, line: Line) -> bool:

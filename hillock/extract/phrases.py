@@ -80,7 +80,7 @@ class Phrases:
             before = antecedent(word)
             return self.named(before) if before else []
         return [
-            name for part in word.conjuncts() if not _is_clause(part) for name in self.named(part)
+            name for part in word.conjuncts() if not is_clause(part) for name in self.named(part)
         ]
 
     def named(self, word: Word) -> list[Word]:
@@ -152,6 +152,7 @@ class Phrases:
             "and",
             "no",
             "instead",
+            "there",
         }
         for end in (0, -1):
             while span[end] is not word and (span[end].low in idle or span[end].dep == "punct"):
@@ -380,7 +381,7 @@ def antecedent(relative: Word) -> Word | None:
     return noun
 
 
-def _is_clause(word: Word) -> bool:
+def is_clause(word: Word) -> bool:
     return word.dep == "conj" and word.tag.startswith("VB") and not word.name
 
 

@@ -13,6 +13,7 @@ from hillock.language.text import fold
 
 _CHANGED = re.compile(
     r"\b(?:(?:up|down) to \S*\d|(?:chang|switch|swapp|reschedul|postpon|mov|rais|replac)ed\b|new\b)"
+    r"|, not \S*\d"
 )
 _ENDED = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b")
 
@@ -143,7 +144,8 @@ class Stances:
             return False
         if verb.dep in ("ccomp", "xcomp", "pcomp") or (verb.dep == "acl" and verb.kid("mark")):
             governors = [above, *above.kids("acomp", "attr", "dobj")]
-            if any(word.stem in stems("unsure") and not word.name for word in governors):
+            reports = verb.i > above.i or above.kid(*SUBJECTS)  # not "..., so don't ask"
+            if reports and any(w.stem in stems("unsure") and not w.name for w in governors):
                 return True
             # Two clauses joined by a bare comma are parsed as if the later reported the earlier.
             if (
@@ -188,13 +190,17 @@ class Stances:
             return "cancels"
         corrects = _any_of("corrects").search(self._plain)
         updated = self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain)
-        if corrects and (corrects.start() < 12 or corrects[0] not in ("wait", "sorry", "rather")):
+        if corrects and (corrects.start() < 12 or corrects[0] not in ("wait", "sorry")):
             return "updates" if updated else "corrects"
         return "updates" if updated or _CHANGED.search(self._plain) else ""
 
     def doubts(self, verbs: list[Word]) -> list[tuple[int, int, str]]:
         """The stretches of the sentence that state nothing as true today."""
-        found = [(0, len(self._line.text), "hedged")] if self._unsettled else []
+        found = (
+            [(0, len(self._line.text), "hedged")]
+            if self._unsettled or self.revises() == "retracts"
+            else []
+        )
         for verb in verbs:
             if why := self.why_not(verb):
                 apart = ["conj", "cc", "advcl", "parataxis", "punct", "mark"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hillock.extract.claims import Claim, Cue, Mention
-from hillock.extract.clauses import Clause, clauses, is_predicate
+from hillock.extract.clauses import Clause, clauses, is_predicate, subject_of
 from hillock.extract.normal_form import equated, normalised
 from hillock.extract.phrases import Phrases, is_definite
 from hillock.extract.stance import Stances
@@ -181,7 +181,7 @@ class Statements:
             claim = Claim(
                 name, "is", description, (), "affirmed", cue, start, end, words, self._plainness
             )
-            holder = noun.head.kid("nsubj") if noun.head and noun.dep == "dobj" else None
+            holder = subject_of(noun.head) if noun.head and noun.dep == "dobj" else None
             if holder and noun.head and noun.head.low in lexicon.words("have"):
                 # "Ada has a cat called Pip" makes Pip Ada's cat.
                 whole = replace(

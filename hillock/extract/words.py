@@ -149,6 +149,12 @@ def _words(text: str, spans: list[tuple[int, int]]) -> list[Word]:
     found = _with_names(text, [word for word in found if word not in idle] or found)
     for index, word in enumerate(found):
         word.i = index
+    for word, after in pairwise(found):
+        if word.low == "'s" and after.low in lexicon.words("locative", "determiner") | {
+            "from",
+            "not",
+        }:
+            word.stand_in = word.low = "is"  # "Ada's from Tarn"
     return found
 
 
@@ -156,6 +162,13 @@ def _stand_in(token: str, before: list[Word]) -> str:
     if re.fullmatch(r"[a-z]{3,}\d\w*", token):
         return "42"  # a password or a code
     changed = before and (before[-1].stem in lexicon.stems("changing") or before[-1].low == "'s")
+    if (
+        token == "there"
+        and before
+        and before[-1].low not in lexicon.words("function", "opener")
+        and before[-1].low.isalpha()
+    ):
+        return "here"  # "my contact there is", as opposed to "there is"
     if token in ("up", "down") and changed:
         return "sharply"  # or "went up to £9" is read as "up to £9"
     return token.replace("’", "'")
@@ -165,8 +178,9 @@ def _stands_alone(match: re.Match[str]) -> bool:
     if match["title"]:  # a title in quotes, as opposed to speech
         parts = match[0].split()
         return 2 * sum(part[0].isupper() for part in parts) > len(parts) and parts[0] != "I"
-    if match["code"] and match[0][0].isalpha():  # "DX-40" and "Lloyd-Webber", not "Full-time"
-        return not match[0].rpartition("-")[2].islower()
+    if match["code"] and match[0][0].isalpha():  # "DX-40" and "Hye-jin", not "Full-time"
+        first, _, last = match[0].rpartition("-")
+        return not last.islower() or (len(last) < 4 and not embedder.is_word(first.lower()))
     return True
 
 

@@ -108,3 +108,16 @@ def short_keys(name: str, kind: Kind, proper: bool) -> set[str]:
         if not all(word in generic or is_number(word) or len(word) < 2 for word in part)
         and not is_number(found[-1] if part[-1] != found[-1] else "")  # Unit 7 is not "Unit"
     }
+
+
+def pattern(value: str) -> str:
+    """A value's first number with its currency, unit or label, and the digits left out."""
+    if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z]{3})\S+", value):
+        return "code"
+    found = re.search(
+        r"(?P<label>[A-Za-z]+ )?(?P<sign>[$£€¥₹])?\d[\d,.]*(?P<unit> ?[A-Za-z%]+)?", value
+    )
+    if not found:
+        return ""
+    unit = stem((found["unit"] or "").strip().lower())
+    return found["sign"] or f"{(found['label'] or '').lower()}#{unit}"

@@ -44,7 +44,9 @@ def related(c: Connection, fact: Row, registry: Registry, same_value: bool) -> l
             names += [
                 p.relation
                 for p in used
-                if parse(p.name).noun or parse(p.name).head[0] in lexicon.stems("possessing")
+                if parse(p.name).noun
+                or (parse(p.name).object == "with" and not parse(p.name).past)
+                or parse(p.name).head[0] in lexicon.stems("possessing")
             ]
         for side in ("subject", "object"):
             found += facts.current(c, fact.subject.id, side, names, fact.object.id)

@@ -16,6 +16,7 @@ from hillock.learn.restating import Restater
 from hillock.learn.revision import Reviser, Revision
 from hillock.store import facts, predicates
 from hillock.store.database import stamp
+from hillock.store.entities import Entity
 from hillock.store.facts import Row
 
 
@@ -50,11 +51,13 @@ class Learner:
             learned += [self._revise(passage_id, sentence, one) for one in reviser.revisions()]
         for fact in reversed(learned):
             # "My dentist is Ada" is about Ada, though the user is its subject.
-            others = [entity for _, entity in fact.qualifiers]
+            others: list[Entity | None] = [entity for _, entity in fact.qualifiers]
             sides = [fact.object, fact.subject]
             named = fact.object and fact.object.proper and not fact.subject.proper
             if parse(fact.predicate.name).noun or (named and fact.predicate.name == "is"):
                 sides.reverse()
+            if parse(fact.predicate.name).object in ("in", "at"):
+                others.insert(0, sides.pop(0))  # a place is less in view than who was there
             self.active += [e.id for e in (*others, *sides) if e and e.name != "I"]
         self.active = list(dict.fromkeys(reversed(self.active)))[:20][::-1]
 

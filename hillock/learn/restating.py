@@ -88,7 +88,8 @@ class Restater:
 
     def _shortened(self, claim: Claim) -> Claim:
         """In a correction, "the permit" is the parking permit."""
-        if claim.cue not in ("corrects", "updates", "ends") or claim.subject.proper:
+        named = claim.subject.proper and (claim.subject.start > 0 or " " in claim.subject.name)
+        if claim.cue not in ("corrects", "updates", "ends") or named:
             return claim
         entity = None if self._who.known(claim.subject) else self._who.described(claim.subject)
         return replace(claim, subject=_mention(entity, claim.subject)) if entity else claim
@@ -105,9 +106,8 @@ class Restater:
         slot = rivalry.slot("in" if moved else wording.object, value)
         subject = self._who.known(claim.subject)
         # "The power is now Brimco" and "I switched Brimco to Norvik", but not "Ada is Danish".
-        changed = not claim.subject.proper or parse("".join(claim.words[1:2]) or "is").head != (
-            "be",
-        )
+        described = " " in claim.subject.name and not claim.subject.proper
+        changed = described or claim.words[1:2] not in (("is",), ("are",))
         named = slot == PATIENT and claim.object.proper and changed
         if subject is None or not (named or slot in ("date", "time", "amount", "place")):
             return claim

@@ -6,7 +6,6 @@ retired nothing, the fact that it revises is looked for by what the two have in 
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from sqlite3 import Connection
 
@@ -71,6 +70,7 @@ class Reviser:
         """The facts of the statement before, and of whatever this one mentions."""
         keys = {names.USER_KEY, *self._said, *words(self._sentence.text)}
         keys |= {names.key(mention.name) for mention in self._sentence.mentions}
+        keys |= set(map(names.key, dates.CALENDAR.findall(self._sentence.text)))
         found = {fact.id: fact for fact in self._previous}
         for key in sorted(entities.known_keys(self._c, keys)):
             for entity in entities.spelt(self._c, key) + entities.spelt(self._c, key, short=True):
@@ -183,10 +183,10 @@ def _likeness(old: Entity, new: Mention) -> int:
     """3 for values of one pattern (12 kg, 14 kg), 2 for one kind, 1 for two names or places."""
     ours, theirs = words(old.name), words(new.name)
     if old.kind == new.kind == "date":
-        return 2 * all(bool(p.search(old.name)) == bool(p.search(new.name)) for p in (dates.CLOCK,))
+        return 2 * (bool(dates.CLOCK.fullmatch(old.name)) == bool(dates.CLOCK.fullmatch(new.name)))
     if "date" in (old.kind, new.kind):
         return 0
-    if (pattern := _pattern(old.name)) and pattern == _pattern(new.name):
+    if (pattern := names.pattern(old.name)) and pattern == names.pattern(new.name):
         return 3
     if old.kind in MEASURES or new.kind in MEASURES or USER in (old.name, new.name):
         return 0
@@ -198,16 +198,3 @@ def _likeness(old: Entity, new: Mention) -> int:
     ):
         return 2  # Freya Lunt, Freya Lund
     return int(bool(old.proper) == new.proper and (new.proper or new.kind == "place"))
-
-
-def _pattern(value: str) -> str:
-    """A value's first number with its currency, unit or label, and the digits left out."""
-    if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z]{3})\S+", value):
-        return "code"
-    found = re.search(
-        r"(?P<label>[A-Za-z]+ )?(?P<sign>[$£€¥₹])?\d[\d,.]*(?P<unit> ?[A-Za-z%]+)?", value
-    )
-    if not found:
-        return ""
-    unit = stem((found["unit"] or "").strip().lower())
-    return found["sign"] or f"{(found['label'] or '').lower()}#{unit}"

@@ -137,7 +137,8 @@ def _is_idle(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
     if word.among("preposition") or not anchor.entity.proper or "'s" in around:
         return False
     if word.stem in lexicon.stems("work"):
-        return at not in asked.typed and anchor.side == "subject"
+        described = at not in asked.typed or (hit.nominal and hit.words[0] in asked.typed)
+        return described and anchor.side == "subject"
     return around[-1] == ANCHOR.low and names.noun_kind(word.low) in ("person", "place", "group")
 
 

@@ -32,7 +32,7 @@ from hillock.store.predicates import Predicate
 
 MAX_VALUES = 500  # facts read for one predicate of one entity; a longer list says that it is cut
 _MAX_COUNTED = 100_000
-_SURE = 0.8  # an extractor's confidence below this needs the reader to agree
+SURE = 0.8  # an extractor's confidence below this needs the reader to agree
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class Matcher:
     def stated(self, fact: Row, value: Entity, anchor: Entity) -> Match:
         """A fact as a match, where no wording had to be checked."""
         supports = facts.supports(self.c, fact.id)
-        sure = max(support.confidence for support in supports) >= _SURE
+        sure = max(support.confidence for support in supports) >= SURE
         return Match(fact, supports, addressed(value.name), value, anchor, sure, ())
 
     def _of_entity(
@@ -245,7 +245,7 @@ class Matcher:
                 ]
             return None
         sure = (
-            sure and max(s.confidence for s in supports) >= _SURE and (value is None or value.sure)
+            sure and max(s.confidence for s in supports) >= SURE and (value is None or value.sure)
         )
         tier = (int(hit.frame.loose), hit.unasked, -len(hit.words))
         if value:

@@ -8,17 +8,15 @@ from datetime import datetime
 from hillock.evidence import Evidence, Refusal
 from hillock.language.names import USER
 from hillock.language.text import terms
-from hillock.recall import answering, fact_route, question
+from hillock.recall import answering, bars, fact_route, question
 from hillock.recall.chains import Middle
 from hillock.recall.fact_route import Found
-from hillock.recall.frames import frames
 from hillock.recall.linking import Link
 from hillock.recall.matching import Match, Matcher
 from hillock.recall.question import Token
 from hillock.settings import Gate
-from hillock.store import facts, search
+from hillock.store import search
 
-_BARRED_FACTS = 20
 _MORE_EAGER: dict[Gate, Gate] = {"careful": "normal", "normal": "eager", "eager": "eager"}
 
 
@@ -44,6 +42,8 @@ class PassageRoute:
         if middle and not found.unsure and middle.matches[0].supports[0].kind != "file":
             return self._chained(middle)
         verdict = self._direct(found)
+        if middle and isinstance(verdict, Evidence) and _agrees(middle.matches[0], verdict):
+            verdict = Refusal("no such relation")  # the reader stopped after the first hop
         if (
             middle
             and isinstance(verdict, Refusal)
@@ -118,68 +118,17 @@ class PassageRoute:
         )
         sortal = any(self._words[at].among("sortal") for at in self._asked.typed)
         kind = "" if sortal or self._asked.kind == "group" else self._asked.kind
-        barred = self._barred() + self._other_events()
+        barred = (
+            *bars.reversed_roles(self._matcher),
+            *bars.other_relations(self._matcher, self._asked, self._links),
+        )
         query = Query(text, self._asked.form == "whether", kind, names, barred)
         return route.answer(self._matcher.c, query, gate)
-
-    def _barred(self) -> tuple[tuple[int, int, int], ...]:
-        """The clauses that state the asked relation with the roles the other way round."""
-        matcher = self._matcher
-        return tuple(
-            (
-                support.passage_id,
-                min(support.start, _start(fact.subject.name, support)),
-                support.end,
-            )
-            for entity, side, predicate in dict.fromkeys(matcher.trace.reversed)
-            for fact in (
-                [
-                    row
-                    for held, used, rows in matcher.used(entity)
-                    if (held, used) == (side, predicate)
-                    for row in rows or ()
-                ]
-                or matcher.rows(entity, side, predicate)
-            )[:_BARRED_FACTS]
-            for support in facts.supports(matcher.c, fact.id)
-            if support.confidence >= 0.8
-        )
-
-    def _other_events(self) -> tuple[tuple[int, int, int], ...]:
-        """The places and dates that facts give for another event than the one asked about.
-
-        A reader takes "grew up in Tarn" for an answer to "Where was she born?".
-        """
-        matcher, asked = self._matcher, self._asked
-        verbs = {
-            wording.head
-            for relation in matcher.registry.relations.values()
-            if relation.values == "one" and relation.kinds[0] == "person"
-            for wording, _ in relation.says
-            if not wording.noun and {w.stem for w in asked.words}.issuperset(wording.head)
-        }
-        if not verbs or asked.kind not in ("place", "date"):
-            return ()
-        return tuple(
-            (support.passage_id, support.value_start, support.value_end)
-            for link in self._links[:1]
-            for fact in facts.about(matcher.c, link.entities[0].id, "subject", _BARRED_FACTS)
-            if not any(
-                f.wording.head in (*verbs, ("be",))
-                for f in frames(fact.predicate, matcher.registry)
-            )
-            for support in facts.supports(matcher.c, fact.id)
-            if support.confidence >= 0.8
-        )
 
     def _with_entities(self, verdict: Evidence | Refusal) -> Evidence | Refusal:
         named = [link.entities[0] for link in self._links if len(link.entities) == 1]
         ids = [entity.id for entity in named if entity.proper and entity.name != USER]
         return replace(verdict, entity_ids=tuple(reversed(ids[:4])))
-
-
-def _start(name: str, support: facts.Support) -> int:
-    return at if (at := support.text.find(name)) >= 0 else support.start
 
 
 def _agrees(match: Match, read: Evidence) -> bool:

@@ -38,6 +38,12 @@ REPLACED = [
     ("I'm vegan.|I'm not vegan any more.", "Am I vegan?", ["no"]),
     ("Orla works at Brimco.|Orla quit her job at Brimco.", "Where does Orla work?", []),
     ("Orla is a vet.|She married Tom.|He is a pilot.", "What does Tom do?", ["a pilot"]),
+    (
+        "The ferry leaves on 2 May.|The ferry leaves on 4 May, not 2 May.",
+        "When does the ferry leave?",
+        ["4 May"],
+    ),
+    ("I bank with Norvik.|I closed my Norvik account.", "Who do I bank with?", []),
     ("Juno is not insured.|Juno is insured.", "Is Juno insured?", ["yes"]),
     ("Ivo owns Kelmill.|Ivo sold Kelmill.", "Who owns Kelmill?", []),
     ("Ivo owns Kelmill.|Sefa now owns Kelmill.", "Who owns Kelmill?", ["Sefa"]),

@@ -59,6 +59,24 @@ def test_a_documents_we_and_a_regnal_number_are_not_the_user(memory, read):
     assert [fact.object for fact in memory.facts("I")] == ["bees"]
 
 
+@pytest.mark.parametrize(
+    ("text", "question", "outdated"),
+    [
+        (
+            "The mooring fee was set at £90. A vote in May raised it to £120.",
+            "What is the mooring fee?",
+            "£90",
+        ),
+        ("Pia Roe has taken over from Ivo Kell as treasurer.", "Who is the treasurer?", "Ivo Kell"),
+        ("Ivo Kell owns the ferry. That was a mistake.", "Who owns the ferry?", "Ivo Kell"),
+    ],
+)
+def test_a_document_can_take_back_its_own_words(memory, read, text, question, outdated):
+    read("minutes.txt", f"{text} The harbour opened in 1902.")
+    assert outdated not in " ".join(memory.ask(question, llm=False).answers)
+    assert memory.ask("When did the harbour open?", llm=False).answers == ("1902",)
+
+
 def test_a_table_row_answers_by_its_columns(memory, read):
     read(
         "huts.md",

@@ -16,7 +16,6 @@ def measure(finding: Finding, hits: list[Hit], rarity: Rarity) -> dict[str, floa
     weights = {word: rarity.weight(stem(word)) for word in asked.content if word != focus}
     found = matches([*weights], finding.paragraph)
     absent = sum(weight * (1 - found[word]) for word, weight in weights.items())
-    verb = fold(asked.verb.text) if asked.verb is not None else ""
     stated = words(finding.sentence)
     rival = max((h.relevance for h in hits if h.passage.id != finding.passage.id), default=-7.0)
     return {
@@ -27,7 +26,6 @@ def measure(finding: Finding, hits: list[Hit], rarity: Rarity) -> dict[str, floa
         "lead": min(max(finding.relevance - rival, 0.0), 5.0),
         "coverage": 1 - absent / (sum(weights.values()) or 1.0),
         "subject_missing": _subject_missing(finding, found),
-        "verb": matches([verb], finding.sentence)[verb] if verb else 1.0,
         "span_words": min(len(words(finding.span.text)), 10),
         "sentence_words": min(len(stated), 25),
         "opposite": float(_has_opposite(asked.words, stated)),

@@ -6,10 +6,11 @@ import re
 from itertools import pairwise
 
 from hillock.language import lexicon
+from hillock.language.names import noun_kind
 from hillock.language.sentence import is_plural
 from hillock.language.text import WORD, fold, stem, terms, words
 from hillock.recall.passage import roles
-from hillock.recall.passage.asked import parse
+from hillock.recall.passage.asked import parse, wh_word
 from hillock.recall.passage.coverage import has_digit, matches
 from hillock.recall.passage.finding import Finding
 from hillock.recall.passage.retrieval import Hit
@@ -20,12 +21,22 @@ UNSUPPORTED = "unsupported constraint"
 
 _REDACTED = "█"
 _ARTICLES = frozenset({"a", "an", "the"})
+_UNRELATED = 0.1
 _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two countries does not
 
 
 def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
-    checks = (standing, changed_since, empty_answer, wrong_kind, namesake, unsupported, wrong_roles)
+    checks = (
+        standing,
+        changed_since,
+        empty_answer,
+        wrong_kind,
+        namesake,
+        unsupported,
+        other_thing,
+        wrong_roles,
+    )
     return next(filter(None, (check(finding) for check in checks)), None)
 
 
@@ -42,6 +53,8 @@ def standing(finding: Finding) -> str | None:
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
         if places and all(map(doubts_on, places)):
             doubts |= doubts_on(places[0])
+    if not listed("negation").isdisjoint(words(finding.span.text)[1:]):
+        doubts.discard("denied")  # the span carries its own "not"
     if set(words(finding.span.text)[:1]) & lexicon.words("conditional"):
         doubts.discard("hedged")  # the condition itself is the answer, and says that it is one
     return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
@@ -161,7 +174,38 @@ def unsupported(finding: Finding) -> str | None:
     for name in asked.names:
         if max(matches(name, finding.paragraph).values()) < _SAME_NAME:
             missing += name
+        elif finding.passage.source_kind == "user" and not _is_named(name, finding.sentence):
+            missing += name  # a statement has no heading or paragraph to say who is meant
     return f"{UNSUPPORTED}: {' '.join(dict.fromkeys(missing))}" if missing else None
+
+
+def _is_named(name: tuple[str, ...], sentence: str) -> bool:
+    """Whether a sentence has a name, whole or shortened, as opposed to one that shares a word."""
+    asked = set(map(stem, name))
+    written = (set(terms(run)) for run in re.findall(r"[A-Z]\S*(?: (?:of )?[A-Z]\S*)*", sentence))
+    return asked <= set(terms(sentence)) or any(run and run <= asked for run in written)
+
+
+def other_thing(finding: Finding) -> str | None:
+    """The question is about the cellar door, or counts goats, and the text has no such word."""
+    asked = finding.asked
+    stated = set(terms(finding.sentence))
+    wanted = [
+        fold(token.text)
+        for token in asked.doc
+        if token.dep_ == "compound" and token.is_lower and wh_word(asked.doc) is not None
+        if token.head.dep_ in ("nsubj", "attr", "compound") and roles.key(token.head) in stated
+    ]
+    if finding.passage.source_kind == "user":  # a statement must itself name what is asked about
+        subjects = [t for t in asked.doc if t.dep_ in ("nsubj", "nsubjpass") and t != asked.focus]
+        wanted += [fold(token.text) for token in subjects if token.pos_ == "NOUN"]
+    missing = [w for w, near in matches(wanted, finding.paragraph).items() if near < _UNRELATED]
+    counted = words(finding.span.text)[-1:]
+    if asked.focus is not None and "many" in asked.words and is_plural("".join(counted)):
+        nouns = (fold(asked.focus.text), *counted)
+        if stem(nouns[0]) not in terms(finding.paragraph) and not any(map(noun_kind, nouns)):
+            missing.append(nouns[0])
+    return f"{UNSUPPORTED}: {' '.join(missing)}" if missing else None
 
 
 def wrong_roles(finding: Finding) -> str | None:
@@ -169,7 +213,10 @@ def wrong_roles(finding: Finding) -> str | None:
     barred = not is_row(span.passage) and any(
         id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.barred
     )
-    if barred or _reads_backwards(finding) or roles.reversed_in(asked.doc, finding.doc):
+    terse = len(asked.words) < 3  # two words have no roles to reverse
+    if barred or (
+        not terse and (_reads_backwards(finding) or roles.reversed_in(asked.doc, finding.doc))
+    ):
         return "roles reversed"
     return "someone else's" if roles.other_owner(asked.doc, finding.doc) else None
 
