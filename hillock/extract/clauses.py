@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from hillock.extract.phrases import (
+from hillock.extract.nouns import (
     RELATIVES,
-    Phrases,
     antecedent,
     is_clause,
     is_definite,
     is_noun,
     place_phrases,
 )
+from hillock.extract.phrases import Phrases
 from hillock.extract.stance import auxiliaries, chain
 from hillock.extract.words import SUBJECTS, Word
 from hillock.language import lexicon, names

@@ -8,46 +8,35 @@ from datetime import date
 
 from hillock.extract.claims import Mention
 from hillock.extract.coreference import PRONOUNS, Context, Position
+from hillock.extract.nouns import (
+    RELATIVES,
+    Appositions,
+    antecedent,
+    is_clause,
+    is_definite,
+    is_noun,
+    proper_name,
+    span_of,
+)
 from hillock.extract.words import SUBJECTS, Line, Word
 from hillock.language import dates, lexicon, names
 from hillock.language.names import USER
 
-RELATIVES = ("WP", "WDT", "WP$")
-_OUTSIDE = ("relcl", "acl", "appos", "conj", "cc", "preconj", "advcl", "ccomp", "parataxis", "neg")
 _VAGUE = {"you", "your", "this", "that", "these", "those", "which", "what"}
 _VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything", "anyone", "some"}
 
 
-def is_noun(word: Word) -> bool:
-    return word.name or word.date or word.tag.startswith(("NN", "CD", "PRP", "FW", "ADD"))
-
-
-def is_definite(word: Word) -> bool:
-    determiner = word.kid("det", "poss")
-    return determiner is not None and (determiner.dep == "poss" or determiner.low == "the")
-
-
-def place_phrases(noun: Word) -> list[Word]:
-    """The prepositions after a noun that tell of the clause as much as of the noun."""
-    return [
-        prep
-        for prep in noun.kids("prep")
-        if prep.low not in ("of", "per", "about") and prep.i > noun.i
-    ]
-
-
 class Phrases:
     def __init__(
-        self, line: Line, context: Context, speaker: bool, today: date | None, told: bool = False
+        self, line: Line, context: Context, speaker: bool, today: date | None, told: bool
     ) -> None:
         self.line, self._context, self._speaker, self._today = line, context, speaker, today
         self._told = told
         self._resolved: dict[Word, Mention | None] = {}
-        self._named: dict[Word, list[Word]] = {}  # "my sister" to "Maren"
-        self.pairs: list[tuple[Word, Word]] = []  # (name, description) in apposition
+        appositions = Appositions(line)
+        self._named, self.pairs = appositions.named, appositions.pairs
         self.guessed: list[Word] = []  # pronouns that could have stood for something else
         self._open: set[Word] = set()
-        self._find_names()
         self._resolve_pronouns()
 
     def glosses(self) -> list[tuple[int, int, str]]:
@@ -102,8 +91,8 @@ class Phrases:
         if word.low in _VAGUE and not word.name:
             return None
         if word.name and not word.kid("poss"):
-            return self._name(word, whole)
-        return self._description(word, self._span(word, whole))
+            return proper_name(self.line, word, whole, self.pairs)
+        return self._description(word, span_of(self.line, word, whole))
 
     def _plain(self, word: Word, whole: bool = False) -> Mention | None:
         """The mention of an owner. A bad parse can make two phrases own each other."""
@@ -119,7 +108,7 @@ class Phrases:
         span = [
             part for part in word.tree("mark", "punct", "cc", "conj") if part.dep != "punct"
         ] or [word]
-        span = self._span(word, whole=True) if is_noun(word) else span
+        span = span_of(self.line, word, whole=True) if is_noun(word) else span
         return Mention(
             self.line.between(span[0], span[-1]), "thing", False, span[0].start, span[-1].end
         )
@@ -127,85 +116,6 @@ class Phrases:
     def written(self, word: Word) -> str:
         """A phrase as the sentence words it."""
         return self.literal(word).name
-
-    def _span(self, word: Word, whole: bool) -> list[Word]:
-        """The unbroken run of words around a noun that belong to its phrase."""
-        inside = set(word.tree(*_OUTSIDE))
-        for prep in [] if whole else place_phrases(word):
-            inside -= set(prep.tree())
-        for part in list(inside):
-            if part.dep in ("relcl", "advcl", "appos") and part is not word:
-                inside -= set(part.tree())
-        first = last = word.i
-        words = self.line.words
-        while first and words[first - 1] in inside:
-            first -= 1
-        while (
-            last + 1 < len(words)
-            and words[last + 1] in inside
-            and words[last + 1].text not in "(;:"
-        ):
-            last += 1
-        span = words[first : last + 1]
-        idle = lexicon.words("adds", "updates", "former") - {"another"} | {
-            "actually",
-            "and",
-            "no",
-            "instead",
-            "there",
-        }
-        for end in (0, -1):
-            while span[end] is not word and (span[end].low in idle or span[end].dep == "punct"):
-                span.pop(end)
-        return span
-
-    def _name(self, word: Word, whole: bool) -> Mention:
-        before = [w for w in word.kids("compound", "nmod", "amod", "nummod") if w.i < word.i]
-        first = last = word
-        after_it = self.line.words[word.i + 1 : word.i + 4]
-        if (
-            [w.text for w in after_it[::2]] == ["(", ")"]
-            and word.dep in SUBJECTS
-            and after_it[1].text.islower()
-        ):
-            last = after_it[2]  # "Mercury (planet)"
-        if (
-            before
-            and before[-1].i == word.i - 1
-            and (before[-1].text[0].isdigit() or before[-1].name)
-        ):
-            first = before[-1]
-        for after in word.kids(
-            "appos", "nummod", "npadvmod", *(("prep",) if whole or word.dep == "conj" else ())
-        ):
-            part = after.tree(*_OUTSIDE)
-            # "Tarn, Norland" and "Singing in the Rain" are each one name.
-            joined = (
-                part[-1].name
-                and len(part) <= 3
-                and not word.kid("conj")
-                and not after.kid("conj", "cc")
-            )
-            if after.dep == "appos":
-                joined = joined and len(part) == 1 and word.dep == "pobj"
-            if (joined or after.dep == "nummod") and 0 < part[0].i - last.i <= 2:
-                last = part[-1]
-        name = self.line.between(first, last)
-        roles = [
-            w for w in before if (w.tag.startswith("NN") or w.low.endswith("ist")) and not w.name
-        ]
-        roles += [
-            noun
-            for named, noun in self.pairs
-            if named is word and not noun.name and noun.i < word.i
-        ]
-        kind = names.kind_of(name, True) or (names.noun_kind(roles[-1].low) if roles else "")
-        if (article := word.kid("det")) and article.low in ("the", "a", "an") and not roles:
-            shown = self.line.between(article, last) if article.low != "the" else f"the {name}"
-            name, kind = shown[0].lower() + shown[1:], kind or "thing"
-        kind = "" if kind in names.MEASURES else kind
-        role = roles[-1].low if roles and not roles[-1].kid("poss") else ""
-        return Mention(name, kind, True, first.start, last.end, role)
 
     def _description(self, word: Word, span: list[Word]) -> Mention | None:
         name, end = "", span[0].start
@@ -288,34 +198,6 @@ class Phrases:
         before = self.line.text[: word.start]
         return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
 
-    def _find_names(self) -> None:
-        naming = lexicon.stems("naming")
-        for word in self.line.words:
-            head = word.head
-            if head is None:
-                continue
-            if word.dep == "appos" and is_noun(word) and is_noun(head):
-                if word.name and (not head.name or is_definite(head)):
-                    self._name_of(head, word.conjuncts())
-                elif head.name and (not word.name or word.kid("det") or " of " in word.text):
-                    self.pairs.append((head, word))
-                elif not word.name and self.line.text[head.end : word.start].lstrip().startswith(
-                    ":"
-                ):
-                    self._named[head] = word.conjuncts()
-            elif word.dep == "acl" and word.stem in naming and (name := word.kid("oprd", "dobj")):
-                self._name_of(head, name.conjuncts())
-            elif word.dep == "attr" and (subject := head.kid("nsubj")) and not head.kid("neg"):
-                # "The firm that made it is Brimco": what is said of one side holds of the other.
-                for name, description in ((word, subject), (subject, word)):
-                    known = name.name or (name is word and is_definite(description))
-                    if known and description.kid("relcl") and not description.name:
-                        self._named[description] = name.conjuncts()
-
-    def _name_of(self, description: Word, found: list[Word]) -> None:
-        self._named[description] = found
-        self.pairs += [(name, description) for name in found]
-
     def _resolve_pronouns(self) -> None:
         """Walk the sentence in order, so that a pronoun sees only what came before it."""
         self._context.next_sentence()
@@ -360,29 +242,6 @@ def _position(word: Word) -> Position:
     if word.dep in SUBJECTS:
         return "subject" if word.head and word.head.dep in ("ROOT", "conj", "ccomp") else "object"
     return "oblique" if word.dep == "pobj" else "object"
-
-
-def antecedent(relative: Word) -> Word | None:
-    """The noun that a relative pronoun's clause describes."""
-    clause: Word | None = relative
-    while clause and clause.dep != "relcl":
-        clause = clause.head
-    noun = above = clause.head if clause else None
-    # In "Ada, a surveyor from Tarn, whom he married", it is not Tarn that he married.
-    while (
-        relative.low in ("who", "whom", "whose")
-        and above
-        and above.head
-        and above.dep in ("pobj", "prep", "appos")
-    ):
-        if above.dep == "appos":
-            return above.head
-        above = above.head
-    return noun
-
-
-def is_clause(word: Word) -> bool:
-    return word.dep == "conj" and word.tag.startswith("VB") and not word.name
 
 
 def _has_late_subject(verb: Word) -> bool:

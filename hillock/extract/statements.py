@@ -9,7 +9,8 @@ from dataclasses import replace
 from hillock.extract.claims import Claim, Cue, Mention
 from hillock.extract.clauses import Clause, clauses, is_predicate, subject_of
 from hillock.extract.normal_form import equated, normalised
-from hillock.extract.phrases import Phrases, is_definite
+from hillock.extract.nouns import is_definite
+from hillock.extract.phrases import Phrases
 from hillock.extract.stance import Stances
 from hillock.extract.words import SUBJECTS, Word
 from hillock.language import lexicon

@@ -11,7 +11,8 @@ from hillock.language.sentence import listed, sentence
 from hillock.language.text import name_key
 from hillock.learn import rivalry
 from hillock.recall import scoring
-from hillock.recall.matching import MAX_VALUES, Match, Trace
+from hillock.recall.judging import Match, Trace
+from hillock.recall.matching import MAX_VALUES
 from hillock.results import Candidate
 from hillock.store import facts
 from hillock.store.facts import Row

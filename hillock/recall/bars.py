@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from hillock.language.text import terms
 from hillock.language.wording import parse
 from hillock.recall.frames import frames
+from hillock.recall.judging import SURE
 from hillock.recall.linking import Link
-from hillock.recall.matching import SURE, Matcher
+from hillock.recall.matching import Matcher
 from hillock.recall.question import Asked
 from hillock.store import facts
 from hillock.store.facts import Row, Support

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from hillock.language.names import MEASURES
 from hillock.recall import question, roles
 from hillock.recall.frames import frames
+from hillock.recall.judging import Match
 from hillock.recall.linking import Link
-from hillock.recall.matching import Match, Matcher
+from hillock.recall.matching import Matcher
 from hillock.recall.question import ANCHOR, Token, plain
 
 _REACH = 9  # words that a phrase may have on each side of its name

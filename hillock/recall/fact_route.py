@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from hillock.language.names import USER, USER_KEY
 from hillock.recall import chains, profile, question
 from hillock.recall.chains import Middle
+from hillock.recall.judging import Match
 from hillock.recall.linking import Link
-from hillock.recall.matching import Match, Matcher
+from hillock.recall.matching import Matcher
 from hillock.recall.question import Token
 from hillock.store import entities, facts
 
+_MAX_WORDS = 60  # no fact accounts for more, and the tries grow with the square of the length
 _MAX_LINKS = 6  # names tried as the one that a question is about
 
 
@@ -36,6 +38,8 @@ class Found:
 
 def one_hop(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> Found:
     found = Found()
+    if len(words) > _MAX_WORDS:
+        return found
     for link in _hub_second(matcher, words, links[:_MAX_LINKS]):
         wanted = profile.wanted(words, link)
         matches = matcher.matches(words, link, links)
@@ -57,7 +61,7 @@ def one_hop(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> Fo
 
 
 def two_hops(matcher: Matcher, words: tuple[Token, ...], links: list[Link], found: Found) -> None:
-    for link in links[:_MAX_LINKS]:
+    for link in links[:_MAX_LINKS] if len(words) <= _MAX_WORDS else ():
         if found.take(chains.peers(matcher, words, link), link):
             return
         for middle in chains.middles(matcher, words, link, links):

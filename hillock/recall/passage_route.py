@@ -11,8 +11,9 @@ from hillock.language.text import terms
 from hillock.recall import answering, bars, fact_route, question
 from hillock.recall.chains import Middle
 from hillock.recall.fact_route import Found
+from hillock.recall.judging import Match
 from hillock.recall.linking import Link
-from hillock.recall.matching import Match, Matcher
+from hillock.recall.matching import Matcher
 from hillock.recall.question import Token
 from hillock.settings import Gate
 from hillock.store import search

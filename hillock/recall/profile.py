@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from hillock.language.sentence import owned
 from hillock.language.wording import parse
+from hillock.recall.judging import Match
 from hillock.recall.linking import Link
-from hillock.recall.matching import Match, Matcher
+from hillock.recall.matching import Matcher
 from hillock.recall.question import Token
 from hillock.store import facts
 from hillock.store.entities import Entity

@@ -13,6 +13,7 @@ from hillock.recall.question import Token, tokens
 from hillock.store import entities, search
 
 _SHORTEST = 5  # below this, one letter makes another name: Tarn, Tarr
+_LONGEST = 30
 _MAX_TYPOS = 3
 
 
@@ -37,7 +38,7 @@ def mended(c: Connection, text: str, linked: set[int], registry: Registry) -> st
     odd = [
         index
         for index, word in enumerate(words)
-        if index not in linked and len(word.low) >= _SHORTEST - 1 and word.low.isascii()
+        if index not in linked and _SHORTEST - 1 <= len(word.low) <= _LONGEST and word.low.isascii()
         if word.low.isalpha() and not embedder.is_word(word.low)
     ]
     known = search.known_words(c, [words[index].low for index in odd]) if odd else set()
