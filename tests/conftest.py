@@ -1,6 +1,7 @@
 """Fixtures that keep every test away from the user's own memories and Ollama."""
 
 import os
+import signal
 import socket
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -43,6 +44,12 @@ def _sealed_environment(dead_host, tmp_path_factory):
         )
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _interruptible():
+    """A background job starts with Ctrl-C ignored, and the tests that send it would then hang."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
