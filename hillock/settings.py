@@ -20,6 +20,13 @@ MAX_QUESTION_CHARS = 2_000
 MAX_STATEMENT_CHARS = 100_000
 MAX_FILE_BYTES = 200_000_000
 
+# How a fact's strength ages, in the store and in the holographic trace alike.
+HALF_LIFE_DAYS = 45
+CONFIRMATION_GAIN = 0.25
+MAX_STRENGTH = 1.5
+CONTRADICTION_FACTOR = 0.35
+FADED = 0.18
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:

@@ -19,7 +19,7 @@ from hillock.extract.statements import Statements
 from hillock.extract.units import Unit
 from hillock.extract.words import FINITE, MAX_WORDS, Line, Word, lines
 from hillock.language import dates, lexicon, names
-from hillock.language.text import words
+from hillock.language.text import is_quoted, words
 
 _BATCH = 64  # units parsed together
 _DATELINE = re.compile(
@@ -139,14 +139,13 @@ def _read_block(
         return [records.field(block.text)]
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
     return revised(
-        [_read(line, context, not _is_quoted(block.text, line), False, day) for line in found]
+        [_read(line, context, not _is_anothers(block.text, line), False, day) for line in found]
     )
 
 
-def _is_quoted(text: str, line: Line) -> bool:
-    before = text[: line.offset]
+def _is_anothers(text: str, line: Line) -> bool:
     labelled = re.match(r"[A-Z][\w .]{0,30}: ", text) is not None
-    return labelled or before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+    return labelled or is_quoted(text, line.offset)
 
 
 def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | None) -> Sentence:

@@ -21,6 +21,7 @@ from hillock.extract.nouns import (
 from hillock.extract.words import SUBJECTS, Line, Word
 from hillock.language import dates, lexicon, names
 from hillock.language.names import USER
+from hillock.language.text import is_quoted
 
 _VAGUE = {"you", "your", "this", "that", "these", "those", "which", "what"}
 _VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything", "anyone", "some"}
@@ -81,7 +82,11 @@ class Phrases:
         Unless `whole`, it stops before the phrases that `place_phrases` gives.
         """
         if word.low in lexicon.words("first_person") and not word.name:
-            own = self._speaker and not self._is_quoted(word) and self._may_be_user(word)
+            own = (
+                self._speaker
+                and not is_quoted(self.line.text, word.start)
+                and self._may_be_user(word)
+            )
             return Mention(USER, "person", True, word.start, word.end) if own else None
         if word in self._resolved:
             found = self._resolved[word]
@@ -193,10 +198,6 @@ class Phrases:
         """In a document, "we" is its authors and readers, and the "I" of "Henry I" is a number."""
         numeral = word.i > 0 and self.line.words[word.i - 1].name
         return self._told or (word.low in ("i", "me", "my", "myself") and not numeral)
-
-    def _is_quoted(self, word: Word) -> bool:
-        before = self.line.text[: word.start]
-        return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
 
     def _resolve_pronouns(self) -> None:
         """Walk the sentence in order, so that a pronoun sees only what came before it."""

@@ -56,3 +56,9 @@ def terms(text: str) -> list[str]:
     """The stems of the words that carry a text's content."""
     skip = lexicon.words("function")
     return [stem(word) for word in words(text) if word not in skip]
+
+
+def is_quoted(text: str, at: int) -> bool:
+    """Whether a place in a text is inside quotation marks."""
+    before = text[:at]
+    return before.count('"') % 2 == 1 or before.count("“") > before.count("”")

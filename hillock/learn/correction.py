@@ -18,11 +18,10 @@ from hillock.language.text import words
 from hillock.language.wording import parse
 from hillock.learn import rivalry
 from hillock.learn.rivalry import Conflict
+from hillock.settings import CONFIRMATION_GAIN, CONTRADICTION_FACTOR, MAX_STRENGTH
 from hillock.store import facts, predicates
 from hillock.store.database import stamp
 from hillock.store.facts import Row, Support
-
-CONFIRMATION, STRONGEST, CONTRADICTED = 0.25, 1.5, 0.35
 
 
 @dataclass
@@ -152,7 +151,7 @@ def retire(c: Connection, old: Row, by: Row, cue: str, registry: Registry, now: 
         held_until=old.held_until or (None if mistake or fixed or repeatable else until),
         retired_at=stamp(now),
         retired_by=by.id,
-        strength=old.strength * CONTRADICTED,
+        strength=old.strength * CONTRADICTION_FACTOR,
     )
     facts.save(c, retired)
 
@@ -160,7 +159,7 @@ def retire(c: Connection, old: Row, by: Row, cue: str, registry: Registry, now: 
 def confirm(c: Connection, fact_id: int, now: datetime) -> None:
     for fact in facts.rows(c, [fact_id]):
         faded = facts.strength(fact.strength, fact.confirmed_at, now)
-        strength = min(STRONGEST, faded + CONFIRMATION)
+        strength = min(MAX_STRENGTH, faded + CONFIRMATION_GAIN)
         facts.save(c, fact._replace(strength=strength, confirmed_at=stamp(now)))
 
 
@@ -168,7 +167,7 @@ def release(c: Connection, passage_ids: Iterable[int], now: datetime) -> None:
     """Take back what some passages stated, and revive what only they had retired."""
     freed = facts.rows(c, facts.withdraw(c, passage_ids))
     for fact in freed:
-        strength = min(STRONGEST, fact.strength / CONTRADICTED)
+        strength = min(MAX_STRENGTH, fact.strength / CONTRADICTION_FACTOR)
         facts.save(
             c, fact._replace(held_until=None, retired_at=None, retired_by=None, strength=strength)
         )
@@ -188,7 +187,7 @@ def reconcile(c: Connection, entity_id: int, now: datetime) -> None:
     resettle(c, reversed(list(facts.ids(c, entity_id, False, None))), now)
 
 
-def set_many(c: Connection, predicate: str, many: bool, now: datetime) -> None:
+def set_many(c: Connection, predicate: str, many: bool) -> None:
     """Say whether a predicate holds many values. It governs what is told from now on."""
     relations = {found.relation for found in predicates.named(c, predicate.strip())}
     if not relations:

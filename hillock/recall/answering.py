@@ -14,6 +14,7 @@ from hillock.recall import scoring
 from hillock.recall.judging import Match, Trace
 from hillock.recall.matching import MAX_VALUES
 from hillock.results import Candidate
+from hillock.settings import HALF_LIFE_DAYS
 from hillock.store import facts
 from hillock.store.facts import Row
 
@@ -115,6 +116,6 @@ def _notes(matches: list[Match], trace: Trace, registry: Registry, now: datetime
         not relation.values and rivalry.values(first.fact, registry) == "one"
     )
     days = (now - datetime.fromisoformat(first.fact.confirmed_at)).days
-    if changeable and days >= facts.HALF_LIFE_DAYS and not first.fact.retired_at:
+    if changeable and days >= HALF_LIFE_DAYS and not first.fact.retired_at:
         notes.append(f"Last confirmed {days} days ago; it may have changed.")
     return notes

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from hillock.language.sentence import sentence
 from hillock.results import Citation, Fact, Stance
+from hillock.settings import HALF_LIFE_DAYS
 from hillock.store.entities import Entity
 from hillock.store.predicates import Predicate
 
-HALF_LIFE_DAYS = 45
-FADED = 0.18
 MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
 _HUB_FACTS = 100
 _SORTED_SUPPORTS = 100  # of a fact that is stated more often, only the newest are read

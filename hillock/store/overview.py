@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from sqlite3 import Connection
 
 from hillock.results import Stats
+from hillock.settings import FADED
 from hillock.store import associations, facts, removal
 
 _MAX_PROBLEMS = 5
@@ -51,12 +52,12 @@ def problems(c: Connection) -> list[str]:
 def sharpest(c: Connection, now: datetime, limit: int) -> list[int]:
     """Current facts that are neither hedged nor faded: the strongest first, then the newest."""
     ranked = heapq.nlargest(limit, _strengths(c, now, "AND stance != 'hedged'"))
-    return [id_ for strength, id_ in ranked if strength >= facts.FADED]
+    return [id_ for strength, id_ in ranked if strength >= FADED]
 
 
 def faded(c: Connection, now: datetime) -> list[int]:
     """Current facts that have faded, the weakest first."""
-    return [id_ for _, id_ in sorted(row for row in _strengths(c, now) if row[0] < facts.FADED)]
+    return [id_ for _, id_ in sorted(row for row in _strengths(c, now) if row[0] < FADED)]
 
 
 def newest(c: Connection, limit: int) -> list[int]:

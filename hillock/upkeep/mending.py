@@ -58,4 +58,4 @@ def alias(c: Connection, name: str, new_name: str, now: datetime) -> None:
 def set_many(c: Connection, predicate: str, many: bool, now: datetime) -> None:
     summary = f'the setting of "{predicate}" to {"many values" if many else "one value"}'
     with journal.recording(c, summary, now):
-        correction.set_many(c, predicate, many, now)
+        correction.set_many(c, predicate, many)

@@ -23,16 +23,18 @@ import numpy as np
 from hillock.errors import InputError, StoreError
 from hillock.language.text import name_key
 from hillock.results import Fact
+from hillock.settings import (
+    CONFIRMATION_GAIN,
+    CONTRADICTION_FACTOR,
+    FADED,
+    HALF_LIFE_DAYS,
+    MAX_STRENGTH,
+)
 from hillock.vsa.trace import Phasor, Trace, bind, phasor
 
 DIMENSIONS = 8192  # two bytes each: 16 KB a trace
 SILENT_BELOW_Z = 4.0
 
-HALF_LIFE_DAYS = 45
-CONFIRMATION_GAIN = 0.25
-MAX_STRENGTH = 1.5
-CONTRADICTION_FACTOR = 0.35
-FADED = 0.18
 
 _FORMAT = 1
 _ROLES = ("subject", "predicate", "object")
