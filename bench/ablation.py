@@ -16,10 +16,10 @@ from typing import Any
 from unittest.mock import patch
 
 from bench import calibrate, replay, report, scoring
+from hillock.answer.lookup import Found
 from hillock.evidence import Refusal
-from hillock.recall.fact_route import Found
 
-_PASSAGE = "hillock.recall.passage"
+_PASSAGE = "hillock.answer.passage"
 
 
 def _nothing(*_: object) -> None:
@@ -36,8 +36,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "no reader": {f"{_PASSAGE}.route.answer": lambda *_: Refusal("no such relation")},
     "no vetoes": {f"{_PASSAGE}.vetoes.{n}": _nothing for n in ("veto", "standing", "overtaken")},
     "no fact gate": {
-        "hillock.recall.fact_route.one_hop": lambda *_: Found(),
-        "hillock.recall.fact_route.two_hops": _nothing,
+        "hillock.answer.lookup.one_hop": lambda *_: Found(),
+        "hillock.answer.lookup.two_hops": _nothing,
     },
     "no vector search": {"hillock.store.search.by_meaning": lambda *_: []},
     "no ranker": {"hillock.models.ranker.score": _in_shortlist_order},

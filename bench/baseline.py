@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bench import scoring
 from hillock import documents
-from hillock.language import lexicon
+from hillock.english import lexicon
 from hillock.models import catalogue, reader, runtime
 
 _PARAGRAPHS = 3

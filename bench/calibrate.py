@@ -23,9 +23,9 @@ from sklearn.model_selection import GroupKFold
 
 import hillock
 from bench import replay, report, scoring
+from hillock.answer.passage import route
+from hillock.answer.passage.confidence import Calibration
 from hillock.evidence import Evidence, Refusal
-from hillock.recall.passage import route
-from hillock.recall.passage.confidence import Calibration
 
 # The least chance of being right at which each gate answers.
 THRESHOLDS = {"careful": 0.8, "normal": 0.68, "eager": 0.4}

@@ -20,8 +20,8 @@ from typing import get_args
 
 from bench import report
 from hillock import Settings
+from hillock.operations import preview
 from hillock.settings import ExtractorName
-from hillock.upkeep import preview
 
 Parts = Sequence[str]  # subject, predicate, and then the other arguments
 Claims = Mapping[str, Sequence[Parts]]  # by sentence

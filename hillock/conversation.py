@@ -10,6 +10,12 @@ from hillock.vsa.reservoir import Reservoir
 
 Referent = Literal["person", "thing", "place"]
 
+PRONOUNS: dict[str, Referent] = {
+    **dict.fromkeys(("he", "him", "his", "she", "her", "hers"), "person"),
+    **dict.fromkeys(("it", "its", "they", "them", "their"), "thing"),
+    "there": "place",
+}
+
 # The kinds of entity that each pronoun can stand for. An entity of unknown kind is "".
 _KINDS: dict[Referent, frozenset[str]] = {
     "person": frozenset({"person", ""}),

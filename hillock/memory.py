@@ -15,6 +15,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from hillock.errors import InputError, StoreError
+from hillock.operations import surveys
+from hillock.operations.inputs import checked, resolved
 from hillock.results import (
     Answer,
     Erasure,
@@ -30,13 +32,11 @@ from hillock.results import (
 from hillock.settings import MAX_QUESTION_CHARS, MAX_STATEMENT_CHARS, Gate, Settings, default_db
 from hillock.store import entities, facts, overview, removal, sources
 from hillock.store.database import Clock, Database
-from hillock.upkeep import surveys
-from hillock.upkeep.inputs import checked, resolved
 
 if TYPE_CHECKING:
     from hillock.conversation import Conversation
-    from hillock.upkeep.asking import Asker
-    from hillock.upkeep.ingest.run import Progress
+    from hillock.operations.ask import Asker
+    from hillock.operations.ingest.run import Progress
 
 PathLike = str | os.PathLike[str]
 
@@ -71,8 +71,8 @@ class Memory:
 
     def warm(self) -> None:
         """Load the models now, so that the first statement or question does not wait for them."""
+        from hillock.answer.passage import route
         from hillock.models import parser
-        from hillock.recall.passage import route
 
         parser.load()
         route.warm()
@@ -81,7 +81,7 @@ class Memory:
         self, *paths: PathLike, progress: Progress | None = None, restore: bool = False
     ) -> IngestReport:
         """Read files, folders and globs. `restore` also brings back what was forgotten of them."""
-        from hillock.upkeep.ingest.run import Ingest
+        from hillock.operations.ingest.run import Ingest
 
         self._finish_forgetting()
         run = Ingest(self._db, self.settings.extractor, progress, restore)
@@ -89,14 +89,14 @@ class Memory:
 
     def sync(self, *, progress: Progress | None = None) -> IngestReport:
         """Follow the edits, renames, deletions and new files in all that was ingested."""
-        from hillock.upkeep.ingest.run import Ingest
+        from hillock.operations.ingest.run import Ingest
 
         self._finish_forgetting()
         return Ingest(self._db, self.settings.extractor, progress, restore=False).sync()
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
         """Read a table of subject, predicate and object, or an export into an empty memory."""
-        from hillock.upkeep.importing import import_file
+        from hillock.operations.importing import import_file
 
         return import_file(self._db, resolved(path), restore)
 
@@ -106,7 +106,7 @@ class Memory:
         """Learn a statement, as the user's own or as the named agent's."""
         text = checked(text, "statement", MAX_STATEMENT_CHARS)
         agent = None if agent is None else _name(agent)
-        from hillock.upkeep.telling import tell
+        from hillock.operations.tell import tell
 
         conversation = conversation or self._conversation
         return tell(self._db, text, conversation, agent, self.settings.extractor)
@@ -131,7 +131,7 @@ class Memory:
 
     def note(self, text: str, conversation: Conversation) -> None:
         """Put the entities that a text names into a conversation, and store nothing."""
-        from hillock.upkeep import salience
+        from hillock.operations import salience
 
         with self._db.read() as c:
             salience.note_text(c, conversation, text[:MAX_QUESTION_CHARS])
@@ -187,35 +187,35 @@ class Memory:
 
     def confirm(self, fact_id: int) -> Fact:
         """Say that a fact still holds, which strengthens it."""
-        from hillock.upkeep import mending
+        from hillock.operations import mending
 
         with self._db.write() as c:
             return mending.confirm(c, fact_id, self._db.now())
 
     def merge(self, name: str, into: str) -> None:
         """Make two entities one, which goes by both names."""
-        from hillock.upkeep import mending
+        from hillock.operations import mending
 
         with self._db.write() as c:
             mending.merge(c, _name(name), _name(into), self._db.now())
 
     def alias(self, name: str, alias: str) -> None:
         """Give an entity a further name."""
-        from hillock.upkeep import mending
+        from hillock.operations import mending
 
         with self._db.write() as c:
             mending.alias(c, _name(name), _name(alias), self._db.now())
 
     def set_many(self, predicate: str, many: bool) -> None:
         """Say whether a predicate holds many values at once, or one that the next replaces."""
-        from hillock.upkeep import mending
+        from hillock.operations import mending
 
         with self._db.write() as c:
             mending.set_many(c, _name(predicate), many, self._db.now())
 
     def undo(self) -> str:
         """Take back the last change, and say what it was. Each call goes one further back."""
-        from hillock.upkeep.undoing import undo
+        from hillock.operations.undo import undo
 
         with self._db.write() as c:
             return undo(c, self._db.now())
@@ -233,7 +233,7 @@ class Memory:
 
         An `agent` may forget only a fact that rests on its own word alone.
         """
-        from hillock.upkeep.forgetting import erasing, planning
+        from hillock.operations.forget import erasing, planning
 
         if [fact, entity, source].count(None) != 2:
             raise InputError("Name exactly one thing to forget: a fact, an entity or a source.")
@@ -256,7 +256,7 @@ class Memory:
 
     def reset(self) -> None:
         """Erase everything, the markers of earlier forgets too."""
-        from hillock.upkeep.forgetting import erasing
+        from hillock.operations.forget import erasing
 
         with self._db.write() as c:
             removal.clear(c)
@@ -265,7 +265,7 @@ class Memory:
 
     def export(self) -> Iterator[str]:
         """The whole memory as JSON Lines, without line ends."""
-        from hillock.upkeep.transfer import export
+        from hillock.operations.export import export
 
         return export(self._db)
 
@@ -290,12 +290,12 @@ class Memory:
 
     @cached_property
     def _asker(self) -> Asker:
-        from hillock.upkeep.asking import Asker
+        from hillock.operations.ask import Asker
 
         return Asker(self._db)
 
     def _finish_forgetting(self) -> None:
-        from hillock.upkeep.forgetting import erasing
+        from hillock.operations.forget import erasing
 
         with suppress(StoreError):  # `check` goes on reporting it, and this job need not fail
             erasing.finish(self._db)

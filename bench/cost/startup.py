@@ -26,7 +26,7 @@ import hillock.cli; mark("import_command_line")
 from hillock import Memory
 memory = Memory(sys.argv[1]); mark("open_memory")
 import numpy; mark("import_numpy")
-import hillock.upkeep.asking; mark("import_gate")
+import hillock.operations.ask; mark("import_gate")
 answer = memory.ask(sys.argv[2], llm=False); mark("first_answer")
 memory.close(); mark("close")
 assert answer.route == "fact"

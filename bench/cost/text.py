@@ -14,7 +14,7 @@ from bench.cost.measuring import Cost, Figures, answer_times, hillock, ratio, wa
 from bench.cost.workshop import Workshop
 from hillock import Memory, documents
 from hillock.models import catalogue
-from hillock.upkeep.ingest.parsing import PARALLEL_CHARS
+from hillock.operations.ingest.parsing import PARALLEL_CHARS
 
 _QUESTIONS = 40
 _BARE = """

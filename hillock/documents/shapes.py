@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from hillock.language import lexicon
+from hillock.english import lexicon
 
 BULLET = re.compile(r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *")
 STOP = re.compile(r"[.!?。！？][\"'”’)\] ]{0,4}$")

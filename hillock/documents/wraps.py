@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from hillock.documents import shapes
 from hillock.documents.parts import Part
-from hillock.language import lexicon
+from hillock.english import lexicon
 
 # No note ends in one of these, whereas "turn the heating on" is whole.
 _DANGLING = re.compile(

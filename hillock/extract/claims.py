@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from hillock.language.names import USER, Kind
+from hillock.english.names import USER, Kind
 from hillock.results import Stance
 
 __all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Revises", "Sentence"]

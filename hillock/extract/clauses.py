@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from hillock.english import lexicon, names
+from hillock.english.sentence import singular
+from hillock.english.wording import is_past
 from hillock.extract.nouns import (
     RELATIVES,
     antecedent,
@@ -17,9 +20,6 @@ from hillock.extract.nouns import (
 from hillock.extract.phrases import Phrases
 from hillock.extract.stance import auxiliaries, chain
 from hillock.extract.words import SUBJECTS, Word
-from hillock.language import lexicon, names
-from hillock.language.sentence import singular
-from hillock.language.wording import is_past
 
 _MAX_READINGS = 40  # coordination multiplies: "A and B sell C, D and E"
 

@@ -8,21 +8,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hillock.conversation import Referent
+from hillock.conversation import PRONOUNS
+from hillock.english import names
+from hillock.english.sentence import is_plural
+from hillock.english.text import words
 from hillock.extract.claims import Mention
-from hillock.language import names
-from hillock.language.sentence import is_plural
-from hillock.language.text import words
 from hillock.models import embedder
 
 Recent = Callable[[str], Mention | None]  # what a pronoun stands for in the conversation
 Position = Literal["subject", "object", "oblique"]
 
-PRONOUNS: dict[str, Referent] = {
-    **dict.fromkeys(("he", "him", "his", "she", "her", "hers"), "person"),
-    **dict.fromkeys(("it", "its", "they", "them", "their"), "thing"),
-    "there": "place",
-}
 _PLURAL = ("they", "them", "their")  # these may also mean two people, or people in general
 _SALIENCE = {"subject": 3.0, "object": 1.5, "oblique": 0.0}
 _FADING = {"person": 1.0, "thing": 2.0, "place": 2.0}  # salience lost with each sentence

@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from hillock.english import dates, names
 from hillock.extract.claims import Sentence
-from hillock.language import dates, names
 
 _AMOUNT = r"[$£€¥₹]\d[\d,.]*\d|[$£€¥₹]\d|\d[\d,.]*(?:%| ?[a-z]+)"
 _VALUE = re.compile(rf"(?P<date>(?i:{dates.CALENDAR.pattern}))|{_AMOUNT}")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from hillock.english import lexicon
 from hillock.extract.words import FINITE, SUBJECTS, Line, Word
-from hillock.language import lexicon
 
 
 def mend(line: Line) -> None:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hillock.english import lexicon, names
+from hillock.english.lexicon import stems
+from hillock.english.names import MEASURES
+from hillock.english.text import words
+from hillock.english.wording import PATIENT, is_past, parse
 from hillock.extract.claims import Claim, Mention
-from hillock.language import lexicon, names
-from hillock.language.lexicon import stems
-from hillock.language.names import MEASURES
-from hillock.language.text import words
-from hillock.language.wording import PATIENT, is_past, parse
 
 _TIE = re.compile(r"(?:my|our|the) ([A-Z].*) (?:account|membership|subscription|contract|policy)")
 _AMOUNT_OF = re.compile(r"an? (?P<noun>[a-z ]+) of (?P<amount>[$£€¥₹]?\d.*)")

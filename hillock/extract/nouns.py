@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hillock.english import lexicon, names
 from hillock.extract.claims import Mention
 from hillock.extract.words import SUBJECTS, Line, Word
-from hillock.language import lexicon, names
 
 RELATIVES = ("WP", "WDT", "WP$")
 _OUTSIDE = ("relcl", "acl", "appos", "conj", "cc", "preconj", "advcl", "ccomp", "parataxis", "neg")

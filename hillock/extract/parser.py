@@ -9,6 +9,8 @@ from datetime import date
 from itertools import islice
 
 from hillock.documents.document import Block
+from hillock.english import dates, lexicon, names
+from hillock.english.text import is_quoted, words
 from hillock.extract import records, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
@@ -18,8 +20,6 @@ from hillock.extract.stance import Stances
 from hillock.extract.statements import Statements
 from hillock.extract.units import Unit
 from hillock.extract.words import FINITE, MAX_WORDS, Line, Word, lines
-from hillock.language import dates, lexicon, names
-from hillock.language.text import is_quoted, words
 
 _BATCH = 64  # units parsed together
 _DATELINE = re.compile(

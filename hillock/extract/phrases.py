@@ -6,8 +6,12 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from hillock.conversation import PRONOUNS
+from hillock.english import dates, lexicon, names
+from hillock.english.names import USER
+from hillock.english.text import is_quoted
 from hillock.extract.claims import Mention
-from hillock.extract.coreference import PRONOUNS, Context, Position
+from hillock.extract.coreference import Context, Position
 from hillock.extract.nouns import (
     RELATIVES,
     Appositions,
@@ -19,9 +23,6 @@ from hillock.extract.nouns import (
     span_of,
 )
 from hillock.extract.words import SUBJECTS, Line, Word
-from hillock.language import dates, lexicon, names
-from hillock.language.names import USER
-from hillock.language.text import is_quoted
 
 _VAGUE = {"you", "your", "this", "that", "these", "those", "which", "what"}
 _VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything", "anyone", "some"}

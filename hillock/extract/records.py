@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from hillock.documents.document import Block
+from hillock.english import lexicon, names
+from hillock.english.text import words
+from hillock.english.wording import is_past
 from hillock.extract.claims import Claim, Mention, Sentence
-from hillock.language import lexicon, names
-from hillock.language.text import words
-from hillock.language.wording import is_past
 
 _MAX_VALUE_WORDS = 12  # a longer cell is prose, and is left to the passage route
 _ITEM = re.compile(r"(?:(?!\sand\s)[^,;(]|(?<=\d),(?=\d))+")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from hillock.english import lexicon
+from hillock.english.lexicon import stems
+from hillock.english.text import fold
 from hillock.extract.claims import Cue, Revises
 from hillock.extract.words import SUBJECTS, Line, Word
-from hillock.language import lexicon
-from hillock.language.lexicon import stems
-from hillock.language.text import fold
 
 _CHANGED = re.compile(
     r"\b(?:(?:up|down) to \S*\d|(?:chang|switch|swapp|reschedul|postpon|mov|rais|replac)ed\b|new\b)"

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hillock.english import lexicon
+from hillock.english.names import MEASURES, USER
 from hillock.extract.claims import Claim, Cue, Mention
 from hillock.extract.clauses import Clause, clauses, is_predicate, subject_of
 from hillock.extract.normal_form import equated, normalised
@@ -13,8 +15,6 @@ from hillock.extract.nouns import is_definite
 from hillock.extract.phrases import Phrases
 from hillock.extract.stance import Stances
 from hillock.extract.words import SUBJECTS, Word
-from hillock.language import lexicon
-from hillock.language.names import MEASURES, USER
 from hillock.results import Stance
 
 _PLAIN_WORDS = 14  # the parser is seldom wrong on a sentence of up to this many words

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from hillock.english import lexicon
+from hillock.english.wording import is_past
 from hillock.extract.mending import mend
 from hillock.extract.words import FINITE, SUBJECTS, Line, Word
-from hillock.language import lexicon
-from hillock.language.wording import is_past
 from hillock.models import parser
 
 _RETRIED_WORDS = 16  # notes and short statements go wrong in ways that a retry mends

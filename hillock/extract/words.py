@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hillock.language import dates, lexicon
-from hillock.language.text import fold, stem
-from hillock.language.wording import is_past
+from hillock.english import dates, lexicon
+from hillock.english.text import fold, stem
+from hillock.english.wording import is_past
 from hillock.models import embedder, parser
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from sqlite3 import Connection
 
+from hillock.english import lexicon, names
+from hillock.english.names import MEASURES, Kind
+from hillock.english.registry import Registry
+from hillock.english.text import stem, terms, words
 from hillock.extract.claims import Mention
-from hillock.language import lexicon, names
-from hillock.language.names import MEASURES, Kind
-from hillock.language.registry import Registry
-from hillock.language.text import stem, terms, words
 from hillock.models import embedder
 from hillock.store import entities, facts
 from hillock.store.entities import Entity

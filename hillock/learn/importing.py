@@ -8,16 +8,16 @@ from datetime import datetime
 from itertools import islice
 from sqlite3 import Connection
 
-from hillock.language import dates, lexicon, names
-from hillock.language.names import MEASURES, Kind
-from hillock.language.registry import Registry
-from hillock.language.text import name_key, words
-from hillock.language.wording import is_past, parse
-from hillock.learn import correction
-from hillock.learn.meaning import SAME_MEANING, meaning
+from hillock.english import dates, lexicon, names
+from hillock.english.names import MEASURES, Kind
+from hillock.english.registry import Registry
+from hillock.english.text import name_key, words
+from hillock.english.wording import is_past, parse
+from hillock.learn import precedence
 from hillock.store import bulk, entities, predicates
 from hillock.store.database import stamp
 from hillock.store.predicates import Predicate
+from hillock.vsa.meaning import SAME_MEANING, meaning
 
 _BATCH = 20_000
 _DIGIT = re.compile(r"\d")
@@ -60,7 +60,7 @@ def import_triples(
         known.save()
         bulk.add_triples(c, source_id, triples, stamp(now))
         count += len(batch)
-    correction.resettle(c, bulk.joining_older(c, last_fact), now)
+    precedence.resettle(c, bulk.joining_older(c, last_fact), now)
     return count
 
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 from datetime import datetime
 from sqlite3 import Connection
 
+from hillock import conflicts
+from hillock.conversation import PRONOUNS
+from hillock.english import dates
+from hillock.english.names import MEASURES
+from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention, Sentence
-from hillock.extract.coreference import PRONOUNS
-from hillock.language import dates
-from hillock.language.names import MEASURES
-from hillock.language.wording import parse
-from hillock.learn import correction, rivalry
+from hillock.learn import precedence
 from hillock.learn.identity import Identifier
 from hillock.learn.restating import Restater
-from hillock.learn.revision import Reviser, Revision
+from hillock.learn.supersession import Reviser, Revision
 from hillock.store import facts, predicates
 from hillock.store.database import stamp
 from hillock.store.entities import Entity
@@ -75,13 +76,15 @@ class Learner:
         span = (claim.start, claim.end, value.start, value.end)
         support = (passage_id, *span, cue, claim.extractor, claim.confidence)
         over = cue == "former" or (fact.held_until or "~") <= stamp(self._now)[:10]
-        others = correction.related(self._c, fact, self._registry, same_value=True)
-        known = next((old for old in others if rivalry.is_repeat(fact, old, self._registry)), None)
+        others = precedence.related(self._c, fact, self._registry, same_value=True)
+        known = next(
+            (old for old in others if conflicts.is_repeat(fact, old, self._registry)), None
+        )
         if known and over and self._told:  # "Orla used to live in Tarn" ends "Orla lives in Tarn"
             fact = known
         elif known and not over:
             if facts.add_support(self._c, known.id, support) and known.id not in self.added:
-                correction.confirm(self._c, known.id, self._now)
+                precedence.confirm(self._c, known.id, self._now)
                 self.confirmed.append(known.id)
             fact = facts.rows(self._c, [known.id])[0]
         else:
@@ -94,7 +97,7 @@ class Learner:
             self.replaced += [fact.id] if fact is known else []
             return fact
         self._split_details(fact)
-        outcome = correction.settle(self._c, fact, cue, self._registry, self._now)
+        outcome = precedence.settle(self._c, fact, cue, self._registry, self._now)
         self.replaced += outcome.replaced
         self.kept += outcome.kept
         self.notes += outcome.notes
@@ -120,7 +123,7 @@ class Learner:
         new = facts.add(self._c, new)
         support = (passage_id, 0, len(sentence.text), span.start, span.end, cue, "revision", 1.0)
         facts.add_support(self._c, new.id, support)
-        correction.retire(self._c, old, new, cue, self._registry, self._now)
+        precedence.retire(self._c, old, new, cue, self._registry, self._now)
         self.added.append(new.id)
         self.replaced.append(old.id)
         self.kept = [fact_id for fact_id in self.kept if fact_id != old.id]
@@ -142,7 +145,7 @@ class Learner:
     def _dated(self, fact: Row) -> Row:
         """Read when a fact held from its "since", "until" or "in"."""
         event = self._registry.is_event(fact.predicate.relation, fact.predicate.name)
-        past = rivalry.is_past_state(fact, self._registry)
+        past = conflicts.is_past_state(fact, self._registry)
         state = past or not parse(fact.predicate.name).past
         for marker, entity in fact.qualifiers:
             if entity.kind != "date" or not (days := dates.period(entity.name)):
@@ -164,10 +167,12 @@ class Learner:
         if not self._told or fact.object is None or fact.stance != "affirmed":
             return
         wording = parse(fact.predicate.name)
-        slot = rivalry.slot(wording.object, fact.object)
+        slot = conflicts.slot(wording.object, fact.object)
         for old in facts.about(self._c, fact.subject.id, "subject", 200):
             stale = [
-                q for q in old.qualifiers if rivalry.slot(*q) == slot and q[1].id != fact.object.id
+                q
+                for q in old.qualifiers
+                if conflicts.slot(*q) == slot and q[1].id != fact.object.id
             ]
             if (
                 not stale
@@ -177,7 +182,7 @@ class Learner:
                 continue
             if (
                 parse(old.predicate.name).head != wording.head
-                or rivalry.values(fact, self._registry) != "one"
+                or conflicts.values(fact, self._registry) != "one"
             ):
                 continue
             kept = tuple(qualifier for qualifier in old.qualifiers if qualifier != stale[0])

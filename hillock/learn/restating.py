@@ -9,13 +9,13 @@ from __future__ import annotations
 from dataclasses import replace
 from sqlite3 import Connection
 
+from hillock import conflicts
+from hillock.english import lexicon, names
+from hillock.english.names import MEASURES, USER
+from hillock.english.registry import Registry
+from hillock.english.text import stem, terms
+from hillock.english.wording import PATIENT, parse
 from hillock.extract.claims import Claim, Mention
-from hillock.language import lexicon, names
-from hillock.language.names import MEASURES, USER
-from hillock.language.registry import Registry
-from hillock.language.text import stem, terms
-from hillock.language.wording import PATIENT, parse
-from hillock.learn import rivalry
 from hillock.learn.identity import Identifier
 from hillock.store import entities, facts
 from hillock.store.entities import Entity
@@ -103,7 +103,7 @@ class Restater:
         if not (moved or claim.cue in ("corrects", "updates")) or claim.stance != "affirmed":
             return claim
         value = Entity(0, claim.object.name, claim.object.kind, False, "")
-        slot = rivalry.slot("in" if moved else wording.object, value)
+        slot = conflicts.slot("in" if moved else wording.object, value)
         subject = self._who.known(claim.subject)
         # "The power is now Brimco" and "I switched Brimco to Norvik", but not "Ada is Danish".
         described = " " in claim.subject.name and not claim.subject.proper
@@ -120,7 +120,7 @@ class Restater:
             for fact in facts.about(self._c, subject.id, "subject", _LOOKED_AT)
             if fact.object and fact.stance == "affirmed"
             if (named and fact.object.proper)
-            or rivalry.slot(parse(fact.predicate.name).object, fact.object) == slot
+            or conflicts.slot(parse(fact.predicate.name).object, fact.object) == slot
             if not parse(fact.predicate.name).past or fact.predicate.relation == "schedule"
             if slot != "place"
             or not subject.proper

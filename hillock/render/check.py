@@ -13,8 +13,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from hillock.english import lexicon
 from hillock.evidence import Evidence
-from hillock.language import lexicon
 from hillock.render.rewording import gist, rewordings, spaced
 from hillock.results import Fact
 from hillock.settings import Mode

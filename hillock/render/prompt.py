@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hillock.english import lexicon
 from hillock.evidence import Evidence
-from hillock.language import lexicon
 from hillock.results import Fact
 from hillock.settings import Mode
 

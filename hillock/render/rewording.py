@@ -10,8 +10,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from hillock.language import lexicon
-from hillock.language.text import stem
+from hillock.english import lexicon
+from hillock.english.text import stem
 from hillock.results import Fact
 
 # Every character but a space is in some token, so a sign, a unit or an escape code always counts.

@@ -12,8 +12,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from hillock.conversation import Conversation
+from hillock.english.text import words
 from hillock.errors import HillockError
-from hillock.language.text import words
 from hillock.memory import Memory
 from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, Change, Erased, FactList, Verdict
 

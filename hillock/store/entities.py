@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from hillock.english import lexicon, names
+from hillock.english.names import Kind
+from hillock.english.text import fold, name_key, stem
 from hillock.errors import InputError
-from hillock.language import lexicon, names
-from hillock.language.names import Kind
-from hillock.language.text import fold, name_key, stem
 
 MAX_NAMESAKES = 50  # entities read for one spelling; a name with more is ambiguous anyway
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.language.sentence import sentence
+from hillock.english.sentence import sentence
 from hillock.results import Citation, Fact, Stance
 from hillock.settings import HALF_LIFE_DAYS
 from hillock.store.entities import Entity

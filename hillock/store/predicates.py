@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.language.registry import Registry, first_rows
+from hillock.english.registry import Registry, first_rows
 
 COLUMNS = "id, name, relation, inverted, many, label"
 

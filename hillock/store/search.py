@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
-from hillock.language.text import terms
+from hillock.english.text import terms
 
 if TYPE_CHECKING:
     import numpy as np

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from hillock.language.text import name_key
+from hillock.english.text import name_key
 
 Vector = NDArray[np.uint64]
 

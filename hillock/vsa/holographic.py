@@ -20,8 +20,8 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from hillock.english.text import name_key
 from hillock.errors import InputError, StoreError
-from hillock.language.text import name_key
 from hillock.results import Fact
 from hillock.settings import (
     CONFIRMATION_GAIN,

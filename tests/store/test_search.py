@@ -1,6 +1,6 @@
 """The indexes follow writes and deletions made through any connection."""
 
-from hillock.recall.passage.indexing import question_signs
+from hillock.answer.passage.indexing import question_signs
 from hillock.store import search
 from hillock.store.database import Database
 

@@ -105,7 +105,7 @@ def _is_news(file: FileReport, before: set[FileReport]) -> bool:
 @pass_session
 def extract(session: Session, file: str, as_json: bool) -> None:
     """Show the claims in a file, and store nothing."""
-    from hillock.upkeep import preview
+    from hillock.operations import preview
 
     session.need_models()
     screen = session.screen

@@ -69,7 +69,7 @@ def _loop(session: Session, reader: Reader) -> int:
 
 
 def _act(repl: Repl, line: str) -> None:
-    from hillock.language.utterance import is_question
+    from hillock.english.utterance import is_question
 
     line = BARE_WORDS.get(line.lower(), line)
     if not line:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hillock.english import names
+from hillock.english.registry import Relation
+from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.extract.neural import router
 from hillock.extract.neural.scoring import Scored
-from hillock.language import names
-from hillock.language.registry import Relation
-from hillock.language.wording import parse
 
 
 def label(relation: Relation) -> str:

@@ -10,10 +10,10 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from hillock.english import names
+from hillock.english.names import Kind
 from hillock.extract.claims import Mention, Sentence
 from hillock.extract.neural.loading import coreference_model
-from hillock.language import names
-from hillock.language.names import Kind
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from hillock.documents.document import Block
+from hillock.english.registry import Relation
 from hillock.extract.claims import Mention, Sentence
 from hillock.extract.neural import claiming, mentions, router, scoring, weights
-from hillock.language.registry import Relation
 from hillock.models import parser as pipeline
 
 if TYPE_CHECKING:

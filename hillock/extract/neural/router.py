@@ -9,11 +9,11 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
+from hillock.english import lexicon
+from hillock.english.names import MEASURES, Kind
+from hillock.english.registry import Registry, Relation, first_rows
+from hillock.english.text import words
 from hillock.extract.claims import Mention
-from hillock.language import lexicon
-from hillock.language.names import MEASURES, Kind
-from hillock.language.registry import Registry, Relation, first_rows
-from hillock.language.text import words
 from hillock.models.embedder import embed
 
 LABELS_PER_SENTENCE = 10  # each label lengthens GLiREL's input

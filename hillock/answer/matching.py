@@ -1,0 +1,160 @@
+"""One hop: the facts of an entity that answer a question.
+
+Each distinct predicate is judged once, and only then are its facts read, so a hub stays cheap.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from sqlite3 import Connection
+
+from hillock.answer import coverage, question, roles, scoring, timing
+from hillock.answer.frames import Frame, frames, same_role
+from hillock.answer.judging import Judge, Match, label_of
+from hillock.answer.linking import Link
+from hillock.answer.question import ANCHOR, Asked, Token
+from hillock.answer.roles import Hit
+from hillock.answer.scoring import Scores
+from hillock.english.names import MEASURES
+from hillock.english.registry import Registry
+from hillock.store import facts, predicates
+from hillock.store.entities import Entity
+from hillock.store.facts import Row
+from hillock.store.predicates import Predicate
+
+MAX_VALUES = 500  # facts read for one predicate of one entity; a longer list says that it is cut
+_MAX_COUNTED = 100_000
+
+
+class Matcher(Judge):
+    """Matches one question, and its parts, against one snapshot of the store."""
+
+    def __init__(self, c: Connection, registry: Registry, today: date, as_of: date | None) -> None:
+        super().__init__(c, registry, today, as_of)
+        self.propose = False  # let similarity offer a wording that the registry does not have
+        self._used: dict[int, list[tuple[str, Predicate, list[Row] | None]]] = {}
+        self._rows: dict[tuple[int, str, int, int], list[Row]] = {}
+
+    def matches(
+        self, tokens: tuple[Token, ...], link: Link, others: Sequence[Link] = ()
+    ) -> list[Match]:
+        """What the facts of the entities at `link` answer, in the closest wording that has any."""
+        asked = question.read((*tokens[: link.start], ANCHOR, *tokens[link.end :]))
+        if tokens[link.start].low in ("my", "our"):
+            asked = question.read(
+                (*tokens[: link.start], ANCHOR, question.plain("'s"), *tokens[link.end :])
+            )
+        shift = len(asked.words) - len(tokens)
+        moved = [
+            other
+            if other.end <= link.start
+            else other._replace(start=other.start + shift, end=other.end + shift)
+            for other in others
+            if other.end <= link.start or other.start >= link.end
+        ]
+        found = [
+            match
+            for entity in link.entities
+            for match in self._of_entity(asked, link.start, entity, moved)
+        ]
+        current = [match for match in found if match.fact.retired_at is None] or found
+        closest = min((match.tier for match in current), default=())
+        return [match for match in current if match.tier == closest]
+
+    def used(self, entity: Entity) -> list[tuple[str, Predicate, list[Row] | None]]:
+        """An entity's predicates by its side, with the facts where it is only a qualifier."""
+        if entity.id not in self._used:
+            found: list[tuple[str, Predicate, list[Row] | None]] = [
+                (side, predicate, None)
+                for side in ("subject", "object")
+                for predicate in predicates.of_entity(self.c, entity.id, side)
+            ]
+            rows = facts.qualified_by(self.c, entity.id, MAX_VALUES)
+            self._used[entity.id] = found + [("qualifier", row.predicate, [row]) for row in rows]
+        return self._used[entity.id]
+
+    def rows(
+        self, entity: Entity, side: str, predicate: Predicate, limit: int = MAX_VALUES
+    ) -> list[Row]:
+        key = (entity.id, side, predicate.id, limit)
+        if key not in self._rows:
+            self._rows[key] = facts.with_predicate(self.c, *key)
+        return self._rows[key]
+
+    def _of_entity(
+        self, asked: Asked, at: int, entity: Entity, others: list[Link]
+    ) -> Iterator[Match]:
+        time = timing.named_time(asked)
+        for side, predicate, given in self.used(entity):
+            done: set[int] = set()
+            for hit, sure in self._hits(asked, at, entity, side, predicate, given):
+                limit = _MAX_COUNTED if asked.form == "many" else MAX_VALUES
+                rows = given or self.rows(entity, side, predicate, limit)
+                for fact in (row for row in rows if row.id not in done):
+                    anchor = next(
+                        s
+                        for s in coverage.slots(fact, hit)
+                        if s.side == side and s.entity.id == entity.id
+                    )
+                    match = self.match(asked, hit, fact, anchor, others, time, sure)
+                    if match:
+                        done.add(fact.id)
+                        self.trace.cut |= len(rows) == limit
+                        yield match
+
+    def _hits(
+        self,
+        asked: Asked,
+        at: int,
+        entity: Entity,
+        side: str,
+        predicate: Predicate,
+        given: list[Row] | None,
+    ) -> Iterator[tuple[Hit, bool]]:
+        """The predicate's wordings that the question holds, with the entity in the right role."""
+        every = frames(predicate, self.registry)
+        found = [(hit, 1.0) for frame in every for hit in roles.hits(asked, frame)]
+        label = label_of(entity, side, predicate)
+        if not found:
+            hit, score = self._closest(asked, every[0])
+            self.trace.weighed.setdefault(label, (Scores(1.0, score), "another relation"))
+            found = [(hit, score)] if self.propose and score >= scoring.PROPOSE else []
+        passed = False
+        for hit, relation in found:
+            frame = hit.frame
+            markers = [
+                m for row in given or () for m, other in row.qualifiers if other.id == entity.id
+            ]
+            held = frame.role(markers[0]) if markers else getattr(frame, side)
+            possible = roles.roles(
+                asked, hit, range(at, at + 1), {frame.subject, frame.object, held}
+            )
+            fits = (
+                any(same_role(role, held) for role in possible)
+                or (entity.kind in MEASURES and not entity.proper)
+                or (not hit.nominal and hit.words and roles.is_settled_by_kind(asked, frame, side))
+            )
+            role = held if fits else min(possible, default="")
+            scores = Scores(scoring.entity_slot(entity.name, role, held), relation)
+            if scores.entity >= scoring.PASS:
+                passed = True
+                if self.trace.weighed.get(label, (scores, ""))[1] != "passed":
+                    self.trace.weighed[label] = scores, "not what was asked"
+                yield hit, relation >= scoring.PASS
+            elif not passed and hit.words and possible:
+                self.trace.weighed[label] = scores, "the roles are the other way round"
+        if not passed and any(
+            hit.words and not hit.frame.loose and score >= scoring.PASS for hit, score in found
+        ):
+            self.trace.reversed.append((entity, side, predicate))
+
+    def _closest(self, asked: Asked, frame: Frame) -> tuple[Hit, float]:
+        held = " ".join(frame.wording.head)
+        scored = [
+            (scoring.relation_slot(asked.words[at].stem, held, self.propose), at)
+            for at in asked.content
+            if not asked.words[at].capital
+        ]
+        score, at = max(scored, default=(0.0, 0))
+        return Hit(frame, (at,), frame.wording.noun), min(max(score, 0.0), scoring.PASS - 0.01)

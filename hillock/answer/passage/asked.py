@@ -1,0 +1,94 @@
+"""What a question asks for, and what an answer's sentence must therefore hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from hillock.answer.passage.query import Query
+from hillock.answer.passage.vocabulary import listed, stems
+from hillock.english import lexicon
+from hillock.english.text import WORD, stem, words
+from hillock.models import parser
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_WH_TAGS = ("WDT", "WP", "WP$", "WRB")
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    query: Query
+    doc: Doc
+    words: tuple[str, ...]  # all of them, folded
+    content: tuple[str, ...]  # those that the evidence should have
+    focus: Token | None  # the noun that says what is wanted: "firm" in "which firm"
+    verb: Token | None  # the main verb, unless it is "be" or "have"
+    names: tuple[tuple[str, ...], ...]
+
+    @property
+    def negated(self) -> bool:
+        refusing = not lexicon.stems("refusing").isdisjoint(map(stem, self.words))
+        return refusing or not listed("negation").isdisjoint(self.words)
+
+    @property
+    def asks_past(self) -> bool:
+        return any(t.tag_ == "VBD" or t.lower_ in listed("past") for t in self.doc)
+
+    def shares(self, doubt: str) -> bool:
+        """Whether the question is itself about what was denied, hedged or formerly so."""
+        if doubt == "denied":
+            return self.negated
+        if doubt == "hedged":
+            hedges = stems("hedge") | set(map(stem, lexicon.words("unsure")))
+            return not hedges.isdisjoint(map(stem, self.words))
+        if doubt == "quoted":  # its "I" is not the asker's
+            return listed("first_person").isdisjoint(self.words)
+        if doubt == "possible":  # a rule or a forecast answers anything but "did it happen?"
+            return not self.asks_past or not lexicon.words("modal").isdisjoint(self.words)
+        return doubt == "former" and self.asks_past
+
+
+def analyse(query: Query, text: str) -> Asked:
+    """Read `text`, which is the query's with its capitals and question mark put right."""
+    doc = parse(text)
+    skip = listed("negation", "first_person")
+    verbs = [t for t in doc if t.pos_ == "VERB" and content_words(t.text)]
+    verb = min(verbs, key=lambda token: len(list(token.ancestors)), default=None)
+    content = tuple(word for word in content_words(text) if word not in skip)
+    return Asked(query, doc, tuple(words(text)), content, _focus(doc), verb, _names(query, doc))
+
+
+def parse(text: str) -> Doc:
+    return parser.load()(text, disable=["ner"])
+
+
+def content_words(text: str) -> list[str]:
+    skip = lexicon.words("function") | listed("framing")
+    return list(dict.fromkeys(word for word in words(text) if word not in skip))
+
+
+def wh_word(doc: Doc) -> Token | None:
+    return next((token for token in doc if token.tag_ in _WH_TAGS), None)
+
+
+def _focus(doc: Doc) -> Token | None:
+    wh = wh_word(doc)
+    if wh is None:
+        return None
+    noun = wh.head.head if wh.head.lower_ in ("many", "much") else wh.head
+    if noun.pos_ not in ("NOUN", "PROPN") or noun.i < wh.i:
+        return None
+    if noun.lower_ in ("kind", "type", "sort"):
+        return next((token for token in noun.subtree if token.dep_ == "pobj"), noun)
+    return noun
+
+
+def _names(query: Query, doc: Doc) -> tuple[tuple[str, ...], ...]:
+    """The linked names, and any other run of capitalised words."""
+    runs = groupby(WORD.findall(doc.text)[1:], key=lambda word: word[0].isupper())
+    found = [" ".join(run) for capitalised, run in runs if capitalised]
+    names = (tuple(content_words(name)) for name in (*query.names, *found))
+    return tuple(dict.fromkeys(filter(None, names)))

@@ -1,0 +1,51 @@
+"""A span that the reader pointed at, with all that is needed to judge it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hillock.answer.passage.asked import Asked, parse
+from hillock.answer.passage.window import Span, as_written, glossed, lead_in
+from hillock.store.sentences import Passage
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+
+@dataclass(frozen=True)
+class Finding:
+    asked: Asked
+    passage: Passage
+    start: int  # in `sentence`
+    end: int
+    paragraph: str  # the heading, the sentence and its neighbours
+    margin: float  # the reader's, over "no answer"
+    relevance: float  # the ranker's, for the sentence
+
+    @cached_property
+    def sentence(self) -> str:
+        return glossed(self.passage)
+
+    @cached_property
+    def headed(self) -> str:
+        return lead_in(self.passage) + self.sentence
+
+    @cached_property
+    def span(self) -> Span:
+        return as_written(self.passage, self.start, self.end)
+
+    @cached_property
+    def doc(self) -> Doc:
+        return parse(self.sentence)
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return [t for t in self.doc if t.idx < self.end and self.start < t.idx + len(t)]
+
+    @cached_property
+    def verb(self) -> Token | None:
+        """The verb that governs the span."""
+        above = (head for token in self.tokens[-1:] for head in token.ancestors)
+        return next((head for head in above if head.pos_ in ("VERB", "AUX")), None)

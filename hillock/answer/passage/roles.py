@@ -1,0 +1,98 @@
+"""Compare who does what to whom in a question and in a sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from hillock.answer.passage.vocabulary import listed, stems
+from hillock.english.text import fold, stem
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_ME = "i"
+
+
+def reversed_in(question: Doc, sentence: Doc) -> bool:
+    """Whether the sentence has the question's verb, but only with its parties swapped."""
+    for asked in question:
+        if asked.pos_ == "VERB" and key(asked) not in stems("symmetric"):
+            stated = [token for token in same_word(asked, sentence) if token.pos_ == "VERB"]
+            if stated and all(_swapped(asked, token) for token in stated):
+                return True
+    return False
+
+
+def other_owner(question: Doc, sentence: Doc) -> bool:
+    """Whether the question asks for one party's thing and the sentence has only another's."""
+    for owner in question:
+        if owner.dep_ == "poss" and owner.pos_ != "NOUN" and (wanted := _party([owner])):
+            owners = [
+                _party(child for child in noun.children if child.dep_ == "poss")
+                for noun in same_word(owner.head, sentence)
+            ]
+            if owners and all(found and not found & wanted for found in owners):
+                return True
+    return False
+
+
+def same_word(token: Token, doc: Doc) -> list[Token]:
+    return [other for other in doc if key(other) == key(token)]
+
+
+def key(token: Token) -> str:
+    word = fold(token.text)
+    return _ME if word in listed("first_person") and token.text != "US" else stem(word)
+
+
+def _swapped(asked: Token, stated: Token) -> bool:
+    doer, others = _party(_doers(asked)), _party(_others(asked))
+    stated_doer, stated_others = _party(_doers(stated)), _party(_others(stated))
+    if not (_doers(asked) and _doers(stated) and _others(stated)):
+        return False  # "the office opened" and "they opened the office" agree
+    if doer & stated_doer or not _others(asked):
+        return False
+    return bool(doer & stated_others or (others & stated_doer and not others & stated_others))
+
+
+def _subjects(verb: Token) -> list[Token]:
+    own = [child for child in verb.children if child.dep_ in ("nsubj", "nsubjpass")]
+    if verb.dep_ in ("relcl", "acl") and all(t.tag_ in ("WDT", "WP") for t in own):
+        return [verb.head]
+    if not own and verb.dep_ in ("conj", "xcomp"):
+        return _subjects(verb.head)
+    return own
+
+
+def _is_passive(verb: Token) -> bool:
+    marked = any(child.dep_ in ("auxpass", "agent") for child in verb.children)
+    bare = verb.tag_ == "VBN" and not any(c.dep_ in ("aux", "nsubj") for c in verb.children)
+    return marked or bare
+
+
+def _doers(verb: Token) -> list[Token]:
+    agents = [t for child in verb.children if child.dep_ == "agent" for t in child.children]
+    return agents if _is_passive(verb) else _subjects(verb)
+
+
+def _others(verb: Token) -> list[Token]:
+    found = _subjects(verb) if _is_passive(verb) else []
+    for child in verb.children:
+        if child.lower_ in ("to", "from") and child.dep_ in ("prep", "dative"):
+            found += list(child.children) or [child]
+        elif child.dep_ in ("dobj", "dative"):
+            found.append(child)
+    return found
+
+
+def _party(heads: Iterable[Token]) -> set[str]:
+    """The words that name someone or something. An unresolved pronoun names nothing."""
+    found = set()
+    for head in heads:
+        if any(token.tag_ in ("WDT", "WP") for token in head.lefts):
+            continue
+        for noun in (head, *head.conjuncts, *(c for c in head.children if c.dep_ == "appos")):
+            parts = (noun, *(child for child in noun.children if child.dep_ == "compound"))
+            found |= {key(t) for t in parts if t.pos_ in ("NOUN", "PROPN") or key(t) == _ME}
+    return found

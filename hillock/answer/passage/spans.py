@@ -1,0 +1,97 @@
+"""Turn the reader's span into whole values: a full phrase, a coordination or a list's items."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from hillock.answer.passage import roles
+from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.vocabulary import listed
+from hillock.answer.passage.window import cells
+from hillock.english.text import stem, terms
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
+_MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "poss")
+_MAX_ADDED_TOKENS = 3
+_MAX_ITEM_TOKENS = 6
+
+
+def parts(finding: Finding) -> list[Finding]:
+    """One finding for each value: the items of a list, or else the span made whole."""
+    items = [
+        replace(finding, start=m.start(1), end=m.end(1)) for m in _ITEM.finditer(finding.sentence)
+    ]
+    touched = [item for item in items if item.start < finding.end and finding.start < item.end]
+    if touched and not any(_is_asked_about(item) for item in touched):
+        return items
+    if not finding.tokens or cells(finding.passage):
+        return [finding]
+    tokens = _coordinated(finding, _phrase(finding))
+    first, last = min(tokens), max(tokens)
+    end = last.idx + len(last) if last not in finding.tokens else finding.end
+    start = first.idx if first not in finding.tokens else finding.start
+    return [replace(finding, start=start, end=end)]
+
+
+def in_one_cell(finding: Finding) -> Finding:
+    """In a table's row, the answer is the cell in the column asked for, or where the span ends."""
+    row = cells(finding.passage)
+    if not row:
+        return finding
+    focus = finding.asked.focus
+    named = [cell for cell in row if focus is not None and roles.key(focus) in terms(cell[0])]
+    _, start, end = next(
+        (cell for cell in named or row if finding.end <= cell[2]), (named or row)[-1]
+    )
+    if start <= finding.start and finding.end <= end:
+        return finding
+    return replace(finding, start=start, end=end)
+
+
+def _is_asked_about(item: Finding) -> bool:
+    """Whether the question singles this item out, with a word that the lead-in lacks."""
+    lead_in = item.headed.partition("\n- ")[0]
+    asked = set(map(stem, item.asked.content)) - set(terms(lead_in))
+    return not asked.isdisjoint(terms(item.span.text))
+
+
+def _root(tokens: list[Token]) -> Token:
+    return min(tokens, key=lambda token: len(list(token.ancestors)))
+
+
+def _phrase(finding: Finding) -> list[Token]:
+    """A span that only modifies a noun ("northern") takes that noun with it."""
+    root = _root(finding.tokens)
+    added = root.head.i - finding.tokens[-1].i
+    if root.dep_ in ("amod", "compound", "nummod") and 0 < added <= _MAX_ADDED_TOKENS:
+        return [*finding.tokens, root.head]
+    return finding.tokens
+
+
+def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
+    """Add the rest of "A, B and C", if several are wanted or the span has begun on them."""
+    root, focus = _root(tokens), finding.asked.focus
+    others = [token for token in root.conjuncts if token not in tokens]
+    plural = focus is not None and focus.tag_ in ("NNS", "NNPS")
+    begun = len(others) < len(root.conjuncts)
+    if not (plural or begun) or finding.asked.query.kind == "amount":
+        return tokens
+    if not listed("numbers").isdisjoint(finding.asked.words):
+        return tokens  # "which two" wants no more than the reader chose
+    asked = set(map(roles.key, finding.asked.doc))
+    if any(roles.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):
+        return tokens
+    if any(not _is_next_to(token, (root, *root.conjuncts)) for token in others):
+        return tokens
+    modifiers = [left for t in others for left in t.lefts if left.dep_ in _MODIFIERS]
+    return [*tokens, *others, *modifiers]
+
+
+def _is_next_to(item: Token, items: tuple[Token, ...]) -> bool:
+    """The parser also joins nouns that are clauses apart, which is no list."""
+    return any(0 < abs(item.i - other.i) <= _MAX_ITEM_TOKENS for other in items)

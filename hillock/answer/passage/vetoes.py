@@ -1,0 +1,230 @@
+"""Reasons to drop a span however sure the reader is. Each returns its verdict, or None."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from hillock.answer.passage import roles
+from hillock.answer.passage.asked import parse, wh_word
+from hillock.answer.passage.coverage import has_digit, matches
+from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.retrieval import Hit
+from hillock.answer.passage.vocabulary import listed, ordered, stems
+from hillock.answer.passage.window import Span, as_written, glossed, is_row
+from hillock.english import lexicon
+from hillock.english.names import noun_kind
+from hillock.english.sentence import is_plural
+from hillock.english.text import WORD, fold, stem, terms, words
+
+UNSUPPORTED = "unsupported constraint"
+
+_REDACTED = "█"
+_ARTICLES = frozenset({"a", "an", "the"})
+_UNRELATED = 0.1
+_SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two countries does not
+
+
+def veto(finding: Finding) -> str | None:
+    """Why a span cannot be the answer."""
+    checks = (
+        standing,
+        changed_since,
+        empty_answer,
+        wrong_kind,
+        namesake,
+        unsupported,
+        other_thing,
+        wrong_roles,
+    )
+    return next(filter(None, (check(finding) for check in checks)), None)
+
+
+def standing(finding: Finding) -> str | None:
+    """The span, or the verb asked about, is in a clause that is not true today."""
+    if _REDACTED in finding.span.text:
+        return "forgotten"
+    doubts = doubts_on(finding.span)
+    before = pairwise(words(finding.sentence[: finding.start]))
+    if any(word in lexicon.words("doubt") and after == "that" for word, after in before):
+        doubts.add("hedged")  # by word order, as the parser often detaches "a rumour that ..."
+    if finding.asked.verb is not None:
+        verbs = roles.same_word(finding.asked.verb, finding.doc)
+        places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
+        if places and all(map(doubts_on, places)):
+            doubts |= doubts_on(places[0])
+    if not listed("negation").isdisjoint(words(finding.span.text)[1:]):
+        doubts.discard("denied")  # the span carries its own "not"
+    if set(words(finding.span.text)[:1]) & lexicon.words("conditional"):
+        doubts.discard("hedged")  # the condition itself is the answer, and says that it is one
+    return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
+
+
+def overtaken(finding: Finding, hits: list[Hit]) -> str | None:
+    """The user later said something about the same matter, and marked it as a change.
+
+    This catches the corrections from which no fact could be extracted.
+    """
+    passage, focus = finding.passage, finding.asked.focus
+    matter = set(map(stem, finding.asked.content)) - {focus is not None and roles.key(focus)}
+    for later in (hit.passage for hit in hits if hit.passage.source_kind == "user"):
+        if later.id == passage.id or (later.id < passage.id and passage.source_kind == "user"):
+            continue
+        text = glossed(later)
+        if matter and matter <= set(terms(text)) and not listed("change").isdisjoint(words(text)):
+            # News of "the dentist appointment" is no news of the dentist.
+            heads = {roles.key(token) for token in parse(text) if token.dep_ != "compound"}
+            if matter & heads:
+                return "superseded"
+    return None
+
+
+def changed_since(finding: Finding) -> str | None:
+    """The question asks what an amount is, this is what it was, and the paragraph changes it."""
+    verb = finding.verb
+    if finding.asked.asks_past or verb is None or verb.lower_ not in ("was", "were"):
+        return None
+    shape = re.sub(r"\d[\d,.]*", "0", finding.span.text)
+    after = finding.paragraph.partition(finding.sentence)[2]
+    changes = not set(map(stem, lexicon.words("changing"))).isdisjoint(terms(after))
+    restated = "0" in shape and shape in re.sub(r"\d[\d,.]*", "0", after)
+    return "superseded" if changes and restated and shape != "0" else None
+
+
+def doubts_on(span: Span) -> set[str]:
+    """Which of "denied", "hedged", "former" and "superseded" apply to a stretch."""
+    doubts = {why for start, end, why in span.passage.doubts if span.overlaps(start, end)}
+    stated = [fact for fact in span.passage.stated if span.overlaps(*fact.clause)]
+    # Clauses share their subject and nest, so a value speaks for itself before its clause does.
+    values = {fact.standing for fact in stated if span.overlaps(*fact.value)}
+    clauses = {fact.standing for fact in stated}
+    if not values and "affirmed" in clauses:
+        clauses &= {"superseded"}
+    doubts |= (values or clauses) - {"affirmed"}
+    if not lexicon.words("conditional").isdisjoint(words(span.text)[:2]):
+        doubts -= {"hedged"}  # "if it rains" carries its own hedge
+    return doubts
+
+
+def empty_answer(finding: Finding) -> str | None:
+    """The span adds no word to the question, which offered no choice to pick from."""
+    asked = finding.asked.words
+    added = set(words(finding.span.text)) - set(asked) - lexicon.words("preposition") - _ARTICLES
+    if finding.asked.query.kind == "person" and not finding.span.text.islower():
+        added &= {fold(word) for word in WORD.findall(finding.span.text) if not word.islower()}
+    return None if added or "or" in asked else "repeats the question"
+
+
+def wrong_kind(finding: Finding) -> str | None:
+    answer = words(finding.span.text)
+    numeric = [has_digit(word) or word in listed("numbers") for word in answer]
+    kind = finding.asked.query.kind
+    if kind == "date":
+        lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
+        times = listed("months", "weekdays", "times")
+        numbered = re.fullmatch(r"\d{1,2} [A-Z][a-z]+", finding.span.text)  # "2 Kings"
+        fits = (
+            (any(numeric) and not numbered)
+            or not times.isdisjoint([*lead, *answer])
+            or "time" in answer
+        )
+    elif ("how", "old") in pairwise(finding.asked.words):
+        fits = lexicon.stems("unit").isdisjoint(map(stem, answer))
+    elif kind == "amount":
+        fits = any(numeric) or not listed("quantities").isdisjoint(answer)
+    elif kind == "place" and answer[1:] and numeric[0] and is_plural(answer[-1]):
+        fits = False  # a count of places is not a place
+    else:
+        dated = all(has_digit(word) or word in listed("months") for word in answer)
+        fits = kind not in ("person", "place") or not (any(numeric) and dated)
+    return None if fits else "wrong kind of answer"
+
+
+def namesake(finding: Finding) -> str | None:
+    """The sentence is about the same surname with another first name, or the next model number."""
+    written = WORD.findall(finding.sentence)
+    present = set(words(finding.sentence))
+    for *given, last in finding.asked.names:
+        if given and present.isdisjoint(given):
+            before = [a for a, b in pairwise(written) if fold(b) == last and f"{a} {b}".istitle()]
+            if any(f"{a} " in finding.sentence and terms(a) for a in before):
+                return "namesake"
+    rest = words(finding.sentence[: finding.start] + " " + finding.sentence[finding.end :])
+    others = {_shape(*pair) for pair in pairwise(["", *rest]) if has_digit(pair[1])}
+    for label, word in pairwise(finding.asked.words):
+        if has_digit(word) and word not in present and _shape(label, word) in others:
+            return "neighbouring number"
+    return None
+
+
+def _shape(label: str, number: str) -> str:
+    """What "locker 41" shares with "locker 42", and "E1" with "E4"."""
+    shape = re.sub(r"\d+", "0", number)
+    return shape if any(map(str.isalpha, shape)) else f"{label} {shape}"
+
+
+def unsupported(finding: Finding) -> str | None:
+    """The question has a name, number or date that the paragraph and its heading lack."""
+    asked = finding.asked
+    dates = listed("months", "weekdays") - {"may"}
+    exact = [word for word in asked.words if has_digit(word) or word in dates]
+    present = set(terms(finding.paragraph))
+    present |= {str(n) for n, word in enumerate(ordered("numbers")[:21]) if stem(word) in present}
+    missing = [word for word in exact if stem(word) not in present]
+    for name in asked.names:
+        if max(matches(name, finding.paragraph).values()) < _SAME_NAME:
+            missing += name
+        elif finding.passage.source_kind == "user" and not _is_named(name, finding.sentence):
+            missing += name  # a statement has no heading or paragraph to say who is meant
+    return f"{UNSUPPORTED}: {' '.join(dict.fromkeys(missing))}" if missing else None
+
+
+def _is_named(name: tuple[str, ...], sentence: str) -> bool:
+    """Whether a sentence has a name, whole or shortened, as opposed to one that shares a word."""
+    asked = set(map(stem, name))
+    written = (set(terms(run)) for run in re.findall(r"[A-Z]\S*(?: (?:of )?[A-Z]\S*)*", sentence))
+    return asked <= set(terms(sentence)) or any(run and run <= asked for run in written)
+
+
+def other_thing(finding: Finding) -> str | None:
+    """The question is about the cellar door, or counts goats, and the text has no such word."""
+    asked = finding.asked
+    stated = set(terms(finding.sentence))
+    wanted = [
+        fold(token.text)
+        for token in asked.doc
+        if token.dep_ == "compound" and token.is_lower and wh_word(asked.doc) is not None
+        if token.head.dep_ in ("nsubj", "attr", "compound") and roles.key(token.head) in stated
+    ]
+    if finding.passage.source_kind == "user":  # a statement must itself name what is asked about
+        subjects = [t for t in asked.doc if t.dep_ in ("nsubj", "nsubjpass") and t != asked.focus]
+        wanted += [fold(token.text) for token in subjects if token.pos_ == "NOUN"]
+    missing = [w for w, near in matches(wanted, finding.paragraph).items() if near < _UNRELATED]
+    counted = words(finding.span.text)[-1:]
+    if asked.focus is not None and "many" in asked.words and is_plural("".join(counted)):
+        nouns = (fold(asked.focus.text), *counted)
+        if stem(nouns[0]) not in terms(finding.paragraph) and not any(map(noun_kind, nouns)):
+            missing.append(nouns[0])
+    return f"{UNSUPPORTED}: {' '.join(missing)}" if missing else None
+
+
+def wrong_roles(finding: Finding) -> str | None:
+    asked, span = finding.asked, finding.span
+    barred = not is_row(span.passage) and any(
+        id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.barred
+    )
+    terse = len(asked.words) < 3  # two words have no roles to reverse
+    if barred or (
+        not terse and (_reads_backwards(finding) or roles.reversed_in(asked.doc, finding.doc))
+    ):
+        return "roles reversed"
+    return "someone else's" if roles.other_owner(asked.doc, finding.doc) else None
+
+
+def _reads_backwards(finding: Finding) -> bool:
+    """ "Who mentors Ada?" against "Ada mentors Bo", by word order: short sentences parse badly."""
+    asked, before = finding.asked.words, words(finding.sentence[: finding.start])
+    if len(asked) < 3 or asked[0] != "who" or before[-1:] != [asked[1]]:
+        return False
+    symmetric = stem(asked[1]) in stems("symmetric")
+    return not symmetric and len(before) > 1 and before[-2] in asked[2:]

@@ -1,0 +1,129 @@
+"""Tell a question from a statement, and a question from the politeness around it."""
+
+from __future__ import annotations
+
+import re
+
+from hillock.english import lexicon
+from hillock.english.text import stem, words
+from hillock.english.wording import is_past
+
+_WH = "(?:who|whom|whose|what|which|when|where|why|how|if|whether)"
+_ASKING = (
+    r"(?:(?:tell|telling|remind|reminding|show|give) (?:me|us)|know|knew|wonder|wondering|wondered"
+    r"|ask|asking|recall|remember|forgot|forget|forgotten|find out|check|confirm|say|curious|idea"
+    r"|look up|explain)"
+)
+# Lower case only, so that a title such as "I Know What You Did" is left alone.
+_EMBEDDING = re.compile(rf"\b{_ASKING}(?: again| please| exactly)?[,:]? (?=(?i:{_WH})\b)")
+_REQUEST = re.compile(
+    r"(?:^|\b(?:can|could|would|will|do) you (?:\w+ ){0,3}?|\bplease |\bto |\bmind )"
+    r"(?:(?:tell|telling|remind|reminding|show|give)(?: me| us)(?: of)?|know|name|list|give) ",
+    re.I,
+)
+_CLAUSE_BREAK = re.compile(r"(?<=[,;:!?])\s+|(?<=\w{4}\.)\s+|\s+[-–—]+\s+")
+_SPECIFIC = re.compile(r"\d|(?<=\s)(?!I\b|Hillock)[A-Z]")
+_CONTRACTIONS = (
+    (
+        re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<![ito])s)\b", re.I),
+        r"\1 is",
+    ),
+    (re.compile(r"\b(who|what|where|we|they)['’]re\b", re.I), r"\1 are"),
+    (re.compile(r"\b([Ii])['’]m\b(?! [A-Z])"), r"\1 am"),
+    (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
+    (re.compile(r"\b(is|are|was|were|do|does|did|has|have|should)n['’]t\b"), r"\1 not"),
+)
+
+
+def is_question(text: str) -> bool:
+    """Whether a line asks rather than tells. A few words with no verb are a terse question."""
+    found = words(text)
+    if "?" in text.rstrip()[-3:] or not found:
+        return True
+    if re.match(r"(?i)I (?:do |still )?(?:know|knew|remember)\b[^,]*$", text):
+        return False
+    core = words(unpadded(text)) or found
+    revises = " ".join(found).startswith(
+        tuple(f"{p} " for p in lexicon.phrases("corrects") + lexicon.phrases("retracts"))
+    )
+    opening = lexicon.words("be", "have", "do", "modal", "wh") | {"whether", "describe", "about"}
+    named = core[0] in ("will", "may", "had") and not set(core[1:2]) & _SUBJECTS
+    subordinate = core[0] in ("when", "while") and "," in text and core[1:2] != ["is"]
+    if core[0] in opening and not named and not subordinate:
+        return True
+    if core[-1] in lexicon.words("wh") or _REQUEST.match(text):
+        return True
+    if revises or text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
+        return False
+    return not any(
+        _may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])
+    ) and (not is_past(core[0]) and core[0] not in ("i", "we"))
+
+
+_SUBJECTS = {"i", "we", "he", "she", "it", "they", "you", "the", "my", "there"}
+
+
+def _may_be_verb(word: str, rest: list[str]) -> bool:
+    if word in lexicon.words("be", "have", "do", "modal") or is_past(word):
+        return True
+    return bool(rest) and word.endswith("s") and word != "'s" and stem(word) != word
+
+
+def unpadded(question: str) -> str:
+    """The question itself, without greetings, apologies and "could you tell me"."""
+    text = " ".join(question.split())
+    clauses = _CLAUSE_BREAK.split(text)
+    while len(clauses) > 1 and _is_chatter(clauses[-1], closing=True):
+        clauses.pop()
+    while len(clauses) > 1 and _is_chatter(clauses[0], closing=False):
+        clauses.pop(0)
+    while len(clauses) > 1 and _is_preamble(clauses[0], " ".join(clauses[1:])):
+        clauses.pop(0)
+    text = re.sub(r"^(?:but|and|so|anyway) ", "", " ".join(clauses))
+    if set(words(text)[:1]).isdisjoint(lexicon.words("wh")):
+        text = _without_request(text)
+    for pattern, full in _CONTRACTIONS:
+        text = pattern.sub(full, text)
+    idle = "|".join(lexicon.phrases("idle"))
+    text = re.sub(rf"^[Pp]lease,? |,? (?:please|thanks|thank you|{idle})\b(?! [A-Z])", "", text)
+    return text.strip(" ,;:?").removesuffix(".") or question.strip()
+
+
+def _without_request(text: str) -> str:
+    found = list(_EMBEDDING.finditer(text)) or list(_REQUEST.finditer(text))[:1]
+    if not found:
+        return re.sub(r"^(?:can|could|would|will) you (?:please )?", "", text, flags=re.I)
+    request = found[-1]
+    core = re.sub(r"^if\b", "whether", text[request.end() :])
+    if re.match(r"whether you\b", core):
+        return _without_request(core.removeprefix("whether you "))
+    # A name or number before the request is part of what is asked.
+    before = _CLAUSE_BREAK.split(text[: request.start()])[:-1]
+    return " ".join([*filter(_SPECIFIC.search, before), core])
+
+
+def _is_preamble(clause: str, rest: str) -> bool:
+    """Whether a clause only tells why the asker wants to know, and the rest stands without it."""
+    found, after = words(clause), words(rest.replace("it was that", ""))
+    asks = lexicon.words("wh", "be", "do", "modal")
+    if len(found) < 3 or not {"i", "we", "me", "you"} & set(found) or found[0] in (*asks, "if"):
+        return False
+    if asks.isdisjoint(after) or {"it", "they", "he", "she", "there"} & set(after[1:]):
+        return False
+    return not _SPECIFIC.search(clause) or (
+        bool(_SPECIFIC.search(rest)) and not re.search(r"\d", clause)
+    )
+
+
+def _is_chatter(clause: str, closing: bool) -> bool:
+    found = words(clause)
+    if not found:
+        return True
+    if _SPECIFIC.search(clause) or lexicon.words("wh") & set(found):
+        return False
+    if found[0] in ("if", "by", "out", "one", "i") and not closing:
+        # These also begin real conditions, so the clause must be about the conversation.
+        return bool({"you", "way", "question", "thing", "curiosity", "interest"} & set(found))
+    if found[0] in ("if", "by", "out", "one"):
+        return "you" in found or "possible" in found
+    return found[0] in lexicon.words("chatter") and not _REQUEST.search(clause + " ")

@@ -1,0 +1,130 @@
+"""Turn the gate's verdict into an answer. Only evidence ever reaches the renderer."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from sqlite3 import Connection
+from threading import Lock
+from time import perf_counter
+
+from hillock.answer.pipeline import decide
+from hillock.conversation import Conversation
+from hillock.english.names import USER
+from hillock.errors import StoreError
+from hillock.evidence import Evidence, Refusal
+from hillock.operations import salience
+from hillock.render import Renderer, Wording
+from hillock.results import REFUSAL, Answer, Fact
+from hillock.settings import Settings
+from hillock.store import associations, entities, facts, overview
+from hillock.store.database import Database
+
+_RELATED = 5
+_PRIMED = 3
+_WAITING_TURNS = 64  # kept while another writer is busy; older ones are only a ranking aid lost
+
+
+class Asker:
+    """Answers one memory's questions."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._renderer = Renderer()
+        self._turns: deque[Sequence[int]] = deque(maxlen=_WAITING_TURNS)
+        self._saving = Lock()
+
+    def ask(
+        self,
+        question: str,
+        conversation: Conversation,
+        settings: Settings,
+        *,
+        llm: bool,
+        as_of: date | None,
+        associate: bool,
+    ) -> Answer:
+        started, now = perf_counter(), self._db.now()
+        with self._db.read() as c:
+
+            def recent(pronoun: str) -> int | None:
+                entity = salience.recent(c, conversation, pronoun)
+                return entity.id if entity else None
+
+            verdict = decide(c, question, now, gate=settings.gate, as_of=as_of, recent=recent)
+            listed = verdict.values if isinstance(verdict, Evidence) else ()
+            salience.note(c, conversation, verdict.entity_ids, listed)
+            related = _related(c, verdict) if isinstance(verdict, Evidence) else {}
+            primed: list[Fact] = []
+            if related and llm and settings.mode == "conversational":
+                active = verdict.entity_ids[-associations.MAX_ACTIVE :]
+                primed = facts.load(c, overview.linking(c, active, list(related))[:_PRIMED], now)
+        if associate:
+            # Two names in a refused question are no sign that they belong together.
+            self._turns.append(verdict.entity_ids if isinstance(verdict, Evidence) else ())
+            self.save_turns()
+        if isinstance(verdict, Refusal):
+            answer = _refused(question, verdict)
+        else:
+            plain = Wording(verdict.statement, False, None)
+            wording = self._renderer.word(verdict, settings, primed) if llm else plain
+            answer = _answered(question, verdict, wording, tuple(related.values()))
+        return replace(answer, ms=(perf_counter() - started) * 1000)
+
+    def save_turns(self) -> None:
+        """Store the waiting turns if that can be done at once. A question never waits for it."""
+        if not self._turns or not self._saving.acquire(blocking=False):
+            return
+        try:
+            with suppress(StoreError), self._db.jot() as c:
+                for _ in range(len(self._turns)):
+                    associations.reinforce(c, self._turns.popleft())
+        finally:
+            self._saving.release()
+
+
+def _related(c: Connection, evidence: Evidence) -> dict[int, str]:
+    """The strongest associates by id. A replaced value must not reappear under its successor."""
+    active = evidence.entity_ids[-associations.MAX_ACTIVE :]
+    names = {
+        other: entities.get(c, other).name
+        for other in associations.strongest(c, evidence.entity_ids, _RELATED)
+        if not overview.is_outdated(c, active, other)
+    }
+    return {other: name for other, name in names.items() if name not in (USER, *evidence.values)}
+
+
+def _answered(
+    question: str, evidence: Evidence, wording: Wording, related: tuple[str, ...]
+) -> Answer:
+    return Answer(
+        question,
+        "answered",
+        wording.text,
+        answers=evidence.values,
+        evidence=evidence.citations,
+        route=evidence.route,
+        confidence=evidence.confidence,
+        notes=evidence.notes,
+        related=related,
+        candidates=evidence.candidates,
+        margin=evidence.margin,
+        model_called=wording.model_called,
+        notice=wording.notice,
+    )
+
+
+def _refused(question: str, refusal: Refusal) -> Answer:
+    return Answer(
+        question,
+        "refused",
+        REFUSAL,
+        reason=refusal.reason,
+        notes=(refusal.detail,) if refusal.detail else (),
+        nearby=refusal.nearby,
+        near_misses=refusal.near_misses,
+        candidates=refusal.candidates,
+    )

@@ -1,0 +1,80 @@
+"""Keep a conversation in step with the entities that a memory holds."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Sequence
+from sqlite3 import Connection
+
+from hillock.answer.linking import links
+from hillock.answer.question import tokens
+from hillock.conversation import PRONOUNS, Conversation
+from hillock.english import names
+from hillock.english.names import USER
+from hillock.extract.coreference import likely_gender
+from hillock.results import Fact
+from hillock.store import entities
+from hillock.store.entities import Entity
+
+_NOTED = 8  # of a long list, the earlier entities would have faded at once
+
+
+def note(
+    c: Connection,
+    conversation: Conversation,
+    entity_ids: Sequence[int],
+    equals: Container[str] = (),
+) -> None:
+    """Put one utterance's entities, the most salient last, into a conversation.
+
+    `equals` names those that stand side by side in a list, so that a pronoun picks none of them.
+    """
+    found = [entities.get(c, entity_id) for entity_id in entity_ids[-_NOTED:]]
+    found = [entity for entity in found if entity.name != USER]  # "she" is never the speaker
+    together = [entity for entity in found if entity.name in equals]
+    for entity in found:
+        if entity not in together:
+            conversation.note(entity.id, entity.kind)
+        elif entity == together[-1]:
+            conversation.note_together((equal.id, equal.kind) for equal in together)
+    conversation.turn()
+
+
+def coordinated(stated: Iterable[Fact]) -> set[str]:
+    """The names that one sentence puts in the same place of the same fact: "Ines and Tomas"."""
+    places: dict[tuple[object, ...], set[str]] = defaultdict(set)
+    for fact in stated:
+        said = (fact.citations[0].quote, fact.predicate, fact.stance)
+        places[*said, None, fact.object].add(fact.subject)
+        places[*said, fact.subject, None].add(fact.object)
+    return {name for names in places.values() if len(names) > 1 for name in names}
+
+
+def note_text(c: Connection, conversation: Conversation, text: str) -> None:
+    """Note the entities that a text names. The first, as its likely subject, is most salient."""
+    found = sorted(links(c, tokens(text)), key=lambda link: -link.start)
+    note(c, conversation, [link.entities[0].id for link in found if len(link.entities) == 1])
+
+
+def recent(c: Connection, conversation: Conversation, pronoun: str) -> Entity | None:
+    """The entity that a pronoun stands for, unless it has since been forgotten or merged."""
+
+    def standing_out(*skip: int) -> Entity | None:
+        found = conversation.recent(PRONOUNS[pronoun], skip)
+        return entities.get(c, found) if found and entities.exists(c, found) else None
+
+    first, wanted = standing_out(), names.gender(pronoun)
+    if first is None or not wanted:
+        return first
+    known = conversation.genders.get(first.id) or names.gender(first.name)
+    if (known or likely_gender(first.name)) not in ("", wanted):
+        second = standing_out(first.id)
+        if second and conversation.genders.get(second.id, likely_gender(second.name)) in (
+            "",
+            wanted,
+        ):
+            first = second
+        elif known:
+            return None
+    conversation.genders[first.id] = wanted
+    return first

@@ -1,0 +1,88 @@
+"""Folding, dates, and telling a question from a statement."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hillock.english import dates
+from hillock.english.registry import Registry, first_rows
+from hillock.english.text import name_key
+from hillock.english.utterance import is_question
+
+
+@pytest.mark.parametrize(("a", "b"), [("Zoë", "ZOE"), ("Straße", "strasse"), ("£1,200", "£1200")])
+def test_spellings_of_one_name_fold_together(a, b):
+    assert name_key(a) == name_key(b)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [("李明", "李华"), ("Иван", "Ивар"), ("4.2", "42"), ("C++", "C"), ("काम", "कम")]
+)
+def test_different_names_stay_distinct(a, b):
+    assert name_key(a) != name_key(b)
+
+
+@settings(derandomize=True)
+@given(st.dates(date(1900, 1, 1), date(2099, 12, 31)))
+def test_every_spelling_of_a_day_covers_that_day(day):
+    for text in (dates.spell(day), day.isoformat(), f"{day:%B} {day.day}, {day.year}"):
+        assert dates.period(text) == (day, day)
+
+
+def test_a_day_that_could_be_read_two_ways_is_not_guessed():
+    assert dates.period("01/02/2024") == (date(2024, 1, 1), date(2024, 12, 31))
+    assert dates.period("25/02/2024") == (date(2024, 2, 25),) * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("yesterday", "28 February 2021"),
+        ("last Friday", "26 February 2021"),
+        ("next Monday", "8 March 2021"),
+        ("three months ago", "December 2020"),
+        ("the next year", "the next year"),
+    ],
+)
+def test_relative_dates(text, meant):
+    assert dates.resolve(text, date(2021, 3, 1)) == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "where does ada live",
+        "is ada insured",
+        "oboe teacher",
+        "tell me about Ada",
+        "ada lives where",
+        "hi, who is Ada",
+    ],
+)
+def test_questions(text):
+    assert is_question(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ada lives in tarn",
+        "Will lives in Tarn",
+        "sold the van",
+        "sorry, York",
+        "Bex arrived",
+        "I keep bees",
+        "I know where Ada lives.",
+        "When it rains, the roof leaks",
+    ],
+)
+def test_statements(text):
+    assert not is_question(text)
+
+
+def test_the_registry_refers_only_to_its_own_relations():
+    relations = Registry(first_rows()).relations
+    named = {name.removeprefix("~") for r in relations.values() for name in (r.implies, r.opposite)}
+    assert named - {""} <= set(relations)
