@@ -16,13 +16,32 @@ class Model:
     name: str
     size_bytes: int
     licence: str
+    revision: str = ""  # the adapter and the confidences are fitted to these very weights
 
 
 PARSER = Model("en_core_web_sm", 13_000_000, "MIT")
-EMBEDDER = Model("sentence-transformers/all-MiniLM-L6-v2", 92_000_000, "Apache-2.0")
-READER = Model("deepset/roberta-base-squad2", 498_000_000, "CC-BY-4.0")
-RANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", 92_000_000, "Apache-2.0")
-MODELS = (PARSER, EMBEDDER, RANKER, READER)
+EMBEDDER = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    92_000_000,
+    "Apache-2.0",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+)
+RANKER = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    92_000_000,
+    "Apache-2.0",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+)
+READER = Model(
+    "deepset/roberta-base-squad2",
+    498_000_000,
+    "CC-BY-4.0",
+    "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+)
+THREAD_READER = Model(
+    "google/flan-t5-base", 993_000_000, "Apache-2.0", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
+)
+MODELS = (PARSER, EMBEDDER, RANKER, READER, THREAD_READER)
 
 _PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
 _HUB_FILES = ["model.safetensors", "*.json", "vocab.txt", "merges.txt"]
@@ -117,7 +136,7 @@ def _install(model: Model, finished: Path) -> None:
 def _download_from_hub(model: Model) -> Path:
     from huggingface_hub import snapshot_download
 
-    return Path(snapshot_download(model.name, allow_patterns=_HUB_FILES))
+    return Path(snapshot_download(model.name, revision=model.revision, allow_patterns=_HUB_FILES))
 
 
 def _download_embedder() -> None:

@@ -67,29 +67,39 @@ def quiet() -> Iterator[None]:
                 hub.enable_progress_bar()
 
 
-def load_transformer(folder: Path, head: str, *, allow_int8: bool = True) -> tuple[Any, Any]:
-    """The tokenizer and the model in a folder, with the named `Auto` class's head."""
+def load_published(folder: Path, head: str) -> tuple[Any, Any]:
+    """The tokenizer and the float32 model in a folder, with the named `Auto` class's head."""
     from safetensors import SafetensorError
 
-    where = device()
     with quiet():
-        import torch
         import transformers
-
-        from hillock.models import int8
 
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            model = getattr(transformers, head).from_pretrained(folder, use_safetensors=True)
+            config = transformers.AutoConfig.from_pretrained(folder)
+            if getattr(config, "dense_act_fn", "") == "gelu_new":
+                config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, in one kernel
+            loader = getattr(transformers, head)
+            return tokenizer, loader.from_pretrained(folder, config=config, use_safetensors=True)
         except (OSError, ValueError, SafetensorError) as error:
             raise ModelError(
                 f"The model in {folder} cannot be loaded: {error}. "
                 "Delete it and run `hillock setup`."
             ) from error
-        if where != "cpu":
-            return tokenizer, model.to(where)
-        if has_bfloat16():
-            return tokenizer, model.to(torch.bfloat16)
-        if allow_int8 and int8.is_fast():
-            int8.quantise(model, tokenizer)
-        return tokenizer, model
+
+
+def load_transformer(folder: Path, head: str, *, allow_int8: bool = True) -> tuple[Any, Any]:
+    """A published model, on this machine's best device and in its fastest number format."""
+    where = device()
+    tokenizer, model = load_published(folder, head)
+    import torch
+
+    from hillock.models import int8
+
+    if where != "cpu":
+        return tokenizer, model.to(where)
+    if has_bfloat16():
+        return tokenizer, model.to(torch.bfloat16)
+    if allow_int8 and int8.is_fast():
+        int8.quantise(model, tokenizer)
+    return tokenizer, model

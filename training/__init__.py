@@ -1,0 +1,1 @@
+"""The thread reader's data, and the command that trains its adapter."""

@@ -1,0 +1,61 @@
+"""The base model with a fresh adapter, set up to learn as fast as the machine allows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from hillock.models import adapter, catalogue, int8, runtime
+
+RANK = 16
+# No gradient need reach the lowest layers, which saves a sixth of each step.
+_UNADAPTED = ("lm_head", *(f"encoder.block.{number}." for number in range(4)))
+# T5's matrices differ tenfold in size, so each adapter learns in proportion to its own.
+_RATE_PER_SPREAD = 8.0
+
+
+class _BothWays(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: torch.Tensor, layer: _Frozen) -> torch.Tensor:
+        context.layer = layer
+        return layer.product(x)
+
+    @staticmethod
+    def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
+        return context.layer.back(gradient), None
+
+
+class _Frozen(int8.Linear):
+    """Passes gradients back in int8 too, which nearly halves the time of a step on a processor."""
+
+    def __init__(self, layer: torch.nn.Linear, peaks: torch.Tensor) -> None:
+        super().__init__(layer, peaks)
+        sizes = layer.weight.norm(dim=1).clamp(min=1e-6)
+        self.back = int8.Product(layer.weight.T.contiguous(), sizes.rsqrt())
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        y: torch.Tensor = _BothWays.apply(x, self)  # type: ignore[no-untyped-call]
+        return y
+
+
+def build() -> tuple[Any, Any, list[dict[str, Any]]]:
+    """The tokenizer, the model, and the adapter's parameter groups with their relative rates."""
+    folder = catalogue.folder(catalogue.THREAD_READER)
+    tokenizer, model = runtime.load_published(folder, "AutoModelForSeq2SeqLM")
+    model.requires_grad_(False)
+    weights, rates = {}, {}
+    for name, layer in model.named_modules():
+        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED):
+            weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * 0.02
+            weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
+            rates[f"{name}.up"] = _RATE_PER_SPREAD * float(layer.weight.std())
+    if runtime.device() == "cpu" and int8.is_fast():
+        int8.quantise(model, tokenizer, _Frozen)
+    adapter.attach(model.to(runtime.device()), weights)
+    groups = [{"params": [model.get_parameter(n)], "lr": rates.get(n, 0.5)} for n in weights]
+    return tokenizer, model, groups
+
+
+def weights(model: Any) -> dict[str, torch.Tensor]:
+    return {name: p.detach() for name, p in model.named_parameters() if p.requires_grad}
