@@ -2,25 +2,55 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 REFUSAL = "I do not have verified information about that."
 
 Stance = Literal["affirmed", "denied", "hedged"]
-Route = Literal["fact", "passage"]
+Route = Literal["fact", "passage", "section"]
 Reason = Literal["unknown entity", "no such relation", "unsupported constraint", "ambiguous"]
 FileStatus = Literal["read", "unchanged", "moved", "removed", "skipped", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """A sentence as written, and where it came from."""
+    """A sentence or a section as written, and where it came from."""
 
     quote: str
     source: str  # a file's path, "user", or "agent:NAME"
     page: int | None = None
     told: str | None = None  # the day it was told, for what did not come from a file
+    # These only help to find it, so two citations of the same words are equal without them.
+    line: int | None = field(default=None, compare=False)
+    heading: str = field(default="", compare=False)
+    passage: int | None = field(default=None, compare=False)  # its id, for `Memory.around`
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A section or a note that a search found. Stretches are (start, end) in `text`."""
+
+    text: str
+    source: str
+    heading: str
+    line: int | None
+    page: int | None
+    told: str | None
+    passage: int  # the id of its first sentence, for `Memory.around`
+    score: float  # from 0 to 1
+    matches: tuple[tuple[int, int], ...] = ()  # the words that were searched for
+    replaced: tuple[tuple[int, int], ...] = ()  # what no longer holds
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """A value that a statement replaces or ends, or that it may."""
+
+    id: int
+    value: str
+    old: Citation  # where the value stands
+    sure: bool  # if not, it still stands until `Memory.settle` says otherwise
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +119,7 @@ class Learned:
     replaced: tuple[Fact, ...] = ()
     kept: tuple[Fact, ...] = ()  # facts that may disagree with the new ones, and still stand
     notes: tuple[str, ...] = ()
+    replacements: tuple[Replacement, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31
 WORD = re.compile(
     rf"\d+(?:[.,:]\d+)+[^\W\d_]*|[{_UNSPACED}]|{_LETTER}+(?:\+\+|#(?!\w))?|(?<=[\w.])['’]s\b"
 )
+IDENTIFIER = re.compile(r"(?<![^\W_])[^\W\d_][^\W_]*+(?:[-_.][^\W_]++)+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
@@ -56,6 +57,15 @@ def terms(text: str) -> list[str]:
     """The stems of the words that carry a text's content."""
     skip = lexicon.words("function")
     return [stem(word) for word in words(text) if word not in skip]
+
+
+def index_terms(text: str) -> list[str]:
+    """A text's `terms`, and each identifier such as --no-cache-dir once more, as one word."""
+    return terms(text) + [joined(found[0]) for found in IDENTIFIER.finditer(text)]
+
+
+def joined(identifier: str) -> str:
+    return stem("".join(words(identifier)))
 
 
 def is_quoted(text: str, at: int) -> bool:

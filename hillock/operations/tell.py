@@ -45,7 +45,7 @@ def tell(
                 passage_id = passages.add(
                     c,
                     source_id,
-                    passages.Place(position, first, sentence.offset),
+                    passages.Place(position, first, sentence.offset, section=first),
                     now,
                     text=sentence.text,
                     glosses=sentence.glosses,

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from hillock.errors import InputError, StoreError
 from hillock.store import format as file_format
+from hillock.store import word_index
 
 Clock = Callable[[], datetime]
 
@@ -112,6 +113,7 @@ class Database:
         with self._explained(), self.connection as c:
             _persist(c, "BEGIN IMMEDIATE", WRITE_PATIENCE)
             yield c
+            word_index.refresh(c)
 
     @contextmanager
     def jot(self) -> Iterator[sqlite3.Connection]:
@@ -194,7 +196,8 @@ class Database:
             ) from error
         _persist(self.connection, "PRAGMA journal_mode = WAL", WRITE_PATIENCE)
         while found < len(file_format.MIGRATIONS):
-            with self.write() as c:
+            with self.connection as c:
+                _persist(c, "BEGIN IMMEDIATE", WRITE_PATIENCE)
                 found = file_format.step(c, self.path)
 
     def _inspect(self) -> int:

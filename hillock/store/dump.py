@@ -8,7 +8,7 @@ from datetime import date, datetime
 from sqlite3 import Connection, IntegrityError
 from typing import Any
 
-from hillock.store import tables
+from hillock.store import sections, tables
 
 Record = dict[str, Any]
 
@@ -70,6 +70,7 @@ class Loader:
             raise ValueError(str(error)) from error
 
     def finish(self) -> None:
+        sections.from_paragraphs(self._c)  # format 1 had no sections
         if broken := self._c.execute("PRAGMA foreign_key_check").fetchone():
             raise ValueError(f"a {broken[0]} record refers to a missing {broken[2]}")
 
@@ -87,7 +88,7 @@ def _moment(stored: str) -> None:
 
 # Text that later code parses, and must therefore be able to.
 _PARSED: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("added_at", "recorded_at", "retired_at", "confirmed_at"), _moment),
+    **dict.fromkeys(("added_at", "recorded_at", "retired_at", "confirmed_at", "at"), _moment),
     **dict.fromkeys(("glosses", "doubts"), _stretches),
     "dated": date.fromisoformat,
     "definition": json.loads,

@@ -76,11 +76,14 @@ class Support(NamedTuple):
     source: str
     title: str
     dated: str | None
+    line: int | None
 
     @property
     def citation(self) -> Citation:
         told = self.added_at[:10] if self.kind in ("user", "agent") else None
-        return Citation(self.text, self.source, self.page, told)
+        return Citation(
+            self.text, self.source, self.page, told, self.line, self.heading, self.passage_id
+        )
 
 
 _SELECT = """
@@ -185,8 +188,9 @@ def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
 def _supports(c: Connection, fact_id: int, where: str, limit: int) -> list[Support]:
     found = c.execute(
         "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
-        " text, heading, page, position, p.added_at, s.id, kind, name, title, dated FROM support u"
-        " CROSS JOIN passage p ON p.id = passage_id CROSS JOIN source s ON s.id = source_id"
+        " text, heading, page, position, p.added_at, s.id, s.kind, name, title, dated, line"
+        " FROM support u CROSS JOIN passage p ON p.id = passage_id"
+        " CROSS JOIN source s ON s.id = source_id"
         f" WHERE fact_id = ? AND {where} ORDER BY passage_id DESC LIMIT ?",
         (fact_id, limit),
     )

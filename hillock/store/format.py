@@ -9,21 +9,30 @@ from importlib import resources
 from pathlib import Path
 
 from hillock.errors import StoreError
-from hillock.store import predicates, search
+from hillock.store import predicates, sections, word_index
 
 APPLICATION_ID = int.from_bytes(b"HLCK")
 
 
 def _create(c: sqlite3.Connection) -> None:
-    run_script(c, resources.files("hillock.store").joinpath("schema.sql").read_text("utf-8"))
-    run_script(c, search.SCHEMA)
+    run_script(c, _script(1))
     predicates.seed(c)
     c.execute("INSERT INTO meta VALUES ('salt', ?), ('turn', 0)", (secrets.token_hex(16),))
     c.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
+def _add_sections(c: sqlite3.Connection) -> None:
+    run_script(c, _script(2))
+    sections.from_paragraphs(c)
+    word_index.refresh(c)
+
+
+def _script(number: int) -> str:
+    return resources.files("hillock.store").joinpath(f"format-{number}.sql").read_text("utf-8")
+
+
 # Step N takes a file from format N to N + 1; an empty file has format 0. Append, never edit.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _add_sections]
 
 
 def version(c: sqlite3.Connection, path: Path) -> int:

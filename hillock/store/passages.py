@@ -25,6 +25,9 @@ class Place(NamedTuple):
     page: int | None = None
     unit: str | None = None
     unit_block: int | None = None
+    section: int | None = None
+    line: int | None = None
+    kind: str | None = None
 
 
 class Placed(NamedTuple):
@@ -56,8 +59,9 @@ def add(
     reading: str | None = None,
 ) -> int:
     row = c.execute(
-        "INSERT INTO passage (position, block, start, page, unit, unit_block, source_id, added_at,"
-        " text, glosses, doubts, heading, reading) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO passage (position, block, start, page, unit, unit_block, section, line, kind,"
+        " source_id, added_at, text, glosses, doubts, heading, reading)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (*place, source_id, stamp(now), text, _json(glosses), _json(doubts), heading, reading),
     )
     return row.lastrowid or 0
@@ -71,8 +75,8 @@ def next_position(c: Connection, source_id: int) -> int:
 def placed(c: Connection, source_id: int) -> list[Placed]:
     """A source's passages in order."""
     rows = c.execute(
-        "SELECT id, reading, position, block, start, page, unit, unit_block FROM passage"
-        " WHERE source_id = ? ORDER BY position",
+        "SELECT id, reading, position, block, start, page, unit, unit_block, section, line, kind"
+        " FROM passage WHERE source_id = ? ORDER BY position",
         (source_id,),
     )
     return [Placed(id_, reading, Place(*place)) for id_, reading, *place in rows]
@@ -85,8 +89,8 @@ def units(c: Connection, source_id: int) -> set[str]:
 
 def move(c: Connection, moves: Iterable[tuple[int, Place]]) -> None:
     c.executemany(
-        "UPDATE passage SET (position, block, start, page, unit, unit_block) = (?, ?, ?, ?, ?, ?)"
-        " WHERE id = ?",
+        "UPDATE passage SET (position, block, start, page, unit, unit_block, section, line, kind)"
+        " = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
         ((*place, id_) for id_, place in moves),
     )
 

@@ -14,24 +14,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# The text index holds stems, already split, so its tokenizer only has to cut at spaces.
-SCHEMA = """
-CREATE VIRTUAL TABLE search_text USING fts5(body, heading, tokenize = "ascii tokenchars '.,:+#'");
-CREATE VIRTUAL TABLE search_term USING fts5vocab(search_text, 'row');
-CREATE TABLE search_vector (
-    serial INTEGER PRIMARY KEY AUTOINCREMENT,
-    passage_id INTEGER NOT NULL UNIQUE REFERENCES passage ON DELETE CASCADE,
-    signs BLOB NOT NULL
-);
--- `generation` changes with every deletion, which tells each process to reload its vectors.
-CREATE TABLE search_state (generation INTEGER NOT NULL, passages INTEGER NOT NULL);
-INSERT INTO search_state VALUES (random(), 0);
-CREATE TRIGGER search_removal AFTER DELETE ON search_vector BEGIN
-    DELETE FROM search_text WHERE rowid = old.passage_id;
-    UPDATE search_state SET generation = random(), passages = passages - 1;
-END;
-"""
-
 _MAX_SCORED = 3_000  # rows that BM25 may score for one question, whatever the memory's size
 _HEADING_WEIGHT = 0.6
 

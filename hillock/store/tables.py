@@ -8,7 +8,7 @@ from sqlite3 import Connection
 # Parents come before their children. The search index and the undo log are not content.
 _CONTENT = (
     *("folder", "source", "passage", "entity", "alias", "relation", "predicate"),
-    *("fact", "qualifier", "support", "association", "erased"),
+    *("fact", "qualifier", "support", "replacement", "association", "erased"),
 )
 
 

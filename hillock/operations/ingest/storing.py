@@ -62,7 +62,8 @@ def _layout(job: Job, stored: Sequence[Placed]) -> Iterator[tuple[Place, Placed 
             )
         for block, start, item in items:
             page = unit[block].page_at(start)
-            yield Place(next(positions), first_block + block, start, page, key, block), item
+            at = first_block + block
+            yield Place(next(positions), at, start, page, key, block, at), item
         first_block += len(unit)
 
 

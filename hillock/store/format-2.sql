@@ -1,0 +1,55 @@
+-- From format 1 to format 2: sections, and what notes replace.
+
+-- The format that a file was last read for. `sync` reads one of an older format again.
+ALTER TABLE source ADD COLUMN format INTEGER;
+
+-- The kind of its block: 'prose', 'item', 'list', 'row', 'field' or 'code'.
+ALTER TABLE passage ADD COLUMN kind TEXT;
+ALTER TABLE passage ADD COLUMN line INTEGER;  -- where it starts in a text file, from 1
+-- Equal for the passages of one section or note. The rows of an import have none.
+ALTER TABLE passage ADD COLUMN section INTEGER;
+CREATE INDEX passage_by_section ON passage (source_id, section) WHERE section IS NOT NULL;
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target = 'source';
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL, '$[#]', NULL, '$[#]', NULL)
+    WHERE target = 'passage';
+
+-- A stretch of a passage that a later note replaces or ends. Erasing that note revives nothing.
+CREATE TABLE replacement (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    old_id INTEGER NOT NULL REFERENCES passage ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    new_id INTEGER REFERENCES passage ON DELETE SET NULL,
+    -- 'unsure' only links the two; 'kept' is the user's word that the old one still holds.
+    verdict TEXT NOT NULL CHECK (verdict IN ('replaced', 'unsure', 'kept')),
+    confidence REAL NOT NULL,
+    at TEXT NOT NULL
+);
+CREATE INDEX replacement_by_old ON replacement (old_id);
+CREATE INDEX replacement_by_new ON replacement (new_id);
+
+-- The index of words holds stems, already split, so its tokenizer only has to cut at spaces.
+-- A section's rowid is its key: its source's id in the high 32 bits, and its number in the low.
+CREATE VIRTUAL TABLE section_text USING fts5(body, heading, tokenize = "ascii tokenchars '.,:+#'");
+CREATE VIRTUAL TABLE section_term USING fts5vocab(section_text, 'row');
+ALTER TABLE search_state ADD COLUMN sections INTEGER NOT NULL DEFAULT 0;
+
+-- The sections that a write has changed. They are indexed again before it commits.
+CREATE TABLE section_changed (key INTEGER PRIMARY KEY);
+CREATE TRIGGER section_loses AFTER DELETE ON passage WHEN old.section IS NOT NULL BEGIN
+    INSERT OR IGNORE INTO section_changed VALUES (old.source_id << 32 | old.section);
+END;
+CREATE TRIGGER section_regroups AFTER UPDATE OF section, heading ON passage
+WHEN old.section IS NOT new.section OR old.heading != new.heading BEGIN
+    INSERT OR IGNORE INTO section_changed SELECT old.source_id << 32 | number
+        FROM (SELECT old.section AS number UNION SELECT new.section) WHERE number IS NOT NULL;
+    UPDATE search_state SET generation = random();
+END;
+CREATE TRIGGER section_shows AFTER INSERT ON search_vector BEGIN
+    INSERT OR IGNORE INTO section_changed
+        SELECT source_id << 32 | section FROM passage WHERE id = new.passage_id AND section NOTNULL;
+END;
+CREATE TRIGGER section_hides AFTER DELETE ON search_vector BEGIN
+    INSERT OR IGNORE INTO section_changed
+        SELECT source_id << 32 | section FROM passage WHERE id = old.passage_id AND section NOTNULL;
+END;

@@ -1,0 +1,165 @@
+"""Read sections and notes back, with what is known of how each sentence stands today."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from hillock.results import Citation
+from hillock.store.passages import Stretches
+
+_SOURCE_SHIFT = 32
+
+
+class Stated(NamedTuple):
+    """Where a passage states a fact, and how that fact stands today."""
+
+    clause: tuple[int, int]
+    value: tuple[int, int]
+    status: str  # "affirmed", "denied", "hedged", "former" or "superseded"
+    successor: int | None  # the key of the section whose fact retired it
+
+
+class Changed(NamedTuple):
+    """A stretch of a passage that a later note bears on."""
+
+    start: int
+    end: int
+    verdict: str  # "replaced", "unsure" or "kept"
+    successor: int | None  # that note's key, unless it was erased
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    id: int
+    block: int | None
+    kind: str
+    text: str
+    glosses: Stretches
+    doubts: Stretches
+    line: int | None
+    page: int | None
+    stated: tuple[Stated, ...]
+    changed: tuple[Changed, ...]
+
+    @property
+    def replaced(self) -> list[tuple[int, int]]:
+        """The stretches that no longer hold."""
+        values = [
+            fact.value if fact.value[0] < fact.value[1] else fact.clause
+            for fact in self.stated
+            if fact.status == "superseded"
+        ]
+        return sorted({*values, *(c[:2] for c in self.changed if c.verdict == "replaced")})
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A run of a document under one heading, or one note. Redacted sentences are left out."""
+
+    key: int
+    source: str
+    source_kind: str
+    heading: str
+    added_at: str
+    passages: tuple[Passage, ...]
+
+    @property
+    def is_note(self) -> bool:
+        return self.source_kind in ("user", "agent")
+
+    def citation(self, quote: str, first: Passage) -> Citation:
+        told = self.added_at[:10] if self.is_note else None
+        return Citation(quote, self.source, first.page, told, first.line, self.heading, first.id)
+
+
+def key(source_id: int, number: int) -> int:
+    return source_id << _SOURCE_SHIFT | number
+
+
+def split(key: int) -> tuple[int, int]:
+    """A key's source and its number in that source."""
+    return divmod(key, 1 << _SOURCE_SHIFT)
+
+
+_PASSAGES = """
+SELECT p.id, p.block, coalesce(p.kind, 'prose'), p.text, p.glosses, p.doubts, p.line, p.page,
+       s.name, s.kind, p.heading, p.added_at
+FROM passage p INDEXED BY passage_by_section CROSS JOIN search_vector v ON v.passage_id = p.id
+CROSS JOIN source s ON s.id = p.source_id
+WHERE p.source_id = ? AND p.section = ? ORDER BY p.position
+"""
+_STATED = """
+SELECT u.start, u.end, u.value_start, u.value_end,
+       CASE WHEN u.cue = 'former' THEN 'former'
+            WHEN f.retired_at IS NOT NULL THEN 'superseded'
+            ELSE f.stance END,
+       (SELECT source_id << 32 | section FROM support CROSS JOIN passage ON id = passage_id
+        WHERE fact_id = f.retired_by ORDER BY passage_id DESC LIMIT 1)
+FROM support u JOIN fact f ON f.id = u.fact_id WHERE u.passage_id = ?
+"""
+_CHANGED = """
+SELECT r.start, r.end, r.verdict, p.source_id << 32 | p.section
+FROM replacement r LEFT JOIN passage p ON p.id = r.new_id WHERE r.old_id = ?
+"""
+
+
+def load(c: Connection, keys: Iterable[int]) -> list[Section]:
+    """The sections that still exist, in the order asked for."""
+    found = []
+    for wanted in keys:
+        if rows := c.execute(_PASSAGES, split(wanted)).fetchall():
+            source, kind, heading, added_at = rows[0][8:]
+            passages = tuple(_passage(c, *row[:8]) for row in rows)
+            found.append(Section(wanted, source, kind, heading, added_at, passages))
+    return found
+
+
+def of_passage(c: Connection, passage_id: int) -> int | None:
+    """The key of the section that holds a passage."""
+    query = "SELECT source_id << 32 | section FROM passage WHERE id = ?"
+    row = c.execute(query, (passage_id,)).fetchone() if 0 < passage_id < 2**63 else None
+    return row[0] if row else None
+
+
+def neighbour(c: Connection, of: int, step: int) -> int | None:
+    """The key of the section after one in its source, or with a `step` of -1 the one before."""
+    source_id, number = split(of)
+    nearest = "min(section)" if step > 0 else "max(section)"
+    (found,) = c.execute(
+        f"SELECT {nearest} FROM passage WHERE source_id = ? AND section {'<>'[step > 0]} ?",
+        (source_id, number),
+    ).fetchone()
+    return None if found is None else key(source_id, found)
+
+
+def from_paragraphs(c: Connection) -> None:
+    """Make each paragraph or statement that has no section into one."""
+    c.execute(
+        "UPDATE passage SET section = coalesce(block, position) WHERE section IS NULL"
+        " AND source_id IN (SELECT id FROM source WHERE kind != 'import')"
+    )
+
+
+def _passage(
+    c: Connection,
+    id_: int,
+    block: int | None,
+    kind: str,
+    text: str,
+    glosses: str | None,
+    doubts: str | None,
+    line: int | None,
+    page: int | None,
+) -> Passage:
+    stated = tuple(Stated(r[:2], r[2:4], *r[4:]) for r in c.execute(_STATED, (id_,)))
+    changed = tuple(Changed(*row) for row in c.execute(_CHANGED, (id_,)))
+    marks = _stretches(glosses), _stretches(doubts)
+    return Passage(id_, block, kind, text, *marks, line, page, stated, changed)
+
+
+def _stretches(stored: str | None) -> Stretches:
+    return tuple(sorted((start, end, text) for start, end, text in json.loads(stored or "[]")))
