@@ -22,6 +22,7 @@ class Evidence:
     notes: tuple[str, ...] = ()
     candidates: tuple[Candidate, ...] = ()
     margin: float | None = None
+    verbatim: bool = False  # a command or code, which no model may reword
 
     def __post_init__(self) -> None:
         if not self.values or not self.citations:

@@ -44,6 +44,8 @@ class Renderer:
     def word(self, evidence: Evidence, settings: Settings, primed: Sequence[Fact] = ()) -> Wording:
         """The model's wording if it passes the check, or else the evidence's own statement."""
         host, plain = settings.ollama_host, evidence.statement
+        if evidence.verbatim or evidence.route == "section":
+            return Wording(plain)
         resting = self._timer() < self._resting_until.get((host, settings.model), float("-inf"))
         if resting or prompt.size(plain) > prompt.MAX_STATEMENT_BYTES:
             return Wording(plain)

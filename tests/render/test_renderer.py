@@ -32,6 +32,12 @@ def test_a_faithful_wording_is_shown_and_the_model_sees_only_the_match(scripted,
     assert chat["think"] is False
 
 
+@pytest.mark.parametrize("quoted", [{"route": "section"}, {"verbatim": True}])
+def test_a_section_or_a_command_never_reaches_the_model(scripted, settings, known, quoted):
+    assert Renderer().word(replace(known, **quoted), settings) == Wording(PLAIN)
+    assert scripted.paths == []
+
+
 @pytest.mark.parametrize(
     ("script", "remedy", "called"),
     [
