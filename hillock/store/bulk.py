@@ -66,7 +66,7 @@ def joining_older(c: Connection, last_fact: int) -> list[int]:
     rows = c.execute(
         "WITH stated AS MATERIALIZED (SELECT subject_id, object_id FROM source"
         " JOIN passage ON source_id = source.id JOIN support ON passage_id = passage.id"
-        " JOIN fact ON fact.id = fact_id WHERE kind != 'import'),"
+        " JOIN fact ON fact.id = fact_id WHERE source.kind != 'import'),"
         " met AS MATERIALIZED (SELECT subject_id FROM stated UNION SELECT object_id FROM stated)"
         " SELECT id FROM fact WHERE id > ? AND (subject_id IN met OR object_id IN met)",
         (last_fact,),
