@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import scoring
+from bench import corpora, scoring
 from hillock import documents
 from hillock.english import lexicon
 from hillock.models import catalogue, reader, runtime
@@ -35,9 +35,7 @@ class Baseline:
         self._index = sqlite3.connect(":memory:")
         self._index.execute("CREATE VIRTUAL TABLE paragraph USING fts5(text, tokenize = porter)")
         self._index.executemany("INSERT INTO paragraph VALUES (?)", zip(_paragraphs(folder)))
-        self._model = runtime.load_transformer(
-            catalogue.folder(catalogue.READER), reader.HEAD, allow_int8=False
-        )
+        self._model = runtime.load_transformer(catalogue.READER, allow_int8=False)
 
     def ask(self, question: str) -> Reply:
         words = set(re.findall(r"\w+", question.lower())) - lexicon.words("function")
@@ -54,7 +52,7 @@ class Baseline:
 
 
 def _paragraphs(folder: Path) -> Iterator[str]:
-    for path in sorted(folder.glob("docs/**/*.*")):
+    for path in sorted(corpora.documents(folder).glob("**/*.*")):
         document = documents.read(path)
         lead_in = f"{document.title}. " if document.title else ""
         yield from (lead_in + block.text for block in document.blocks)

@@ -17,10 +17,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hillock import Answer, Memory
+from bench import corpora
+from hillock import Answer, Citation, Memory
 from hillock.settings import Gate
 
 _SPARE_WORDS = 4  # by which an answer may be longer than its label
+_AT_A_GLANCE = 1_500  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +32,16 @@ class Case:
     labels: tuple[str, ...]
     is_list: bool  # the labels are one full list, not alternatives
     stale: tuple[str, ...]
+    by_quote: bool = False  # the labels are key phrases, so a short enough quote may hold one
 
-    def outcome(self, answers: Sequence[str]) -> str:
+    def judge(self, answer: Answer) -> str:
+        return self.outcome(answer.answers, answer.evidence)
+
+    def is_shown_by(self, text: str) -> bool:
+        phrases = (_words(label) for label in self.labels if label not in ("yes", "no"))
+        return len(text) <= _AT_A_GLANCE and any(_within(one, _words(text)) for one in phrases)
+
+    def outcome(self, answers: Sequence[str], citations: Sequence[Citation] = ()) -> str:
         """One of right, wrong, stale and missed, or else of blocked and leaked."""
         if not self.labels:
             return "leaked" if answers else "blocked"
@@ -40,6 +50,10 @@ class Case:
         given, labels = list(map(_words, answers)), list(map(_words, self.labels))
         if any(_within(_words(old), answer) for old in self.stale for answer in given):
             return "stale"
+        if {self.labels[0], answers[0]} <= {"yes", "no"}:
+            return "right" if answers[0] == self.labels[0] else "wrong"
+        if self.by_quote and self.is_shown_by(" ".join(one.quote for one in citations)):
+            return "right"
         if self.is_list:
             return "right" if _is_whole_list(given, labels) else "wrong"
         right = all(any(_agrees(answer, label) for label in labels) for answer in given)
@@ -51,7 +65,12 @@ def cases(folder: Path) -> list[Case]:
         rows = [json.loads(line) for line in lines if line.strip()]
     return [
         Case(
-            r["question"], r["kind"], (*r["answers"],), r.get("all", False), (*r.get("stale", ()),)
+            r["question"],
+            r["kind"],
+            (*r["answers"],),
+            r.get("all", False),
+            (*r.get("stale", ()),),
+            r.get("section", False),
         )
         for r in rows
     ]
@@ -67,8 +86,8 @@ def statements(folder: Path) -> list[str]:
 def loaded(folder: Path) -> Iterator[Memory]:
     """A temporary memory that holds a set's documents, triples and statements."""
     with tempfile.TemporaryDirectory() as scratch, Memory(Path(scratch) / "set.db") as memory:
-        if (folder / "docs").is_dir():
-            for file in memory.ingest(folder / "docs").failed:
+        if (docs := corpora.documents(folder)).is_dir():
+            for file in memory.ingest(docs).failed:
                 raise SystemExit(f"{file.path}: {file.detail}")
         if (folder / "triples.tsv").exists():
             memory.import_file(folder / "triples.tsv")
@@ -84,6 +103,13 @@ def ask(memory: Memory, case: Case, gate: Gate = "normal") -> Answer:
     return memory.ask(
         case.question, conversation=Conversation(), llm=False, gate=gate, associate=False
     )
+
+
+def found(memory: Memory, cases: Sequence[Case]) -> float | None:
+    """The share of answerable questions whose key phrase is in the first three hits of a search."""
+    wanted = [case for case in cases if case.labels and case.by_quote]
+    shown = (any(c.is_shown_by(hit.text) for hit in memory.search(c.question)[:3]) for c in wanted)
+    return _share(sum(shown), len(wanted))
 
 
 def figures(outcomes: Iterable[str]) -> dict[str, float | None]:

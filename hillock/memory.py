@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from hillock.errors import InputError, StoreError
-from hillock.operations import surveys
+from hillock.operations import scope, surveys
 from hillock.operations.inputs import checked, resolved
 from hillock.results import (
     Answer,
@@ -23,6 +23,7 @@ from hillock.results import (
     Fact,
     FileReport,
     Guess,
+    Hit,
     IngestReport,
     Learned,
     Link,
@@ -71,11 +72,10 @@ class Memory:
 
     def warm(self) -> None:
         """Load the models now, so that the first statement or question does not wait for them."""
-        from hillock.answer.passage import route
-        from hillock.models import parser
+        from hillock.models import embedder, parser, pointer, ranker, reader
 
-        parser.load()
-        route.warm()
+        for model in (embedder, parser, pointer, ranker, reader):
+            model.load()
 
     def ingest(
         self, *paths: PathLike, progress: Progress | None = None, restore: bool = False
@@ -120,14 +120,36 @@ class Memory:
         gate: Gate | None = None,
         as_of: date | None = None,
         associate: bool = True,
+        source: PathLike | None = None,
     ) -> Answer:
         """Answer from evidence, or refuse. With `associate=False`, nothing is written."""
         question = checked(question, "question", MAX_QUESTION_CHARS)
         settings = self.settings if gate is None else replace(self.settings, gate=gate)
         conversation = conversation or self._conversation
         return self._asker.ask(
-            question, conversation, settings, llm=llm, as_of=as_of, associate=associate
+            question,
+            conversation,
+            settings,
+            llm=llm,
+            as_of=as_of,
+            associate=associate,
+            source=source,
         )
+
+    def search(self, words: str, *, source: PathLike | None = None, limit: int = 10) -> list[Hit]:
+        """The sections and notes that best match some words, in one file or folder if named."""
+        from hillock.operations.search import search
+
+        words = checked(words, "search", MAX_QUESTION_CHARS)
+        with self._db.read() as c:
+            return search(c, words, scope.source_ids(c, source), limit)
+
+    def around(self, passage: int) -> list[Hit]:
+        """The section or note that a citation or a hit is from, between its neighbours."""
+        from hillock.operations.search import around
+
+        with self._db.read() as c:
+            return around(c, passage)
 
     def note(self, text: str, conversation: Conversation) -> None:
         """Put the entities that a text names into a conversation, and store nothing."""
@@ -191,6 +213,13 @@ class Memory:
 
         with self._db.write() as c:
             return mending.confirm(c, fact_id, self._db.now())
+
+    def settle(self, replacement: int, replaces: bool) -> None:
+        """Say whether a statement does replace what it was taken to, or might."""
+        from hillock.operations import replacing
+
+        with self._db.write() as c:
+            replacing.settle(c, replacement, replaces, self._db.now())
 
     def merge(self, name: str, into: str) -> None:
         """Make two entities one, which goes by both names."""

@@ -19,20 +19,23 @@ class _BothWays(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: torch.Tensor, layer: _Frozen) -> torch.Tensor:
         context.layer = layer
-        return layer.product(x)
+        return layer.forth(x)
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
         return context.layer.back(gradient), None
 
 
-class _Frozen(int8.Linear):
+class _Frozen(torch.nn.Module):
     """Passes gradients back in int8 too, which nearly halves the time of a step on a processor."""
 
-    def __init__(self, layer: torch.nn.Linear, peaks: torch.Tensor) -> None:
-        super().__init__(layer, peaks)
-        sizes = layer.weight.norm(dim=1).clamp(min=1e-6)
-        self.back = int8.Product(layer.weight.T.contiguous(), sizes.rsqrt())
+    weight = None  # T5 looks at this to choose a number format
+
+    def __init__(self, weight: torch.Tensor, matrix: int8.Rounded) -> None:
+        super().__init__()
+        sizes = weight.norm(dim=1).clamp(min=1e-6)
+        self.forth = int8.Linear(matrix)
+        self.back = int8.Linear(int8.Rounded.of(weight.T.contiguous(), sizes.rsqrt()))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         y: torch.Tensor = _BothWays.apply(x, self)  # type: ignore[no-untyped-call]
@@ -41,8 +44,7 @@ class _Frozen(int8.Linear):
 
 def build() -> tuple[Any, Any, list[dict[str, Any]]]:
     """The tokenizer, the model, and the adapter's parameter groups with their relative rates."""
-    folder = catalogue.folder(catalogue.THREAD_READER)
-    tokenizer, model = runtime.load_published(folder, "AutoModelForSeq2SeqLM")
+    tokenizer, model = runtime.load_published(catalogue.THREAD_READER)
     model.requires_grad_(False)
     weights, rates = {}, {}
     for name, layer in model.named_modules():
@@ -51,7 +53,8 @@ def build() -> tuple[Any, Any, list[dict[str, Any]]]:
             weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
             rates[f"{name}.up"] = _RATE_PER_SPREAD * float(layer.weight.std())
     if runtime.device() == "cpu" and int8.is_fast():
-        int8.quantise(model, tokenizer, _Frozen)
+        for name, matrix in int8.matrices(model, tokenizer).items():
+            model.set_submodule(name, _Frozen(model.get_submodule(name).weight, matrix))
     adapter.attach(model.to(runtime.device()), weights)
     groups = [{"params": [model.get_parameter(n)], "lr": rates.get(n, 0.5)} for n in weights]
     return tokenizer, model, groups

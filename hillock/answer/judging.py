@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from sqlite3 import Connection
@@ -54,13 +55,28 @@ class Trace:
 class Judge:
     """Judges facts as of one day, and keeps a trace of what it met."""
 
-    def __init__(self, c: Connection, registry: Registry, today: date, as_of: date | None) -> None:
+    def __init__(
+        self,
+        c: Connection,
+        registry: Registry,
+        today: date,
+        as_of: date | None,
+        source_ids: Container[int] | None,
+    ) -> None:
+        self._source_ids = source_ids
         self.c, self.registry, self._today, self._as_of = c, registry, today, as_of
         self.trace = Trace()
+
+    def supports(self, fact: Row) -> list[Support]:
+        """The passages that state a fact, among the sources that are asked."""
+        found = facts.supports(self.c, fact.id)
+        return [s for s in found if self._source_ids is None or s.source_id in self._source_ids]
 
     def stands(self, fact: Row) -> bool:
         """Whether a fact is affirmed, and holds on the day that is asked about."""
         if fact.stance != "affirmed" or parse(fact.predicate.name).mood == "will":
+            return False
+        if self._source_ids is not None and not self.supports(fact):
             return False
         if self._as_of and not timing.is_timeless(fact, self.registry[fact.predicate.relation]):
             day = (self._as_of, self._as_of)
@@ -69,7 +85,7 @@ class Judge:
 
     def stated(self, fact: Row, value: Entity, anchor: Entity) -> Match:
         """A fact as a match, where no wording had to be checked."""
-        supports = facts.supports(self.c, fact.id)
+        supports = self.supports(fact)
         sure = max(support.confidence for support in supports) >= SURE
         return Match(fact, supports, addressed(value.name), value, anchor, sure, ())
 
@@ -98,7 +114,8 @@ class Judge:
             if value is None or (fact.stance == "denied") != asked.negated:
                 return None
             found.left -= value.used
-        supports = facts.supports(self.c, fact.id)
+        if not (supports := self.supports(fact)):
+            return None
         dated = time is not None and bool(time.words & found.left)
         left = _unexplained(asked, found.left - (time.words if time else set()), fact, supports)
         if (

@@ -5,7 +5,7 @@ Each distinct predicate is judged once, and only then are its facts read, so a h
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from sqlite3 import Connection
 
@@ -30,8 +30,15 @@ _MAX_COUNTED = 100_000
 class Matcher(Judge):
     """Matches one question, and its parts, against one snapshot of the store."""
 
-    def __init__(self, c: Connection, registry: Registry, today: date, as_of: date | None) -> None:
-        super().__init__(c, registry, today, as_of)
+    def __init__(
+        self,
+        c: Connection,
+        registry: Registry,
+        today: date,
+        as_of: date | None,
+        source_ids: Container[int] | None,
+    ) -> None:
+        super().__init__(c, registry, today, as_of, source_ids)
         self.propose = False  # let similarity offer a wording that the registry does not have
         self._used: dict[int, list[tuple[str, Predicate, list[Row] | None]]] = {}
         self._rows: dict[tuple[int, str, int, int], list[Row]] = {}

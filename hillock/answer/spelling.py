@@ -10,7 +10,7 @@ from hillock.english import lexicon
 from hillock.english.registry import Registry
 from hillock.english.text import stem
 from hillock.models import embedder
-from hillock.store import entities, search
+from hillock.store import entities, word_index
 
 _SHORTEST = 5  # below this, one letter makes another name: Tarn, Tarr
 _LONGEST = 30
@@ -41,7 +41,7 @@ def mended(c: Connection, text: str, linked: set[int], registry: Registry) -> st
         if index not in linked and _SHORTEST - 1 <= len(word.low) <= _LONGEST and word.low.isascii()
         if word.low.isalpha() and not embedder.is_word(word.low)
     ]
-    known = search.known_words(c, [words[index].low for index in odd]) if odd else set()
+    known = word_index.known_words(c, [words[index].low for index in odd]) if odd else set()
     for index in reversed(odd[:_MAX_TYPOS]):
         word = words[index]
         if word.low not in known and (right := _meant(c, words, index, registry)):
@@ -69,7 +69,7 @@ def _meant(c: Connection, words: tuple[Token, ...], index: int, registry: Regist
             return None  # a rare inflection of a real word
         real = {spelling for spelling in spellings if embedder.is_word(spelling)}
         heads = {term for relation in registry.relations.values() for term in relation.words}
-        stored = search.known_words(c, real) or {s for s in real if stem(s) in heads}
+        stored = word_index.known_words(c, real) or {s for s in real if stem(s) in heads}
         meant = (stored | (real & lexicon.words("wh"))) or meant
     if len({stem(spelling) for spelling in meant}) != 1:
         return None

@@ -165,13 +165,30 @@ def confirm(c: Connection, fact_id: int, now: datetime) -> None:
 
 def release(c: Connection, passage_ids: Iterable[int], now: datetime) -> None:
     """Take back what some passages stated, and revive what only they had retired."""
-    freed = facts.rows(c, facts.withdraw(c, passage_ids))
-    for fact in freed:
-        strength = min(MAX_STRENGTH, fact.strength / CONTRADICTION_FACTOR)
-        facts.save(
-            c, fact._replace(held_until=None, retired_at=None, retired_by=None, strength=strength)
-        )
-    resettle(c, [fact.id for fact in freed], now)
+    freed = facts.withdraw(c, passage_ids)
+    revive(c, freed)
+    resettle(c, freed, now)
+
+
+def end(c: Connection, fact_ids: Iterable[int], by: int | None, now: datetime) -> list[int]:
+    """Retire the facts that the passage `by` replaces, but for any that it states itself."""
+    ended = [
+        fact
+        for fact in facts.rows(c, fact_ids)
+        if fact.retired_at is None and all(s.passage_id != by for s in facts.supports(c, fact.id))
+    ]
+    for fact in ended:
+        until, strength = fact.held_until or stamp(now)[:10], fact.strength * CONTRADICTION_FACTOR
+        facts.save(c, fact._replace(held_until=until, retired_at=stamp(now), strength=strength))
+    return [fact.id for fact in ended]
+
+
+def revive(c: Connection, fact_ids: Iterable[int]) -> None:
+    for fact in facts.rows(c, fact_ids):
+        if fact.retired_at:
+            strength = min(MAX_STRENGTH, fact.strength / CONTRADICTION_FACTOR)
+            current = fact._replace(held_until=None, retired_at=None, retired_by=None)
+            facts.save(c, current._replace(strength=strength))
 
 
 def resettle(c: Connection, fact_ids: Iterable[int], now: datetime) -> None:

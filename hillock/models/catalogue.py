@@ -17,6 +17,7 @@ class Model:
     size_bytes: int
     licence: str
     revision: str = ""  # the adapter and the confidences are fitted to these very weights
+    head: str = ""  # the class of transformers that loads it
 
 
 PARSER = Model("en_core_web_sm", 13_000_000, "MIT")
@@ -37,9 +38,14 @@ READER = Model(
     498_000_000,
     "CC-BY-4.0",
     "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+    "AutoModelForQuestionAnswering",
 )
 THREAD_READER = Model(
-    "google/flan-t5-base", 993_000_000, "Apache-2.0", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
+    "google/flan-t5-base",
+    993_000_000,
+    "Apache-2.0",
+    "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "AutoModelForSeq2SeqLM",
 )
 MODELS = (PARSER, EMBEDDER, RANKER, READER, THREAD_READER)
 
@@ -60,6 +66,11 @@ def folder(model: Model) -> Path:
     return found
 
 
+def rounded_file(model: Model) -> Path:
+    """Where a model's matrices are kept once they have been rounded to int8."""
+    return _own_folder(model).with_suffix(f".{model.revision[:8]}.int8")
+
+
 def download(model: Model) -> None:
     """Fetch a model. An interrupted download leaves it missing, never half there."""
     try:
@@ -71,6 +82,10 @@ def download(model: Model) -> None:
             snapshot = _download_from_hub(model)
             _pointer(model).parent.mkdir(parents=True, exist_ok=True)
             _pointer(model).write_text(str(snapshot), encoding="utf-8")
+            if model.head:  # the first load rounds it, which no question should wait for
+                from hillock.models.runtime import load_transformer
+
+                load_transformer(model)
     except Exception as error:  # the hub and conda clients share no base class
         raise ModelError(
             f"Could not download {model.name}: {error}. "

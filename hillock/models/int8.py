@@ -10,11 +10,14 @@ This module imports torch.
 
 from __future__ import annotations
 
+import os
 import warnings
-from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
 
 # Which channels are large is a property of the model, so any ordinary text reveals them.
 _SAMPLE = (
@@ -27,40 +30,40 @@ _SAMPLE = (
 _SMOOTHING, _NARROWING_SMOOTHING = 0.7, 0.3
 
 
-class Product:
-    """Multiplies by a matrix as a linear layer does. `excess` says how large each channel runs."""
+class Rounded(NamedTuple):
+    """A matrix in int8."""
 
-    def __init__(self, weight: torch.Tensor, excess: torch.Tensor) -> None:
+    values: torch.Tensor
+    scales: torch.Tensor  # one for each output
+    excess: torch.Tensor  # what each input channel has been multiplied by
+
+    @classmethod
+    def of(cls, weight: torch.Tensor, excess: torch.Tensor) -> Rounded:
         weight = weight * excess
-        scales = (weight.abs().amax(dim=1) / 127).clamp(min=1e-9).double()
-        zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # torch plans to move quantised tensors
-            rounded = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
-        self._packed = torch.ops.quantized.linear_prepack(rounded, None)
-        self._shrink = 1 / excess
-
-    def __call__(self, x: torch.Tensor) -> torch.Tensor:
-        x = x * self._shrink
-        scale = x.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-20)
-        # Seven bits for the input, or the products overflow on processors without VNNI.
-        product: torch.Tensor = torch.ops.quantized.linear_dynamic(
-            x.div_(scale), self._packed, True
-        )
-        return product.mul_(scale)
+        scales = (weight.abs().amax(dim=1) / 127).clamp(min=1e-9)
+        return cls((weight / scales[:, None]).round().to(torch.int8), scales, excess)
 
 
 class Linear(torch.nn.Module):
     weight = None  # T5 looks at this to choose a number format
 
-    def __init__(self, layer: torch.nn.Linear, peaks: torch.Tensor) -> None:
+    def __init__(self, matrix: Rounded, bias: torch.Tensor | None = None) -> None:
         super().__init__()
-        share = _NARROWING_SMOOTHING if layer.in_features > layer.out_features else _SMOOTHING
-        self.product = Product(layer.weight, (peaks / peaks.median()).clamp(min=1) ** share)
-        self._bias = None if layer.bias is None else layer.bias.clone()
+        zeros = torch.zeros(len(matrix.scales), dtype=torch.long)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # torch plans to move quantised tensors
+            weight = torch._make_per_channel_quantized_tensor(
+                matrix.values, matrix.scales.double(), zeros, 0
+            )
+        self._packed = torch.ops.quantized.linear_prepack(weight, None)
+        self._shrink, self._bias = 1 / matrix.excess, bias
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.product(x) if self._bias is None else self.product(x).add_(self._bias)
+        x = x * self._shrink
+        scale = x.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-20)
+        # Seven bits for the input, or the products overflow on processors without VNNI.
+        y: torch.Tensor = torch.ops.quantized.linear_dynamic(x.div_(scale), self._packed, True)
+        return y.mul_(scale) if self._bias is None else torch.addcmul(self._bias, y, scale)
 
 
 def is_fast() -> bool:
@@ -68,31 +71,55 @@ def is_fast() -> bool:
     return torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
-def quantise(
-    model: Any,
-    tokenizer: Any,
-    kind: Callable[[torch.nn.Linear, torch.Tensor], torch.nn.Module] = Linear,
-) -> None:
-    """Replace a model's linear layers in place, but for a head with a score or two to give."""
-    names = {
-        layer: name
-        for name, layer in model.named_modules()
-        if isinstance(layer, torch.nn.Linear) and layer.out_features > 2
-    }
+def quantise(model: Any, tokenizer: Any, kept: Path) -> None:
+    """Replace a model's linear layers in place.
+
+    The rounded matrices are kept in a file, so that later loads never touch the float32 ones,
+    which would take seconds and a gigabyte.
+    """
+    if not kept.exists():
+        parts = {
+            f"{name}.{field}": tensor
+            for name, matrix in matrices(model, tokenizer).items()
+            for field, tensor in matrix._asdict().items()
+        }
+        unfinished = kept.with_suffix(f".{os.getpid()}")
+        save_file(parts, unfinished)
+        unfinished.replace(kept)
+    for name, layer in _layers(model).items():
+        with safe_open(kept, "pt") as file:  # mapped anew each time, so one matrix is in memory
+            matrix = Rounded(*(file.get_tensor(f"{name}.{field}") for field in Rounded._fields))
+        model.set_submodule(name, Linear(matrix, layer.bias))
+
+
+def matrices(model: Any, tokenizer: Any) -> dict[str, Rounded]:
+    """Each linear layer's matrix, rounded to suit what a sample text sends through it."""
     peaks = {}
 
     def note_peaks(layer: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
         peaks[layer] = inputs[0].abs().flatten(0, -2).amax(dim=0)
 
-    for layer in names:
+    def rounded(layer: torch.nn.Linear) -> Rounded:
+        share = _NARROWING_SMOOTHING if layer.in_features > layer.out_features else _SMOOTHING
+        return Rounded.of(
+            layer.weight, (peaks[layer] / peaks[layer].median()).clamp(min=1) ** share
+        )
+
+    layers = _layers(model)
+    for layer in layers.values():
         layer.register_forward_pre_hook(note_peaks)
     sample = tokenizer(*_SAMPLE, return_tensors="pt")
     if model.config.is_encoder_decoder:
         sample["labels"] = tokenizer(_SAMPLE[1], return_tensors="pt").input_ids
     with torch.no_grad():
         model(**sample)
-        for layer, name in names.items():
-            model.set_submodule(name, kind(layer, peaks[layer]))
-        # What is left would keep the whole file of float32 weights mapped.
-        for parameter in model.parameters():
-            parameter.data = parameter.data.clone()
+        return {name: rounded(layer) for name, layer in layers.items()}
+
+
+def _layers(model: Any) -> dict[str, torch.nn.Linear]:
+    """All but a head that has only a score or two to give."""
+    return {
+        name: layer
+        for name, layer in model.named_modules()
+        if isinstance(layer, torch.nn.Linear) and layer.out_features > 2
+    }

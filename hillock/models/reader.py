@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from hillock.models import catalogue
 from hillock.models.runtime import load_transformer, once
 
-HEAD = "AutoModelForQuestionAnswering"
-
 _MAX_TOKENS = 384
 _MAX_SPAN_TOKENS = 30
 _lock = threading.Lock()  # a fast tokenizer cannot be shared between threads
@@ -40,10 +38,15 @@ class Reading:
         span = self.offsets[inside[first], 0], self.offsets[inside[last], 1]
         return int(span[0]), int(span[1]), float(margins[first, last])
 
+    def margin(self, start: int, end: int) -> float:
+        """The margin of the span that covers a stretch."""
+        inside = np.flatnonzero((self.offsets[:, 1] > start) & (self.offsets[:, 0] < end))
+        return float(self.starts[inside[0]] + self.ends[inside[-1]]) if len(inside) else -np.inf
+
 
 @once
 def load() -> tuple[Any, Any]:
-    return load_transformer(catalogue.folder(catalogue.READER), HEAD)
+    return load_transformer(catalogue.READER)
 
 
 def read(question: str, texts: Sequence[str]) -> list[Reading]:

@@ -6,10 +6,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
-from pathlib import Path
 from typing import Any, TypeVar
 
 from hillock.errors import ModelError
+from hillock.models import catalogue
+from hillock.models.catalogue import Model
 
 T = TypeVar("T")
 
@@ -67,10 +68,11 @@ def quiet() -> Iterator[None]:
                 hub.enable_progress_bar()
 
 
-def load_published(folder: Path, head: str) -> tuple[Any, Any]:
-    """The tokenizer and the float32 model in a folder, with the named `Auto` class's head."""
+def load_published(name: Model) -> tuple[Any, Any]:
+    """The tokenizer and the float32 model as they were downloaded."""
     from safetensors import SafetensorError
 
+    folder = catalogue.folder(name)
     with quiet():
         import transformers
 
@@ -79,7 +81,7 @@ def load_published(folder: Path, head: str) -> tuple[Any, Any]:
             config = transformers.AutoConfig.from_pretrained(folder)
             if getattr(config, "dense_act_fn", "") == "gelu_new":
                 config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, in one kernel
-            loader = getattr(transformers, head)
+            loader = getattr(transformers, name.head)
             return tokenizer, loader.from_pretrained(folder, config=config, use_safetensors=True)
         except (OSError, ValueError, SafetensorError) as error:
             raise ModelError(
@@ -88,10 +90,10 @@ def load_published(folder: Path, head: str) -> tuple[Any, Any]:
             ) from error
 
 
-def load_transformer(folder: Path, head: str, *, allow_int8: bool = True) -> tuple[Any, Any]:
+def load_transformer(name: Model, *, allow_int8: bool = True) -> tuple[Any, Any]:
     """A published model, on this machine's best device and in its fastest number format."""
     where = device()
-    tokenizer, model = load_published(folder, head)
+    tokenizer, model = load_published(name)
     import torch
 
     from hillock.models import int8
@@ -101,5 +103,5 @@ def load_transformer(folder: Path, head: str, *, allow_int8: bool = True) -> tup
     if has_bfloat16():
         return tokenizer, model.to(torch.bfloat16)
     if allow_int8 and int8.is_fast():
-        int8.quantise(model, tokenizer)
+        int8.quantise(model, tokenizer, catalogue.rounded_file(name))
     return tokenizer, model

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from os import PathLike
 from sqlite3 import Connection
 from threading import Lock
 from time import perf_counter
@@ -16,7 +17,7 @@ from hillock.conversation import Conversation
 from hillock.english.names import USER
 from hillock.errors import StoreError
 from hillock.evidence import Evidence, Refusal
-from hillock.operations import salience
+from hillock.operations import salience, scope
 from hillock.render import Renderer, Wording
 from hillock.results import REFUSAL, Answer, Fact
 from hillock.settings import Settings
@@ -46,6 +47,7 @@ class Asker:
         llm: bool,
         as_of: date | None,
         associate: bool,
+        source: str | PathLike[str] | None,
     ) -> Answer:
         started, now = perf_counter(), self._db.now()
         with self._db.read() as c:
@@ -54,7 +56,10 @@ class Asker:
                 entity = salience.recent(c, conversation, pronoun)
                 return entity.id if entity else None
 
-            verdict = decide(c, question, now, gate=settings.gate, as_of=as_of, recent=recent)
+            within = scope.source_ids(c, source)
+            verdict = decide(
+                c, question, now, gate=settings.gate, as_of=as_of, recent=recent, source_ids=within
+            )
             listed = verdict.values if isinstance(verdict, Evidence) else ()
             salience.note(c, conversation, verdict.entity_ids, listed)
             related = _related(c, verdict) if isinstance(verdict, Evidence) else {}

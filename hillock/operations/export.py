@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
-from hillock.answer.passage.indexing import prepare
 from hillock.errors import InputError
 from hillock.results import FileReport
 from hillock.store import dump, journal, overview, passages, search
 from hillock.store.database import Database
 from hillock.store.format import MIGRATIONS
+from hillock.vsa.indexing import prepare
 
 _INDEXED_AT_ONCE = 1_000
 _HEADER_BYTES = 1_000

@@ -32,7 +32,11 @@ CREATE INDEX replacement_by_new ON replacement (new_id);
 -- A section's rowid is its key: its source's id in the high 32 bits, and its number in the low.
 CREATE VIRTUAL TABLE section_text USING fts5(body, heading, tokenize = "ascii tokenchars '.,:+#'");
 CREATE VIRTUAL TABLE section_term USING fts5vocab(section_text, 'row');
-ALTER TABLE search_state ADD COLUMN sections INTEGER NOT NULL DEFAULT 0;
+DROP TRIGGER search_removal;
+DROP TABLE search_term;
+DROP TABLE search_text;
+ALTER TABLE search_state RENAME COLUMN passages TO sections;
+UPDATE search_state SET sections = 0;
 
 -- The sections that a write has changed. They are indexed again before it commits.
 CREATE TABLE section_changed (key INTEGER PRIMARY KEY);
@@ -50,6 +54,7 @@ CREATE TRIGGER section_shows AFTER INSERT ON search_vector BEGIN
         SELECT source_id << 32 | section FROM passage WHERE id = new.passage_id AND section NOTNULL;
 END;
 CREATE TRIGGER section_hides AFTER DELETE ON search_vector BEGIN
+    UPDATE search_state SET generation = random();
     INSERT OR IGNORE INTO section_changed
         SELECT source_id << 32 | section FROM passage WHERE id = old.passage_id AND section NOTNULL;
 END;

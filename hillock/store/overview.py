@@ -37,7 +37,8 @@ def problems(c: Connection) -> list[str]:
     if count := c.execute(unsupported).fetchone()[0]:
         advice.append(f"{count:,} facts have lost their sentences. Restore a backup.")
     texts, vectors = c.execute(
-        "SELECT (SELECT count(*) FROM search_text), (SELECT count(*) FROM search_vector)"
+        "SELECT (SELECT count(*) FROM section_text), count(DISTINCT source_id << 32 | section)"
+        " FROM search_vector CROSS JOIN passage ON id = passage_id"
     ).fetchone()
     if texts != vectors:
         advice.append("The search index is out of step. Export the memory and import it anew.")

@@ -10,8 +10,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from hillock.store.database import stamp
-
-Stretches = tuple[tuple[int, int, str], ...]
+from hillock.store.sections import Stretches
 
 _TEXT = "SELECT id, text, glosses, heading FROM passage"
 
@@ -70,6 +69,12 @@ def add(
 def next_position(c: Connection, source_id: int) -> int:
     query = "SELECT coalesce(max(position) + 1, 0) FROM passage WHERE source_id = ?"
     return int(c.execute(query, (source_id,)).fetchone()[0])
+
+
+def last_of(c: Connection, source_ids: Iterable[int]) -> int:
+    """The id of the newest passage that any of these tellers gave, or 0."""
+    query = "SELECT id FROM passage WHERE source_id = ? ORDER BY position DESC LIMIT 1"
+    return max((row[0] for id_ in source_ids for row in c.execute(query, (id_,))), default=0)
 
 
 def placed(c: Connection, source_id: int) -> list[Placed]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.store import predicates, search, tables, word_index
+from hillock.store import predicates, tables, word_index
 
 _IN = "IN (SELECT value FROM json_each(?1))"
 
@@ -139,7 +139,6 @@ def clear(c: Connection) -> None:
 
 def owe_scrub(c: Connection) -> None:
     """Rewrite the search index, and note that deleted text may linger in the file's free space."""
-    search.scrub(c)
     word_index.scrub(c)
     c.execute("INSERT OR REPLACE INTO meta VALUES ('unscrubbed', random())")
 

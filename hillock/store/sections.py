@@ -9,7 +9,8 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from hillock.results import Citation
-from hillock.store.passages import Stretches
+
+Stretches = tuple[tuple[int, int, str], ...]
 
 _SOURCE_SHIFT = 32
 
@@ -44,6 +45,11 @@ class Passage:
     page: int | None
     stated: tuple[Stated, ...]
     changed: tuple[Changed, ...]
+
+    @property
+    def is_superseded(self) -> bool:
+        """Whether every fact that it states has been retired."""
+        return bool(self.stated) and all(fact.status == "superseded" for fact in self.stated)
 
     @property
     def replaced(self) -> list[tuple[int, int]]:

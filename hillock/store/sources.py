@@ -31,6 +31,12 @@ def named(c: Connection, name: str) -> Stored | None:
     return Stored(*row) if row else None
 
 
+def tellers(c: Connection) -> list[int]:
+    """The ids of the user and the agents."""
+    query = "SELECT id FROM source WHERE name = 'user' OR name BETWEEN 'agent:' AND 'agent;'"
+    return [id_ for (id_,) in c.execute(query)]
+
+
 def files(c: Connection) -> list[Stored]:
     return [Stored(*row) for row in c.execute(f"{_SELECT} WHERE kind = 'file' ORDER BY name")]
 

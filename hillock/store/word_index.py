@@ -62,9 +62,9 @@ def known_words(c: Connection, words: Iterable[str]) -> set[str]:
 
 
 def frequencies(c: Connection, stems: Iterable[str]) -> dict[str, int]:
-    """In how many sections each stem occurs."""
-    sql = "SELECT coalesce(sum(doc), 0) FROM section_term WHERE term = ?"
-    return {stem: c.execute(sql, (stem,)).fetchone()[0] for stem in stems}
+    """In how many sections each stem occurs. Counting stops where it is too common to score."""
+    sql = f"SELECT count(*) FROM (SELECT 1 {_MATCH} LIMIT {_MAX_SCORED + 1})"
+    return {stem: c.execute(sql, (_quoted(stem),)).fetchone()[0] for stem in stems}
 
 
 def starting(c: Connection, letter: str) -> list[str]:

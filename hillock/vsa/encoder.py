@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -88,6 +88,12 @@ def similarity(a: Vector, b: Vector) -> float:
 def signs(vector: Vector) -> NDArray[np.float32]:
     """A vector unpacked into DIMENSIONS values of +1 and -1."""
     return _signs(vector.view(np.uint8)[:_BYTES])
+
+
+def sign_rows(vectors: Sequence[Vector]) -> NDArray[np.float32]:
+    """The `signs` of several vectors, one a row."""
+    packed = np.array(vectors, np.uint64).reshape(-1, _WORDS).view(np.uint8)[:, :_BYTES]
+    return _signs(packed).reshape(-1, DIMENSIONS)
 
 
 def _signs(packed: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from hillock.answer.candidates import Found, title
 from hillock.answer.passage.asked import Asked, parse
-from hillock.answer.passage.window import Span, as_written, glossed, lead_in
-from hillock.store.sentences import Passage
+from hillock.answer.passage.window import Span, as_written, glossed
+from hillock.results import Citation
+from hillock.store.sections import Passage
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -17,12 +19,16 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Finding:
     asked: Asked
+    found: Found
     passage: Passage
     start: int  # in `sentence`
     end: int
-    paragraph: str  # the heading, the sentence and its neighbours
+    paragraph: str  # the section under its heading
     margin: float  # the reader's, over "no answer"
-    relevance: float  # the ranker's, for the sentence
+
+    @property
+    def citation(self) -> Citation:
+        return self.found.section.citation(self.passage.text, self.passage)
 
     @cached_property
     def sentence(self) -> str:
@@ -30,7 +36,7 @@ class Finding:
 
     @cached_property
     def headed(self) -> str:
-        return lead_in(self.passage) + self.sentence
+        return title(self.found.section) + self.sentence
 
     @cached_property
     def span(self) -> Span:

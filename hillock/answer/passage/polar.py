@@ -9,14 +9,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from hillock.answer.candidates import title
 from hillock.answer.passage import roles
 from hillock.answer.passage.asked import Asked, content_words
 from hillock.answer.passage.coverage import matches
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.vocabulary import listed
-from hillock.answer.passage.window import lead_in
 from hillock.english import lexicon
-from hillock.english.text import stem, terms, words
+from hillock.english.text import stem, terms
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -78,10 +78,9 @@ def mismatch(polar: Polar, finding: Finding) -> str | None:
     found = matches([*rest, *subject], finding.headed)
     if min(found.values(), default=0.0) < _SAME_WORD:
         return "states only part of it"
-    in_heading = set(map(stem, subject)) <= set(terms(lead_in(finding.passage)))
+    in_heading = set(map(stem, subject)) <= set(terms(title(finding.found.section)))
     if polar.subject.lower() in _ANYONE:
-        named = finding.passage.source_kind == "file" or polar.subject.lower() not in ("i", "we")
-        named = named or not listed("first_person").isdisjoint(words(finding.span.text))
+        named = True
     else:
         named = max(matches(subject, finding.span.text).values(), default=0.0) >= _SAME_WORD
         named = named and not finding.span.text.casefold().count("'s ") > polar.subject.count("'s ")

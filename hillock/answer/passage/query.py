@@ -1,15 +1,58 @@
-"""A question in the form that the passage route takes."""
+"""A question in the form that the readers of documents take."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+from hillock.answer import bars, question
+from hillock.answer.linking import Link
+from hillock.answer.matching import Matcher
+from hillock.answer.question import Asked, Token
+from hillock.english import lexicon
+from hillock.english.names import USER
+
+# "reason" is a section if one will do, and else a value. "either" is the other way round.
+Wants = Literal["value", "section", "reason", "either", "yes or no"]
+
+_KEYWORDS = 4  # more words than this, with no question word, are a question with its end left off
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str  # without padding, with typos mended and pronouns resolved; case as asked
-    yes_no: bool = False
+    wants: Wants = "value"
     kind: str = ""  # of the answer: "person", "place", "date", "amount", or "" for any
     names: tuple[str, ...] = ()  # the proper names in it that link to entities, as asked
     # (passage id, start, end): stretches that state the asked relation the other way round.
     barred: tuple[tuple[int, int, int], ...] = ()
+
+
+def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
+    asked = question.read(words)
+    names = tuple(
+        name
+        for link in links
+        if link.entities[0].proper and link.entities[0].name != USER
+        if not (name := text[words[link.start].start : words[link.end - 1].end]).islower()
+    )
+    sortal = any(words[at].among("sortal") for at in asked.typed)
+    kind = "" if sortal or asked.kind == "group" else asked.kind
+    barred = (*bars.reversed_roles(matcher), *bars.other_relations(matcher, asked, links))
+    return Query(text, _wants(asked), kind, names, barred)
+
+
+def _wants(asked: Asked) -> Wants:
+    """A question about the past asks for a fact. One about the present may ask for a rule."""
+    if asked.form == "whether":
+        return "either" if asked.has("or") else "yes or no"
+    if asked.form == "terse":
+        return "section" if len(asked.content) <= _KEYWORDS else "value"
+    if asked.form == "why":
+        return "reason"
+    if asked.form == "how" and not asked.typed:
+        doer = asked.has(*lexicon.words("first_person"), "you") or [
+            w.low for w in asked.words[1:2]
+        ] == ["to"]
+        return "section" if doer and not asked.past else "either"
+    return "value" if asked.past else "either"

@@ -1,63 +1,75 @@
-"""Run the reader over the best sentences' windows, and no further than is needed."""
+"""Have two readers point at a value in the best sections, each read whole under its heading."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from sqlite3 import Connection
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from hillock.answer.candidates import Found, title
 from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.retrieval import PARAGRAPH, Hit
-from hillock.answer.passage.window import Window, glossed, lead_in
-from hillock.models import ranker, reader
-from hillock.store import sentences
-from hillock.store.sentences import Passage
+from hillock.answer.passage.window import Window
+from hillock.models import pointer, reader
+from hillock.models.pointer import Pointing
 
-_FURTHER_WINDOWS = 2
-_FURTHER_RELEVANCE = 4.0  # how far behind the best a sentence may rank and still be read
-LEAST_MARGIN = -3.0  # below this no other signal has rescued a span
+LEAST_MARGIN = -12.0
 
-
-def rounds(c: Connection, asked: Asked, hits: list[Hit]) -> Iterator[list[Finding]]:
-    """The findings in the best window, and then, if asked for, those in the next few."""
-    windows: list[Window] = []
-    for hit in hits:
-        seen = any(hit.passage.id == p.id for window in windows for p, _, _ in window.places)
-        close = hit.promise > hits[0].promise - _FURTHER_RELEVANCE
-        if close and not seen and len(windows) <= _FURTHER_WINDOWS:
-            windows.append(_window(c, hit, hits))
-    for batch in filter(None, (windows[:1], windows[1:])):
-        readings = reader.read(asked.doc.text, [window.text for window in batch])
-        yield [
-            finding
-            for window, reading in zip(batch, readings, strict=True)
-            for finding in _findings(c, asked, hits, window, reading)
-        ]
+_MAX_SECTIONS = 3
+_FURTHER = 4.0  # how far behind the best a section may rank and still be read
+_CLEAR_MARGIN = 6.0  # from this margin up, only a section that ranks nearly as high is read too
+_MARGIN_WEIGHT = 0.5
 
 
-def paragraph(c: Connection, passage: Passage) -> str:
-    """The text in which a question's names and numbers may be found."""
-    return Window(sentences.around(c, passage, *PARAGRAPH)).text
+@dataclass(frozen=True, slots=True)
+class Read:
+    """A section, and the first reader's best span in each of its sentences."""
+
+    found: Found
+    window: Window
+    reading: reader.Reading
+    findings: tuple[Finding, ...]  # the best first
+
+    @property
+    def margin(self) -> float:
+        return max(self.findings[0].margin if self.findings else LEAST_MARGIN, LEAST_MARGIN)
+
+    def rank(self, wants_value: bool) -> float:
+        return self.found.promise + self.margin * _MARGIN_WEIGHT * (1 if wants_value else 0.3)
 
 
-def _window(c: Connection, hit: Hit, hits: list[Hit]) -> Window:
-    """A sentence with the one before it, and with the next if that was found too."""
-    found = {other.passage.id for other in hits}
-    run = sentences.around(c, hit.passage, before=1, after=1)
-    run = [p for p in run if p.position <= hit.passage.position or p.id in found]
-    return Window([p for p in run if p.id == hit.passage.id or not p.is_superseded])
+def best_sections(asked: Asked, ranked: Sequence[Found]) -> list[Read]:
+    """Read the best section, and the next few while they might still do better."""
+    reads: list[Read] = []
+    for found in ranked[:_MAX_SECTIONS]:
+        clear = any(one.margin > _CLEAR_MARGIN for one in reads)
+        if found.promise < ranked[0].promise - (_FURTHER / 4 if clear else _FURTHER):
+            break
+        reads.append(read(asked, found))
+    return reads
 
 
-def _findings(
-    c: Connection, asked: Asked, hits: list[Hit], window: Window, reading: reader.Reading
-) -> Iterator[Finding]:
-    relevance = {hit.passage.id: hit.relevance for hit in hits}
-    for passage, start, end in window.places:
-        best = reading.best(start, end)
-        if best is None or best[2] < LEAST_MARGIN:
-            continue
-        if passage.id not in relevance:
-            text = lead_in(passage) + glossed(passage)
-            relevance[passage.id] = ranker.score(asked.query.text, [text])[0]
-        span = (best[0] - start, best[1] - start)
-        yield Finding(asked, passage, *span, paragraph(c, passage), best[2], relevance[passage.id])
+def read(asked: Asked, found: Found) -> Read:
+    current = [passage for passage in found.section.passages if not passage.is_superseded]
+    window = Window(title(found.section), current)
+    (reading,) = reader.read(asked.doc.text, [window.text])
+    findings = [
+        Finding(asked, found, passage, best[0] - start, best[1] - start, window.text, best[2])
+        for passage, start, end in window.places
+        if (best := reading.best(start, end))
+    ]
+    return Read(found, window, reading, tuple(sorted(findings, key=lambda one: -one.margin)))
+
+
+def second_opinion(asked: Asked, first: Read) -> tuple[Pointing, Finding | None]:
+    """What the other reader makes of the same text, and its span with the first one's margin."""
+    pointing = pointer.read_text(first.window.text, asked.doc.text)
+    return pointing, max(_findings(asked, first, pointing), key=lambda f: f.margin, default=None)
+
+
+def _findings(asked: Asked, first: Read, pointing: Pointing) -> Iterator[Finding]:
+    for _, start, end in pointing.values[0] if pointing.values else ():
+        for passage, opens, closes in first.window.places:
+            if opens <= start and end <= closes:
+                margin = max(first.reading.margin(start, end), LEAST_MARGIN)
+                span = (start - opens, end - opens)
+                yield Finding(asked, first.found, passage, *span, first.window.text, margin)

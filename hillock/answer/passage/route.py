@@ -1,175 +1,135 @@
-"""Decide whether a stored sentence answers a question.
-
-Retrieval proposes sentences, the reader points at a span, the vetoes may drop it, and the
-calibrated confidence must reach the gate's threshold. Nothing here generates text or writes.
-"""
+"""Propose answers from documents: a short value that the readers point at, or a section itself."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from sqlite3 import Connection
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from hillock.answer.passage import polar, reading, retrieval, signals, spans, vetoes
+from hillock.answer import quoting, threads
+from hillock.answer.candidates import Found
+from hillock.answer.confidence import Proposal
+from hillock.answer.gate import Probe
+from hillock.answer.layout import Layout
+from hillock.answer.passage import polar, reading, signals, spans, vetoes
 from hillock.answer.passage.asked import Asked, analyse
-from hillock.answer.passage.confidence import calibration
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.query import Query
-from hillock.answer.passage.retrieval import Hit, Rarity
 from hillock.answer.passage.wording import tidied
-from hillock.english.text import terms, words
-from hillock.evidence import Evidence, Refusal
-from hillock.models import embedder, parser, ranker, reader
-from hillock.results import Candidate
-from hillock.settings import Gate
+from hillock.evidence import Evidence
+from hillock.results import Citation
 
-_LEAST_RELEVANCE = -7.0  # the ranker's logit under which the reader is not run
-_CLOSE_RELEVANCE = 0.0  # from here up, a refusal shows the sentence as a near miss
-_CLEAR_MARGIN = 7.0  # the reader's margin at which no further window is read
+_LEAST_RELEVANCE = -8.0  # the ranker's logit under which no reader is run
+_LEAST_MARGIN = -6.0  # below this no other signal has rescued a span
+_CLOSE_RIVAL = 2.0  # how near another source's margin must be for it to be shown too
 _MAX_STATEMENT_WORDS = 30
 
 
-@dataclass(frozen=True, slots=True)
-class _Judged:
-    finding: Finding
-    values: tuple[str, ...]
-    signals: dict[str, float]
-    veto: str | None
-    promise: float  # of its sentence, as retrieval saw it
-    confidence: float = 0.0
-
-    @property
-    def rank(self) -> tuple[bool, float]:
-        # Not the confidence: calibration is fitted to the winners, so it must not choose them.
-        return self.veto is None, self.finding.margin + self.promise
-
-    def candidate(self, verdict: str) -> Candidate:
-        scores = {"confidence": self.confidence, **self.signals}
-        text = f"{', '.join(self.values)} \N{EM DASH} {self.finding.passage.text}"
-        return Candidate(text, "passage", {k: round(v, 3) for k, v in scores.items()}, verdict)
-
-
-def warm() -> None:
-    """Load the models, so that the first question need not wait for them."""
-    for model in (embedder, parser, ranker, reader):
-        model.load()
-
-
-def answer(c: Connection, query: Query, gate: Gate) -> Evidence | Refusal:
-    if "or" in words(query.text):  # "Is it red or blue?" wants one of the two
-        query = replace(query, yes_no=False)
-    rarity = Rarity.of(c, query.text)
-    hits = retrieval.find(c, query.text, rarity)
-    hits = [hit for hit in hits if hit.relevance > _LEAST_RELEVANCE]
-    if not hits:
-        return Refusal("no such relation", "No stored sentence is about that.")
-    best = hits[0].passage
-    asked = analyse(query, tidied(query.text, [best.heading, reading.paragraph(c, best)]))
-    judge = _judge_yes_no if query.yes_no else _judge_open
-    judged = sorted(judge(c, asked, hits, rarity), key=lambda one: one.rank, reverse=True)
-    judged = [_against_rivals(one, judged) for one in judged]
-    threshold = calibration().thresholds[gate]
-    if judged and judged[0].veto is None and judged[0].confidence >= threshold:
-        return _evidence(query, judged, threshold)
-    return _refusal(hits, judged)
-
-
-def _judge_open(c: Connection, asked: Asked, hits: list[Hit], rarity: Rarity) -> list[_Judged]:
-    judged: list[_Judged] = []
-    for findings in reading.rounds(c, asked, hits):
-        judged += [_judge(f, hits, rarity) for f in findings if f.relevance > _LEAST_RELEVANCE]
-        if any(one.veto is None and one.finding.margin > _CLEAR_MARGIN for one in judged):
-            break
-    return judged
-
-
-def _judge_yes_no(c: Connection, asked: Asked, hits: list[Hit], rarity: Rarity) -> list[_Judged]:
-    question = polar.split(asked)
-    if question is None:
+def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposal]:
+    ranked = [found for found in ranked if found.relevance > _LEAST_RELEVANCE]
+    if not ranked:
         return []
-    judged = []
-    for hit in hits[:2]:
-        whole = Finding(asked, hit.passage, 0, 0, "", 0.0, hit.relevance)
-        denied = polar.is_denied(question, whole)
-        text = question.open_question(denied)
-        opened = analyse(replace(asked.query, kind="", barred=()), text)
-        for finding in next(reading.rounds(c, opened, [hit])):
-            if finding.passage.id == hit.passage.id:
-                one = _judge(finding, hits, rarity)
-                veto = one.veto or polar.mismatch(question, finding)
-                veto = veto or vetoes.namesake(replace(finding, asked=asked, end=finding.start))
-                judged.append(replace(one, values=("no" if denied else "yes",), veto=veto))
-    return judged
+    best = ranked[0]
+    asked = analyse(query, tidied(query.text, [best.section.heading, best.layout.text]))
+    reads = reading.best_sections(asked, ranked)
+    read = max(reads, key=lambda one: one.rank(query.wants in ("value", "either")))
+    pointing, second = reading.second_opinion(asked, read)
+    shared = signals.of_section(probe, asked, read, pointing)
+    proposals: list[Proposal] = []
+    if query.wants == "yes or no":
+        proposals += _yes_or_no(probe, asked, read, shared)
+    elif query.wants != "section":
+        everywhere = [finding for one in reads for finding in one.findings[:2]]
+        for finding in _spans(read, second):
+            measured = shared | signals.of_span(probe, finding, second, everywhere)
+            proposals.append(_value(finding, measured, everywhere))
+    if query.wants != "value":
+        others = [found for found in ranked if found is not read.found]
+        focus = read.findings[0].passage.id if read.findings else None
+        if quoted := quoting.evidence(probe, read.found, others, focus):
+            form = {
+                "open": float(query.wants == "either"),
+                "polar": float(query.wants == "yes or no"),
+            }
+            veto = vetoes.of_section(asked, read.window.text)
+            first = query.wants == "reason" or (query.wants == "either" and shared["heading"] > 0.9)
+            proposals.append(Proposal("section", quoted, shared | form, veto, 2 * first))
+    return proposals
 
 
-def _judge(finding: Finding, hits: list[Hit], rarity: Rarity) -> _Judged:
+def _spans(read: reading.Read, second: Finding | None) -> Iterator[Finding]:
+    """The first reader's best span, and the second's where that is another."""
+    first = next((one for one in read.findings[:1] if one.margin > _LEAST_MARGIN), None)
+    if first:
+        yield first
+    if second and not (first and signals.overlap(first.span.text, second.span.text) == 1):
+        yield second
+
+
+def _value(finding: Finding, measured: dict[str, float], others: Sequence[Finding]) -> Proposal:
     finding = spans.in_one_cell(finding)
-    parts = spans.parts(finding)
-    standing = [part for part in parts if not vetoes.standing(part)] or [finding]
-    measured = signals.measure(finding, hits, rarity)
-    veto = vetoes.veto(finding) or vetoes.overtaken(finding, hits)
-    values = tuple(part.span.text.strip(" ,;:") for part in standing)
-    context = rarity.share(set(terms(finding.paragraph)))
-    promise = Hit(finding.passage, finding.relevance, context).promise
-    return _Judged(finding, values, measured, veto, promise)
-
-
-def _against_rivals(one: _Judged, judged: list[_Judged]) -> _Judged:
-    """Its confidence, which is lower when the reader also found a different answer elsewhere."""
-    rivals = [other.finding.margin for other in judged if not other.veto and _differ(one, other)]
-    measured = {**one.signals, "rival": max(rivals, default=reading.LEAST_MARGIN)}
-    return replace(one, signals=measured, confidence=calibration().confidence(measured))
-
-
-def _differ(a: _Judged, b: _Judged) -> bool:
-    return a is not b and set(terms(" ".join(a.values))).isdisjoint(terms(" ".join(b.values)))
-
-
-def _evidence(query: Query, judged: list[_Judged], threshold: float) -> Evidence:
-    winner, *others = judged
-    passage = winner.finding.passage
+    parts = [part for part in spans.parts(finding) if not vetoes.standing(part)] or [finding]
+    values = tuple(part.span.text.strip(" ,;:") for part in parts)
     rivals = [
-        other.finding.passage.citation
+        other.citation
         for other in others
-        if other.veto is None
-        and other.confidence >= max(threshold, winner.confidence - 0.1)
-        and other.finding.passage.source_id != passage.source_id
-        and _differ(other, winner)
-    ]
-    candidates = [other.candidate(other.veto or "outscored") for other in others]
-    return Evidence(
-        query.text,
-        winner.values,
-        _statement(query, winner),
-        (passage.citation, *rivals),
+        if other.found.section.source != finding.found.section.source
+        if other.margin > max(finding.margin - _CLOSE_RIVAL, 0)
+        if not signals.overlap(other.span.text, finding.span.text) and not vetoes.veto(other)
+    ][:1]
+    evidence = Evidence(
+        finding.asked.query.text,
+        values,
+        _sentence(finding, values) or threads.statement(values),
+        (_with_its_block(finding), *rivals),
         "passage",
-        winner.confidence,
+        0.0,
         notes=tuple(f"Another source may disagree: {rival.quote}" for rival in rivals),
-        candidates=(winner.candidate("passed"), *candidates),
+        verbatim=finding.passage.kind == "code" or values[0].startswith("-"),
     )
+    return Proposal("value", evidence, measured | vetoes.cautions(finding), vetoes.veto(finding), 1)
 
 
-def _statement(query: Query, winner: _Judged) -> str:
+def _yes_or_no(
+    probe: Probe, asked: Asked, read: reading.Read, shared: dict[str, float]
+) -> Iterator[Proposal]:
+    question = polar.split(asked)
+    if question is None or not read.window.places:
+        return
+    nearest = read.found.narrowed(probe, 0)
+    whole = Finding(asked, read.found, nearest.section.passages[0], 0, 0, "", 0.0)
+    denied = polar.is_denied(question, whole)
+    opened = analyse(replace(asked.query, kind="", barred=()), question.open_question(denied))
+    again = reading.read(opened, nearest)
+    for finding in again.findings:
+        pointing, second = reading.second_opinion(opened, again)
+        measured = signals.of_section(probe, opened, again, pointing) | {
+            "relevance": shared["relevance"]
+        }
+        one = _value(finding, measured | signals.of_span(probe, finding, second, ()), ())
+        veto = one.veto or polar.mismatch(question, finding) or vetoes.strict(finding)
+        veto = veto or vetoes.namesake(replace(finding, asked=asked, end=finding.start))
+        word = "no" if denied else "yes"
+        statement = f"{word.title()}. {_sentence(finding, ())}".strip()
+        evidence = replace(
+            one.evidence, question=asked.query.text, values=(word,), statement=statement
+        )
+        yield replace(one, evidence=evidence, veto=veto)
+
+
+def _sentence(finding: Finding, values: Sequence[str]) -> str:
     """The sentence itself, unless it would bury the answer or repeat what was corrected."""
-    sentence = " ".join(winner.finding.sentence.split())
-    sound = all(fact.standing != "superseded" for fact in winner.finding.passage.stated)
-    if query.yes_no:
-        return f"{winner.values[0].capitalize()}. {sentence if sound else ''}".strip()
-    brief = len(sentence.split()) <= _MAX_STATEMENT_WORDS and len(winner.values) == 1
-    if sound and brief and winner.values[0] in sentence:
-        return sentence
-    return f"The answer is: {', '.join(winner.values).rstrip('.')}."
+    sentence = " ".join(finding.sentence.split())
+    brief = len(sentence.split()) <= _MAX_STATEMENT_WORDS and len(values) <= 1
+    plain = finding.passage.kind != "code" and not finding.passage.replaced
+    return sentence if plain and brief and all(value in sentence for value in values) else ""
 
 
-def _refusal(hits: list[Hit], judged: list[_Judged]) -> Refusal:
-    candidates = tuple(one.candidate(one.veto or "too uncertain") for one in judged)
-    near = tuple(
-        hit.passage.citation
-        for hit in hits[:2]
-        if hit.relevance > _CLOSE_RELEVANCE
-        and all(fact.standing != "superseded" for fact in hit.passage.stated)
-    )
-    veto = judged[0].veto or "" if judged else ""
-    if veto.startswith(vetoes.UNSUPPORTED):
-        detail = f"The nearest sentence does not mention {veto.partition(': ')[2]}."
-        return Refusal("unsupported constraint", detail, near_misses=near, candidates=candidates)
-    return Refusal("no such relation", near_misses=near, candidates=candidates)
+def _with_its_block(finding: Finding) -> Citation:
+    """A sentence that leads in to code is quoted with it, and code with its lead-in."""
+    passages = finding.found.section.passages
+    at = passages.index(finding.passage)
+    start = at - (at > 0 and passages[at].kind == "code" and not passages[at - 1].replaced)
+    end = at + 1 + any(passage.kind == "code" for passage in passages[at + 1 : at + 2])
+    if end - start == 1:
+        return finding.citation
+    return finding.found.section.citation(Layout(passages[start:end]).text, passages[start])

@@ -1,42 +1,83 @@
-"""The measurements of a span that the confidence is made from."""
+"""The measurements of a section and of a span that the confidence is made from."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from hillock.answer.candidates import title
+from hillock.answer.confidence import logit
+from hillock.answer.gate import Probe
+from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.coverage import matches
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.retrieval import Hit, Rarity
+from hillock.answer.passage.reading import LEAST_MARGIN, Read
 from hillock.answer.passage.vocabulary import are_opposite
-from hillock.english.text import fold, stem, words
+from hillock.english.text import fold, stem, terms, words
+from hillock.models.pointer import Pointing
+
+_LEAST_LIKELIHOOD = -10.0
 
 
-def measure(finding: Finding, hits: list[Hit], rarity: Rarity) -> dict[str, float]:
-    """Each signal by name. The caps let a linear model treat "enough" and "more" alike."""
-    asked = finding.asked
-    focus = fold(asked.focus.text) if asked.focus is not None else ""
-    weights = {word: rarity.weight(stem(word)) for word in asked.content if word != focus}
-    found = matches([*weights], finding.paragraph)
-    absent = sum(weight * (1 - found[word]) for word, weight in weights.items())
-    stated = words(finding.sentence)
-    rival = max((h.relevance for h in hits if h.passage.id != finding.passage.id), default=-7.0)
+def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict[str, float]:
+    """How well a section fits the question, and how much of the question it lacks."""
+    found, weights = read.found, _weights(probe, asked)
+    lacking = {
+        w: weights[w] * (1 - near) for w, near in matches([*weights], read.window.text).items()
+    }
+    counts = probe.rarity.counts(map(stem, weights))
+    return {
+        "relevance": found.relevance,
+        "meaning": found.score.meaning,
+        "coverage": found.score.coverage,
+        "heading": probe.score(title(found.section)).coverage,
+        "lacking": sum(lacking.values()) / (sum(weights.values()) or 1.0),
+        "most_lacking": max(lacking.values(), default=0.0),
+        "unstored": max((lack for w, lack in lacking.items() if not counts[stem(w)]), default=0.0),
+        "margin": read.margin,
+        "unknown": logit(second.unknown),
+        "likelihood": max(second.likelihood, _LEAST_LIKELIHOOD),
+    }
+
+
+def of_span(
+    probe: Probe, finding: Finding, second: Finding | None, rivals: Sequence[Finding]
+) -> dict[str, float]:
+    """The caps let a linear model treat "enough" and "more" alike."""
+    asked, stated = finding.asked, words(finding.sentence)
+    weights = _weights(probe, asked)
+    near = matches([*weights], finding.headed)
+    differing = [one.margin for one in rivals if not overlap(one.span.text, finding.span.text)]
     return {
         "margin": finding.margin,
         "margin_capped": min(finding.margin, 4.0),
-        "relevance": finding.relevance,
-        "relevance_capped": min(finding.relevance, 3.0),
-        "lead": min(max(finding.relevance - rival, 0.0), 5.0),
-        "coverage": 1 - absent / (sum(weights.values()) or 1.0),
-        "subject_missing": _subject_missing(finding, found),
+        "agreed": overlap(finding.span.text, second.span.text) if second else 0.0,
+        "rival": max([*differing, LEAST_MARGIN / 2]),
+        "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
+        "subject_missing": _subject_missing(finding),
         "span_words": min(len(words(finding.span.text)), 10),
-        "sentence_words": min(len(stated), 25),
         "opposite": float(_has_opposite(asked.words, stated)),
     }
 
 
-def _subject_missing(finding: Finding, found: dict[str, float]) -> float:
-    """How far the paragraph is from naming the thing that the question is about."""
+def overlap(a: str, b: str) -> float:
+    """The share of their words that two values have in common."""
+    ours, theirs = (set(terms(text)) or set(words(text)) for text in (a, b))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def _weights(probe: Probe, asked: Asked) -> dict[str, float]:
+    """The words that the evidence should have. "Which firm" is answered without "firm"."""
+    focus = fold(asked.focus.text) if asked.focus is not None else ""
+    rarity = probe.rarity.weights(map(stem, asked.content))
+    return {word: rarity[stem(word)] for word in asked.content if word != focus}
+
+
+def _subject_missing(finding: Finding) -> float:
+    """How far the section is from naming the thing that the question is about."""
     heads = [t for t in finding.asked.doc if t.dep_ in ("nsubj", "nsubjpass", "attr")]
     nouns = [t for head in heads for t in (head, *head.lefts) if t.pos_ in ("NOUN", "PROPN")]
-    return 1 - max((found.get(fold(t.text), 1.0) for t in nouns if t.dep_ != "poss"), default=1.0)
+    wanted = [fold(t.text) for t in nouns if t.dep_ != "poss" and t != finding.asked.focus]
+    return 1 - max(matches(wanted, finding.paragraph).values(), default=1.0)
 
 
 def _has_opposite(asked: tuple[str, ...], stated: list[str]) -> bool:

@@ -5,19 +5,17 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from hillock.answer.checks import UNSUPPORTED
 from hillock.answer.passage import roles
-from hillock.answer.passage.asked import parse, wh_word
+from hillock.answer.passage.asked import Asked, wh_word
 from hillock.answer.passage.coverage import has_digit, matches
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.retrieval import Hit
 from hillock.answer.passage.vocabulary import listed, ordered, stems
-from hillock.answer.passage.window import Span, as_written, glossed, is_row
+from hillock.answer.passage.window import Span, as_written, is_row
 from hillock.english import lexicon
 from hillock.english.names import noun_kind
 from hillock.english.sentence import is_plural
 from hillock.english.text import WORD, fold, stem, terms, words
-
-UNSUPPORTED = "unsupported constraint"
 
 _REDACTED = "█"
 _ARTICLES = frozenset({"a", "an", "the"})
@@ -40,6 +38,14 @@ def veto(finding: Finding) -> str | None:
     return next(filter(None, (check(finding) for check in checks)), None)
 
 
+def cautions(finding: Finding) -> dict[str, float]:
+    return {}
+
+
+def strict(finding: Finding) -> str | None:
+    return None
+
+
 def standing(finding: Finding) -> str | None:
     """The span, or the verb asked about, is in a clause that is not true today."""
     if _REDACTED in finding.span.text:
@@ -60,25 +66,6 @@ def standing(finding: Finding) -> str | None:
     return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
 
 
-def overtaken(finding: Finding, hits: list[Hit]) -> str | None:
-    """The user later said something about the same matter, and marked it as a change.
-
-    This catches the corrections from which no fact could be extracted.
-    """
-    passage, focus = finding.passage, finding.asked.focus
-    matter = set(map(stem, finding.asked.content)) - {focus is not None and roles.key(focus)}
-    for later in (hit.passage for hit in hits if hit.passage.source_kind == "user"):
-        if later.id == passage.id or (later.id < passage.id and passage.source_kind == "user"):
-            continue
-        text = glossed(later)
-        if matter and matter <= set(terms(text)) and not listed("change").isdisjoint(words(text)):
-            # News of "the dentist appointment" is no news of the dentist.
-            heads = {roles.key(token) for token in parse(text) if token.dep_ != "compound"}
-            if matter & heads:
-                return "superseded"
-    return None
-
-
 def changed_since(finding: Finding) -> str | None:
     """The question asks what an amount is, this is what it was, and the paragraph changes it."""
     verb = finding.verb
@@ -96,11 +83,13 @@ def doubts_on(span: Span) -> set[str]:
     doubts = {why for start, end, why in span.passage.doubts if span.overlaps(start, end)}
     stated = [fact for fact in span.passage.stated if span.overlaps(*fact.clause)]
     # Clauses share their subject and nest, so a value speaks for itself before its clause does.
-    values = {fact.standing for fact in stated if span.overlaps(*fact.value)}
-    clauses = {fact.standing for fact in stated}
+    values = {fact.status for fact in stated if span.overlaps(*fact.value)}
+    clauses = {fact.status for fact in stated}
     if not values and "affirmed" in clauses:
         clauses &= {"superseded"}
     doubts |= (values or clauses) - {"affirmed"}
+    if any(span.overlaps(*stretch) for stretch in span.passage.replaced):
+        doubts.add("superseded")
     if not lexicon.words("conditional").isdisjoint(words(span.text)[:2]):
         doubts -= {"hedged"}  # "if it rains" carries its own hedge
     return doubts
@@ -164,26 +153,27 @@ def _shape(label: str, number: str) -> str:
 
 
 def unsupported(finding: Finding) -> str | None:
-    """The question has a name, number or date that the paragraph and its heading lack."""
-    asked = finding.asked
+    return lacking(finding.asked, finding.paragraph)
+
+
+def of_section(asked: Asked, text: str) -> str | None:
+    """A section can give the rule, but cannot say whether something happened."""
+    if asked.query.wants == "yes or no" and asked.asks_past:
+        return "does not say that it happened"
+    return lacking(asked, text)
+
+
+def lacking(asked: Asked, text: str) -> str | None:
+    """The question has a name, number or date that the section and its heading lack."""
     dates = listed("months", "weekdays") - {"may"}
     exact = [word for word in asked.words if has_digit(word) or word in dates]
-    present = set(terms(finding.paragraph))
+    present = set(terms(text))
     present |= {str(n) for n, word in enumerate(ordered("numbers")[:21]) if stem(word) in present}
     missing = [word for word in exact if stem(word) not in present]
     for name in asked.names:
-        if max(matches(name, finding.paragraph).values()) < _SAME_NAME:
+        if max(matches(name, text).values()) < _SAME_NAME:
             missing += name
-        elif finding.passage.source_kind == "user" and not _is_named(name, finding.sentence):
-            missing += name  # a statement has no heading or paragraph to say who is meant
     return f"{UNSUPPORTED}: {' '.join(dict.fromkeys(missing))}" if missing else None
-
-
-def _is_named(name: tuple[str, ...], sentence: str) -> bool:
-    """Whether a sentence has a name, whole or shortened, as opposed to one that shares a word."""
-    asked = set(map(stem, name))
-    written = (set(terms(run)) for run in re.findall(r"[A-Z]\S*(?: (?:of )?[A-Z]\S*)*", sentence))
-    return asked <= set(terms(sentence)) or any(run and run <= asked for run in written)
 
 
 def other_thing(finding: Finding) -> str | None:
@@ -196,9 +186,6 @@ def other_thing(finding: Finding) -> str | None:
         if token.dep_ == "compound" and token.is_lower and wh_word(asked.doc) is not None
         if token.head.dep_ in ("nsubj", "attr", "compound") and roles.key(token.head) in stated
     ]
-    if finding.passage.source_kind == "user":  # a statement must itself name what is asked about
-        subjects = [t for t in asked.doc if t.dep_ in ("nsubj", "nsubjpass") and t != asked.focus]
-        wanted += [fold(token.text) for token in subjects if token.pos_ == "NOUN"]
     missing = [w for w, near in matches(wanted, finding.paragraph).items() if near < _UNRELATED]
     counted = words(finding.span.text)[-1:]
     if asked.focus is not None and "many" in asked.words and is_plural("".join(counted)):

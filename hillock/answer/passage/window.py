@@ -6,11 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hillock.store.sentences import Passage
+from hillock.store.sections import Passage
 
 CELL_BREAK = " | "
-
-_MAX_HEADING_CHARS = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +30,16 @@ class Span:
 
 
 class Window:
-    """Neighbouring sentences under their heading, each made readable by its glosses."""
+    """A section's sentences under their heading, each made readable by its glosses."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.text = lead_in(passages[0])
+    def __init__(self, lead_in: str, passages: Sequence[Passage]) -> None:
+        self.text = lead_in
         self.places: list[tuple[Passage, int, int]] = []
         for passage in passages:
             text = glossed(passage)
             self.places.append((passage, len(self.text), len(self.text) + len(text)))
-            self.text += text + " "
+            self.text += text + (" " if text.endswith((".", "?", "!", ":")) else "\n")
         self.text = self.text.rstrip()
-
-
-def lead_in(passage: Passage) -> str:
-    heading = passage.heading[-_MAX_HEADING_CHARS:]
-    return heading.replace(" > ", ", ") + ". " if heading else ""
 
 
 def glossed(passage: Passage) -> str:

@@ -93,7 +93,7 @@ def _sentence_markers(c: Connection, plan: Plan) -> set[Key]:
 def _rewrite(c: Connection, passage: Text) -> None:
     passages.rewrite(c, passage)
     if passages.is_searchable(c, passage.id):  # the index holds its old heading and glosses
-        from hillock.answer.passage.indexing import prepare
+        from hillock.vsa.indexing import prepare
 
         (row,) = prepare([(passage.text, passage.glosses, passage.heading)])
         search.remove(c, [passage.id])

@@ -9,7 +9,7 @@ from itertools import product
 from hillock.english.text import name_key
 from hillock.operations.forget.redaction import glossed
 from hillock.store.erased import Key
-from hillock.store.passages import Stretches
+from hillock.store.sections import Stretches
 
 
 def of_path(name: str) -> Key:

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 
 from hillock.english.text import fold, name_key, stem, terms, words
 from hillock.errors import InputError
+from hillock.operations import scope
 from hillock.operations.forget import markers
 from hillock.operations.forget.redaction import (
     NameFinder,
@@ -19,7 +20,7 @@ from hillock.operations.forget.redaction import (
     name_keys,
     redact,
 )
-from hillock.operations.inputs import is_storable, resolved
+from hillock.operations.inputs import resolved
 from hillock.operations.mending import stored_fact
 from hillock.results import Erasure, Fact
 from hillock.store import (
@@ -116,12 +117,11 @@ def plan_entity(c: Connection, name: str, now: datetime) -> Plan:
 def plan_source(c: Connection, name: str) -> Plan:
     path = str(resolved(name))
     inside = path.rstrip(os.sep) + os.sep
-    found, plan = [], Plan()
-    if name.strip() and is_storable(path):
-        found = _sources_called(c, name, path) or sources.under(c, inside)
+    found, plan = scope.sources_called(c, name), Plan()
+    if name.strip():
         plan.folders = [f for f in sources.folders(c) if f == path or f.startswith(inside)]
     if not found and not plan.folders:
-        raise InputError(f"There is no source {name!r}. `hillock sources` lists them.")
+        raise scope.no_source(name)
     for source in found:
         plan.source_ids.append(source.id)
         plan.dropped.update(passages.ids(c, source.id))
@@ -192,15 +192,3 @@ def _echoes(c: Connection, fact: Fact) -> Iterator[Text]:
 
 def _parts(fact: Fact) -> tuple[str, ...]:
     return (fact.subject, fact.predicate, fact.object, *fact.qualifiers)
-
-
-def _sources_called(c: Connection, name: str, path: str) -> list[sources.Stored]:
-    if exact := sources.named(c, name) or sources.named(c, path):
-        return [exact]
-    if os.path.lexists(path):  # that file is meant, not a namesake in another folder
-        return []
-    found = [source for source in sources.every(c) if source.name.endswith(os.sep + name)]
-    if len(found) > 1:
-        listed = ", ".join(source.name for source in found[:5])
-        raise InputError(f"{name!r} could be several sources: {listed}. Give the whole path.")
-    return found

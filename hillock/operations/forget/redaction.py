@@ -10,7 +10,7 @@ from hillock.english import lexicon
 from hillock.english.text import WORD, fold, stem, terms
 from hillock.models.embedder import is_word
 from hillock.store.erased import Key
-from hillock.store.passages import Stretches
+from hillock.store.sections import Stretches
 
 BLOCK = "█"
 Span = tuple[int, int]

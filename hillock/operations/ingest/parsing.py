@@ -16,12 +16,12 @@ from datetime import date
 from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar
 
-from hillock.answer.passage.indexing import prepare
 from hillock.errors import HillockError, ModelError
 from hillock.extract.claims import Sentence
 from hillock.extract.units import Unit
 from hillock.operations.extractors import read_units
 from hillock.settings import ExtractorName
+from hillock.vsa.indexing import prepare
 
 T = TypeVar("T")
 

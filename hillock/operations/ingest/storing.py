@@ -8,7 +8,6 @@ from datetime import datetime
 from itertools import count
 from sqlite3 import Connection
 
-from hillock.answer.passage.indexing import prepare
 from hillock.learn.learner import Learner
 from hillock.operations.forget.guard import Guard
 from hillock.operations.ingest import fingerprints
@@ -17,6 +16,7 @@ from hillock.operations.ingest.parsing import Read
 from hillock.operations.withdrawal import withdrawing
 from hillock.store import passages, search, sources
 from hillock.store.passages import Place, Placed
+from hillock.vsa.indexing import prepare
 
 _INDEXED_AT_ONCE = 1_000
 

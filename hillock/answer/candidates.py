@@ -1,0 +1,134 @@
+"""Find the sections and notes that the gate should weigh, and rank those that it admits."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import accumulate
+from pathlib import PurePath
+from sqlite3 import Connection
+
+from hillock.answer.gate import Probe, Score
+from hillock.answer.layout import Layout
+from hillock.english import lexicon
+from hillock.english.text import index_terms, stem, words
+from hillock.models import embedder, ranker
+from hillock.results import Citation
+from hillock.store import search, sections, word_index
+from hillock.store.sections import Section
+from hillock.vsa.indexing import question_signs
+
+ADMIT = 0.3  # the least total score of the gate at which a text is read
+
+_POOL = 16  # from each index
+_RANKED = 8
+_FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
+_MEANING_WEIGHT = 0.5
+_SHORTEST_TYPO, _MAX_TYPOS, _CLOSE_SPELLING = 4, 3, 0.75
+_MAX_HEADING_CHARS = 150
+_WORDS_LOGITS, _COVERAGE_LOGITS = 2.0, 3.0  # what each may add to the ranker's logit
+
+
+@dataclass(frozen=True)
+class Found:
+    """A section or a note, as far as it has been weighed."""
+
+    section: Section
+    score: Score
+    words: float = 0.0  # its BM25, as a share of the best
+    relevance: float = 0.0  # the ranker's logit
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.section.passages)
+
+    @property
+    def citation(self) -> Citation:
+        return self.section.citation(self.layout.text, self.section.passages[0])
+
+    def narrowed(self, probe: Probe, chars: int) -> Found:
+        """With only the sentence nearest a question, and those around it that fit in `chars`."""
+        passages = self.section.passages
+        if len(self.layout.text) <= chars or len(passages) == 1:
+            return self
+        scores = [probe.score(Layout([passage]).searchable).total for passage in passages]
+        best = scores.index(max(scores))
+        order = sorted(range(len(passages)), key=lambda at: (abs(at - best), -at))
+        sizes = accumulate(len(passages[at].text) for at in order)
+        kept = sorted(at for at, size in zip(order, sizes, strict=True) if size <= chars) or [best]
+        return replace(
+            self, section=replace(self.section, passages=passages[kept[0] : kept[-1] + 1])
+        )
+
+    @property
+    def promise(self) -> float:
+        return self.relevance + _WORDS_LOGITS * self.words + _COVERAGE_LOGITS * self.score.coverage
+
+
+def title(section: Section) -> str:
+    """What a section stands under, as words that lead in to it."""
+    name = "" if section.is_note or section.heading else PurePath(section.source).stem
+    heading = (section.heading or name.replace("_", " "))[-_MAX_HEADING_CHARS:]
+    return heading.replace(" > ", ", ") + ". " if heading else ""
+
+
+def weighed(c: Connection, probe: Probe, keys: Iterable[int]) -> list[Found]:
+    return [
+        Found(section, probe.score(title(section) + Layout(section.passages).searchable))
+        for section in sections.load(c, keys)
+    ]
+
+
+def admitted(
+    c: Connection, probe: Probe, source_ids: Collection[int] | None, pool: int = 0
+) -> list[Found]:
+    """What the indexes propose and the gate admits, the likeliest first. No model runs."""
+    pool = max(pool, _POOL)
+    by_words = word_index.best(c, probe.rarity.counts(spellings(c, probe)), pool, source_ids)
+    by_meaning = search.by_meaning(c, question_signs(probe.text), _POOL, source_ids)
+    found = weighed(c, probe, {**by_words, **dict.fromkeys(by_meaning)})
+    found.sort(key=lambda one: -one.score.total)
+    fused: dict[int, float] = defaultdict(float)
+    by_gate = [one.section.key for one in found]
+    for weight, keys in ((1.0, by_words), (1.0, by_gate), (_MEANING_WEIGHT, by_meaning)):
+        for rank, key in enumerate(keys):
+            fused[key] += weight / (_FUSION + rank)
+    most = max(by_words.values(), default=1.0)
+    return [
+        replace(one, words=by_words.get(one.section.key, 0.0) / most)
+        for one in sorted(found, key=lambda one: -fused[one.section.key])
+        if one.score.total >= ADMIT
+    ]
+
+
+def ranked(question: str, found: list[Found]) -> list[Found]:
+    """The first few, in the order of how well they answer."""
+    found = found[:_RANKED]
+    scores = ranker.score(question, [title(one.section) + one.layout.text for one in found])
+    scored = [replace(one, relevance=score) for one, score in zip(found, scores, strict=True)]
+    return sorted(scored, key=lambda one: -one.promise)
+
+
+def spellings(c: Connection, probe: Probe) -> list[str]:
+    """The stems to look up: the question's own, and stored ones near each that may be mistyped."""
+    idle = lexicon.stems("first_person")
+    own = [term for term in dict.fromkeys(index_terms(probe.text)) if term not in idle]
+    return [*own, *(term for near in typos(c, probe).values() for term in near)]
+
+
+def typos(c: Connection, probe: Probe) -> dict[str, list[str]]:
+    """For each word that is neither stored nor English, the stored stems spelt most like it."""
+    counts = probe.rarity.counts(probe.stems)
+    odd = [
+        word
+        for word in dict.fromkeys(words(probe.text))
+        if counts.get(stem(word)) == 0 and word.isalpha() and len(word) >= _SHORTEST_TYPO
+        if not embedder.is_word(word)
+    ]
+    return {
+        word: get_close_matches(stem(word), word_index.starting(c, word[0]), 2, _CLOSE_SPELLING)
+        for word in odd[:_MAX_TYPOS]
+    }

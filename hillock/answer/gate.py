@@ -1,0 +1,93 @@
+"""The gate: score a text against a question as hypervectors, to say whether it is worth reading.
+
+Each side is a bundle of its words' subword vectors, weighted by rarity and normalised, so a typo
+costs a little and length or politeness nothing. Meaning is the SimHash of an embedding. A score
+admits a text, and never proves it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hillock.english import lexicon
+from hillock.english.text import stem, words
+from hillock.store import word_index
+from hillock.vsa import encoder
+from hillock.vsa.meaning import meaning
+
+_MAX_WORDS = 200  # of a longer text, the first are enough to tell what it is about
+
+
+class Score(NamedTuple):
+    letters: float  # the cosine of the two bundles
+    meaning: float
+    coverage: float  # how much of the question's weight has a like-spelt word in the text
+
+    @property
+    def total(self) -> float:
+        return (self.letters + self.coverage) / 2 + self.meaning
+
+
+class Rarity:
+    """How much a stem says: from near 0 if it is everywhere to 1 if it is nowhere."""
+
+    def __init__(self, c: Connection) -> None:
+        self._c = c
+        self._total = word_index.size(c) + 50  # a small memory is poor evidence of what is common
+        self._counts: dict[str, int] = {}
+
+    def counts(self, stems: Iterable[str]) -> dict[str, int]:
+        wanted = list(stems)
+        self._counts |= word_index.frequencies(self._c, set(wanted) - self._counts.keys())
+        return {one: self._counts[one] for one in wanted}
+
+    def weights(self, stems: Iterable[str]) -> dict[str, float]:
+        return {
+            one: 1 - math.log(count + 1, self._total) for one, count in self.counts(stems).items()
+        }
+
+
+class Probe:
+    """A question, or a note whose like is looked for."""
+
+    def __init__(self, text: str, rarity: Rarity) -> None:
+        self.text, self.rarity = text, rarity
+        self.stems = content(text)
+        self._weights, self._signs = self._encoded(self.stems)
+        self._bundle = _unit(self._weights @ self._signs)
+
+    def score(self, text: str) -> Score:
+        stems = content(text)
+        if not (stems and self.stems):
+            return Score(0.0, 0.0, 0.0)
+        weights, signs = self._encoded(stems)
+        nearest = (self._signs @ signs.T).max(axis=1) / encoder.DIMENSIONS
+        # Sign vectors of similarity s share sin(s pi / 2) of their n-grams.
+        covered = self._weights @ np.sin(nearest * np.pi / 2) / self._weights.sum()
+        letters = self._bundle @ _unit(weights @ signs)
+        return Score(float(letters), meaning(self.text, text), float(covered))
+
+    def _encoded(self, stems: list[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        weights = np.array([*self.rarity.weights(stems).values()], np.float32)
+        return weights, encoder.sign_rows([_vector(one) for one in stems])
+
+
+def content(text: str) -> list[str]:
+    """The distinct stems that say what a text is about."""
+    idle = lexicon.words("function", "first_person")
+    return [*dict.fromkeys(stem(word) for word in words(text) if word not in idle)][:_MAX_WORDS]
+
+
+def _vector(word: str) -> encoder.Vector:
+    """4821 is no nearer to 4822 than to any other word."""
+    return encoder.symbol(word) if any(map(str.isdigit, word)) else encoder.letters(word)
+
+
+def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)

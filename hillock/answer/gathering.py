@@ -1,0 +1,99 @@
+"""Gather a thread: the few notes on one matter, oldest first."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from sqlite3 import Connection
+
+from hillock.answer import candidates
+from hillock.answer.candidates import Found
+from hillock.answer.gate import Probe
+from hillock.store import sections
+from hillock.store.sections import Section
+
+MAX_NOTES = 7
+
+_BEST, _FOLLOWED = 3, 2  # notes taken for the question, and those of them whose like is sought
+_BEHIND = 0.5  # a note that scores under this share of the best is about something else
+_AS_GOOD = 0.7  # and from this share up it is on the same matter, so the newest must be read
+_ALIKE = 0.4  # the gate's score between two notes from which they may share a matter
+_POOL = 24
+_MAX_SUCCESSORS = 3
+
+
+def notes_on(c: Connection, probe: Probe, source_ids: Collection[int]) -> list[Found]:
+    """The notes that the gate admits, the best first, and of equals the newest."""
+    found = candidates.admitted(c, probe, source_ids, _POOL) if source_ids else []
+    return sorted(found, key=lambda one: (-round(one.score.total, 2), -age(one.section)))
+
+
+def thread(
+    c: Connection, probe: Probe, admitted: Sequence[Found], source_ids: Collection[int]
+) -> list[Found]:
+    """The best of the admitted notes, and whatever may have changed them since."""
+    if not admitted:
+        return []
+    top = admitted[0].score.total
+    best = [one.section for one in admitted[:_BEST] if one.score.total >= _BEHIND * top]
+    newest = max((one.section for one in admitted if one.score.total >= _AS_GOOD * top), key=age)
+    keys = [best[0].key, newest.key, *successors(c, best[0]), *(one.key for one in best)]
+    for section in (*best[:_FOLLOWED], newest):
+        keys += [*successors(c, section), *_leaning(c, section)]
+    for section in best[:_FOLLOWED]:
+        keys += _alike(c, probe, section, source_ids, keys)
+    return oldest_first(candidates.weighed(c, probe, [*dict.fromkeys(keys)][:MAX_NOTES]))
+
+
+def oldest_first(found: Iterable[Found]) -> list[Found]:
+    """A document comes before any note and an agent before the user, since the later wins."""
+    rank = {"user": 2, "agent": 1}
+    return sorted(found, key=lambda one: (rank.get(one.section.source_kind, 0), age(one.section)))
+
+
+def age(section: Section) -> int:
+    """Higher for what was stored later."""
+    return section.passages[0].id
+
+
+def successors(c: Connection, section: Section) -> list[int]:
+    """The notes that replace or may replace part of one, those that replace them, and so on."""
+    keys: list[int] = []
+    waiting = [section]
+    while waiting and len(keys) < _MAX_SUCCESSORS:
+        passages = waiting.pop().passages
+        named = [change.successor for passage in passages for change in passage.changed]
+        named += [fact.successor for passage in passages for fact in passage.stated]
+        new = [key for key in dict.fromkeys(named) if key and key not in (section.key, *keys)]
+        later = [one for one in sections.load(c, new) if one.is_note]
+        keys += [one.key for one in later]
+        waiting += later
+    return keys
+
+
+def leans(section: Section) -> bool:
+    """Whether a note may need the one before it: it has a pronoun, or gave no fact of its own."""
+    return bool(section.passages[0].glosses) or not section.passages[0].stated
+
+
+def _leaning(c: Connection, section: Section) -> Iterator[int]:
+    """The next note if it leans on this one, and the one that this one's pronoun needs."""
+    if not section.is_note:
+        return
+    after = sections.load(c, filter(None, [sections.neighbour(c, section.key, 1)]))
+    yield from (one.key for one in after if leans(one))
+    if section.passages[0].glosses and (before := sections.neighbour(c, section.key, -1)):
+        yield before
+
+
+def _alike(
+    c: Connection, question: Probe, section: Section, source_ids: Collection[int], taken: list[int]
+) -> list[int]:
+    """The later note that is most like this one and the question together."""
+    text = " ".join(passage.text for passage in section.passages)
+    later = [
+        one
+        for one in notes_on(c, Probe(f"{question.text} {text}", question.rarity), source_ids)
+        if one.section.key not in taken and one.score.total >= _ALIKE
+        if age(one.section) > age(section) or not section.is_note
+    ]
+    return [one.section.key for one in later[:1]]

@@ -1,0 +1,142 @@
+"""Have the trained reader point at the value that holds after a thread of notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hillock.answer import checks
+from hillock.answer.candidates import Found
+from hillock.answer.confidence import Proposal, logit
+from hillock.answer.gate import Probe
+from hillock.answer.judging import Match
+from hillock.english.text import terms
+from hillock.evidence import Evidence
+from hillock.models import pointer, ranker
+from hillock.models.prompts import Stretch
+from hillock.store.sections import Changed
+
+_LEAST_LIKELIHOOD = -8.0
+_SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
+_NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
+
+
+@dataclass(frozen=True, slots=True)
+class _Value:
+    note: Found
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.note.layout.text[self.start : self.end]
+
+    @property
+    def changes(self) -> list[Changed]:
+        return [
+            change
+            for passage, start, end in self.note.layout.within(self.start, self.end)
+            for change in passage.changed
+            if change.start < end and start < change.end
+        ]
+
+    @property
+    def statuses(self) -> set[str]:
+        """What the parser and the facts say of its words."""
+        found = set()
+        for passage, start, end in self.note.layout.within(self.start, self.end):
+            found |= {why for a, b, why in passage.doubts if a < end and start < b}
+            found |= {f.status for f in passage.stated if f.value[0] < end and start < f.value[1]}
+        return found
+
+
+def propose(
+    probe: Probe, thread: Sequence[Found], facts: Sequence[Match], *, of_past: bool
+) -> Proposal | None:
+    """`facts` are those that match the question, as a second witness."""
+    thread = [note.narrowed(probe, _NOTE_CHARS) for note in thread]
+    pointing = pointer.read_thread([note.layout.text for note in thread], probe.text)
+    values = [_placed(thread, places) for places in pointing.values if places]
+    if not (values or pointing.polar):
+        return None
+    nearest = max(thread, key=lambda note: note.score.total)
+    answers = (pointing.polar,) if pointing.polar else tuple(value.text for value in values)
+    cited = _cited(thread, nearest, [value.note for value in values])
+    pending = _pending(thread, values, cited)
+    evidence = Evidence(
+        probe.text,
+        answers,
+        f"{pointing.polar.title()}." if pointing.polar else statement(answers),
+        tuple(note.citation for note in (*cited, *pending)),
+        "passage",
+        0.0,
+        notes=tuple(_warning(note) for note in pending),
+    )
+    read = " ".join(note.layout.searchable for note in cited)
+    own = max((value.note for value in values), key=thread.index, default=nearest)
+    statuses = {status for value in values for status in value.statuses}
+    changes = {change.verdict for value in values for change in value.changes}
+    later = thread[thread.index(own) + 1 :]
+    agrees = any(_share_words(match.value, answer) for match in facts for answer in answers)
+    signals = {
+        "unknown": logit(pointing.unknown),
+        "likelihood": max(pointing.likelihood, _LEAST_LIKELIHOOD),
+        "letters": own.score.letters,
+        "meaning": max(note.score.meaning for note in cited),
+        "coverage": probe.score(read).coverage,
+        "behind": nearest.score.total - own.score.total,
+        "relevance": ranker.score(probe.text, [read])[0],
+        "later": max((note.score.total for note in later), default=0.0),
+        "linked": float("unsure" in changes and not of_past),
+        "doubted": float(not statuses.isdisjoint({"hedged", "denied", "former"})),
+        "fact_agrees": float(agrees),
+        "polar": float(bool(pointing.polar)),
+        "several": float(len(answers) > 1),
+    }
+    retired = "replaced" in changes or ("superseded" in statuses and "kept" not in changes)
+    veto = "superseded" if retired and not of_past else checks.of_notes(probe.text, answers, thread)
+    return Proposal("thread", evidence, signals, veto, precedence=9)
+
+
+def statement(values: Sequence[str]) -> str:
+    return f"The answer is: {', '.join(values).rstrip('.')}."
+
+
+def _placed(thread: Sequence[Found], places: Sequence[Stretch]) -> _Value:
+    """A value that stands in several notes is taken from the last that is on the matter."""
+    values = [_Value(thread[place.text], place.start, place.end) for place in places]
+    best = max(value.note.score.total for value in values)
+    return [value for value in values if value.note.score.total >= best / 2 or value is values[0]][
+        -1
+    ]
+
+
+def _cited(thread: Sequence[Found], nearest: Found, holding: list[Found]) -> list[Found]:
+    """The notes that an answer rests on: "sorry 5862" says nothing without the one before it."""
+    if not holding:
+        holding = [
+            n for n in thread[thread.index(nearest) :] if n.score.total > 0.3 or n is nearest
+        ]
+        holding += [note for note in thread if _follows(note, nearest)]
+    if all(note.score.coverage < _SELF_CONTAINED for note in holding):
+        holding = [*holding, nearest]
+    return list({note.section.key: note for note in holding}.values())
+
+
+def _follows(note: Found, earlier: Found) -> bool:
+    changes = (change for passage in earlier.section.passages for change in passage.changed)
+    return any(change.successor == note.section.key for change in changes)
+
+
+def _pending(thread: Sequence[Found], values: list[_Value], cited: list[Found]) -> list[Found]:
+    """The later notes that may replace a value, which is then never shown without them."""
+    keys = {c.successor for value in values for c in value.changes if c.verdict == "unsure"}
+    return [note for note in thread if note.section.key in keys and note not in cited]
+
+
+def _warning(note: Found) -> str:
+    return f"A later note, of {note.section.added_at[:10]}, may change this: {note.layout.text}"
+
+
+def _share_words(a: str, b: str) -> bool:
+    return a == b or not set(terms(a)).isdisjoint(terms(b))

@@ -1,0 +1,112 @@
+"""When matching facts answer alone, and when they are only a second witness to a reader."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from sqlite3 import Connection
+
+from hillock.answer import candidates, gathering
+from hillock.answer.candidates import Found
+from hillock.answer.confidence import Proposal
+from hillock.answer.gate import Probe, Score
+from hillock.answer.judging import Match
+from hillock.english.text import terms
+from hillock.evidence import Evidence
+from hillock.store import passages, replacements, sections
+from hillock.store.facts import Support
+from hillock.store.sections import Passage, Section
+
+_SAME_MATTER = 0.7  # the share of the question from which a later note must be read
+_MAX_STATED = 3  # facts whose sentences join a thread
+
+
+def is_exact(matches: Sequence[Match], as_of: date | None) -> bool:
+    """Whether facts may answer with no reader. One drawn from a document's prose may not.
+
+    But only facts can count, chain two hops, or say when something held.
+    """
+    first = matches[0]
+    if as_of or first.earlier or first.counted or first.fact.held_until:
+        return True
+    return any(s.kind != "file" or s.extractor == "table" for s in first.supports)
+
+
+def is_profile(matches: Sequence[Match]) -> bool:
+    """Whether the question was "Who is X?" or "Tell me about X", which names no relation."""
+    return not matches[0].tier
+
+
+def touched(
+    c: Connection,
+    matches: Sequence[Match],
+    tellers: Sequence[int],
+    notes: Callable[[], list[Found]],
+) -> list[int]:
+    """The keys of the later notes that may bear on some facts, and so must be read."""
+    if not matches or not tellers or is_profile(matches) or matches[0].fact.retired_at:
+        return []
+    supports = [
+        s for match in matches for step in (*match.earlier, match) for s in step.supports[:1]
+    ]
+    keys = replacements.pending(c, [(s.passage_id, s.start, s.end) for s in supports])
+    newest = max((s.passage_id for s in supports if s.kind == "user"), default=0)
+    if passages.last_of(c, tellers) > newest:
+        own = {s.passage_id for match in matches for s in match.supports}
+        keys += [
+            note.section.key
+            for note in notes()
+            if gathering.age(note.section) > newest and note.score.coverage >= _SAME_MATTER
+            if note.section.source_kind == "user" or not newest
+            if not _is_understood(note.section, own)
+        ]
+    return keys
+
+
+def with_sources(
+    c: Connection, probe: Probe, matches: Sequence[Match], thread: list[Found], keys: list[int]
+) -> list[Found]:
+    """A thread that also has some later notes, and the sentences that state some facts."""
+    supports = [
+        s for m in matches[:_MAX_STATED] for step in (*m.earlier, m) for s in step.supports[:1]
+    ]
+    stating = [(support, sections.of_passage(c, support.passage_id)) for support in supports]
+    found = [Found(_row(s), Score(1.0, 1.0, 1.0)) for s, key in stating if key is None]
+    found += candidates.weighed(c, probe, [*(key for _, key in stating if key), *keys[:2]])
+    unique = {one.section.key: one for one in (*found, *thread)}
+    return gathering.oldest_first([*unique.values()][: gathering.MAX_NOTES + 1])
+
+
+def joined(proposal: Proposal, matches: Sequence[Match]) -> Proposal:
+    """A proposal from a document, with whether a fact of the same sentence says the same."""
+    if proposal.kind != "value":
+        return proposal
+    read = proposal.evidence
+    quoted = [m for m in matches if any(s.text in read.citations[0].quote for s in m.supports)]
+    agrees = any(_agrees(match, value) for match in quoted for value in read.values)
+    return replace(proposal, signals={**proposal.signals, "fact_agrees": float(agrees)})
+
+
+def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
+    """Whether facts hold every word of what was read, and no later note took any of them away."""
+    held = {term for match in matches for term in terms(match.value) or [match.value]}
+    wanted = {term for value in read.values for term in terms(value) or [value]}
+    cited = {citation.quote for citation in read.citations}
+    stating = {support.text for match in matches for support in match.supports}
+    return read.route != "section" and wanted <= held and cited <= stating
+
+
+def _agrees(match: Match, value: str) -> bool:
+    return match.value == value or not set(terms(match.value)).isdisjoint(terms(value))
+
+
+def _is_understood(note: Section, own: set[int]) -> bool:
+    """A note that states one of the facts, or that no longer holds, has nothing to add."""
+    return all(passage.id in own or passage.is_superseded for passage in note.passages)
+
+
+def _row(support: Support) -> Section:
+    """An imported row as a section of its own."""
+    row = Passage(support.passage_id, None, "row", support.text, (), (), None, None, (), ())
+    return Section(-support.passage_id, support.source, support.kind, "", support.added_at, (row,))

@@ -1,0 +1,127 @@
+"""Find what a new note replaces or ends, and retire it or link the two."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from sqlite3 import Connection
+
+from hillock.answer import candidates, gathering
+from hillock.answer.candidates import Found
+from hillock.answer.confidence import calibration, logit
+from hillock.answer.gate import Probe, Rarity
+from hillock.errors import InputError
+from hillock.extract.claims import Sentence
+from hillock.learn import precedence
+from hillock.models import pointer
+from hillock.models.prompts import WHAT_CHANGED
+from hillock.results import Citation, Replacement
+from hillock.store import journal, replacements, sections, sources
+from hillock.store.replacements import Verdict
+from hillock.store.sections import Passage, Section
+
+_EARLIER = 3  # the notes and sections that a new note is read after
+_RELATED = 0.4  # the gate's score from which one is
+_READ_CHARS = 300
+
+
+class Suspect:
+    """A stretch that the reader takes a new note to replace."""
+
+    def __init__(self, found: Found, start: int, end: int, signals: dict[str, float]) -> None:
+        self.section, self.signals = found.section, signals
+        self.passage, self.start, self.end = next(found.layout.within(start, end))
+
+    @property
+    def value(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @property
+    def citation(self) -> Citation:
+        return self.section.citation(self.passage.text, self.passage)
+
+
+def earlier(c: Connection, text: str, sentences: Sequence[Sentence], teller: str) -> list[Found]:
+    """What a note may bear on, oldest first. An agent can replace only its own words."""
+    own = sources.named(c, teller)
+    within = None if teller == "user" else [own.id] if own else []
+    probe = Probe(text[:_READ_CHARS], Rarity(c))
+    found = candidates.admitted(c, probe, within)
+    found.sort(key=lambda one: (-round(one.score.total, 2), -gathering.age(one.section)))
+    chosen = [one for one in found if one.score.total >= _RELATED and _stands(one.section)]
+    first = sentences[0] if sentences else Sentence("")
+    if own and (first.glosses or first.revises or not any(c.confidence for c in first.claims)):
+        last = sections.neighbour(c, sections.key(own.id + 1, 0) - 1, -1)
+        chosen[:0] = candidates.weighed(c, probe, filter(None, [last]))
+    unique = list({one.section.key: one for one in chosen}.values())[:_EARLIER]
+    return gathering.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
+
+
+def suspects(before: Sequence[Found], text: str) -> Iterator[Suspect]:
+    """Run the reader, which must not happen inside a write."""
+    if not before:
+        return
+    notes = [*(one.layout.text for one in before), text[:_READ_CHARS]]
+    pointing = pointer.read_thread(notes, WHAT_CHANGED)
+    for places in pointing.values:
+        if old := [place for place in places if place.text < len(before)]:
+            at, start, end = max(old, key=lambda place: before[place.text].score.total)
+            signals = {
+                "unknown": logit(pointing.unknown),
+                "likelihood": max(pointing.likelihood - math.log1p(-pointing.unknown), -6.0),
+                "letters": before[at].score.letters,
+                "meaning": before[at].score.meaning,
+                "repeated": float(len(old) < len(places)),
+                "several": float(len(pointing.values) > 1),
+            }
+            yield Suspect(before[at], start, end, signals)
+
+
+def record(
+    c: Connection, found: Sequence[Suspect], new_id: int, now: datetime
+) -> tuple[list[Replacement], list[int]]:
+    """Store the verdicts, once the note's own facts are learned. Also returns the facts retired."""
+    curve, told, retired = calibration()["replacement"], [], []
+    for suspect in found:
+        confidence = curve.confidence(suspect.signals)
+        passage = _still_stored(c, suspect)
+        if passage is None or confidence < curve.thresholds["link"]:
+            continue
+        if any(start < suspect.end and suspect.start < end for start, end in passage.replaced):
+            continue
+        sure = confidence >= curve.thresholds["retire"]
+        word = "replaced" if sure else "unsure"
+        verdict = Verdict(passage.id, suspect.start, suspect.end, new_id, word, confidence)
+        told.append(
+            Replacement(replacements.add(c, verdict, now), suspect.value, suspect.citation, sure)
+        )
+        if sure:
+            retired += precedence.end(c, replacements.facts_in(c, verdict), new_id, now)
+    return told, retired
+
+
+def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> None:
+    verdict = replacements.get(c, replacement)
+    if verdict is None:
+        raise InputError(
+            f"There is no replacement {replacement}. The reply to a statement gives its id."
+        )
+    with journal.recording(c, f"the settling of replacement {replacement}", now):
+        replacements.decide(c, replacement, "replaced" if replaces else "kept")
+        if replaces:
+            precedence.end(c, replacements.facts_in(c, verdict), verdict.new_id, now)
+        elif verdict.verdict == "replaced":
+            precedence.revive(c, replacements.facts_in(c, verdict))
+
+
+def _stands(section: Section) -> bool:
+    return not all(passage.is_superseded for passage in section.passages)
+
+
+def _still_stored(c: Connection, suspect: Suspect) -> Passage | None:
+    """Another writer may have erased it while the reader ran."""
+    stored = (p for section in sections.load(c, [suspect.section.key]) for p in section.passages)
+    return next(
+        (p for p in stored if (p.id, p.text) == (suspect.passage.id, suspect.passage.text)), None
+    )

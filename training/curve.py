@@ -1,0 +1,93 @@
+"""Score each snapshot of a training run on the held-out writers, and plot it against the data.
+
+    python -m training.curve [--work FOLDER]
+
+The reader is given each thread among a few other notes, as in training, so this measures the
+reader alone. `right` is at the threshold on its own likelihood that refuses nine in ten of the
+questions that must be refused.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from safetensors.torch import load_file
+
+from bench import report, scoring
+from hillock.models import pointer
+from hillock.models.prompts import WHAT_CHANGED
+from training import corpus, examples
+from training.examples import Example
+from training.train import HELD_OUT, SEED
+
+_BATCHES, _QUESTIONS = "abcdefg", 300
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--work", type=Path, default=Path("build/training"))
+    parser.add_argument(
+        "--every", type=int, default=1, metavar="N", help="score every Nth, and the last"
+    )
+    options = parser.parse_args()
+    snapshots = sorted(options.work.glob("*.safetensors"))
+    chosen = dict.fromkeys([*snapshots[:: options.every], *snapshots[-1:]])
+    scores = {int(path.stem): _kept_score(path) for path in chosen}
+    _draw(scores, report.write("training", {"examples": scores}).with_suffix(".png"))
+
+
+def held_out() -> list[Example]:
+    random = Random(SEED)
+    writers = [t for name, t in corpus.writers(_BATCHES).items() if name[1:] == HELD_OUT]
+    drawn = [one for threads in writers for one in examples.of_writer(threads, random)]
+    return random.sample([one for one in drawn if one.question != WHAT_CHANGED], _QUESTIONS)
+
+
+def read(example: Example) -> tuple[list[str], float, str]:
+    """The reader's answer, its likelihood, and its outcome if it were given."""
+    pointing = pointer.read_thread(example.notes, example.question)
+    given = [example.notes[at][a:b] for places in pointing.values for at, a, b in places[:1]]
+    given = [pointing.polar] if pointing.polar else given
+    case = scoring.Case(
+        example.question, "", example.answer, len(example.answer) > 1, example.stale
+    )
+    return given, pointing.likelihood, case.outcome(given)
+
+
+def _kept_score(snapshot: Path) -> Any:
+    kept = snapshot.with_suffix(".json")
+    if not kept.exists():
+        pointer.load()[1].load_state_dict(load_file(snapshot), strict=False)
+        kept.write_text(json.dumps(score([read(example) for example in held_out()])))
+    return json.loads(kept.read_text())
+
+
+def score(said: list[tuple[list[str], float, str]]) -> dict[str, float | None]:
+    refusable = [
+        max(chance, -99) for _, chance, outcome in said if outcome in ("leaked", "blocked")
+    ]
+    least = np.quantile(refusable, 0.9)
+    refused = {"leaked": "blocked", "blocked": "blocked"}
+    return scoring.figures(
+        o if chance > least else refused.get(o, "missed") for _, chance, o in said
+    )
+
+
+def _draw(scores: dict[int, Any], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(5, 3.4), layout="constrained")
+    axes = figure.add_subplot(xlabel="training examples", ylabel="right, at 0.90 blocked")
+    axes.plot(list(scores), [figures["right"] for figures in scores.values()], "o-")
+    axes.set(xlim=(0, None), ylim=(0.4, 1))
+    axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=110)
+
+
+if __name__ == "__main__":
+    main()
