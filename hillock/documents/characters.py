@@ -18,6 +18,7 @@ _UNSEEN = re.compile(
 )
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
+_ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _SENTENCE_END = re.compile(r".*[^\W_]{3}[.!?][\"'”’)]* ", re.DOTALL)
 
 
@@ -35,6 +36,11 @@ def clean(text: str) -> str:
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return _SPACES.sub(" ", printable(text)).strip()
+
+
+def verbatim(text: str) -> str:
+    """Printable text that keeps its lines and their indents."""
+    return "\n".join(map(str.rstrip, _ODD_SPACE.sub(" ", printable(text)).split("\n")))
 
 
 def pieces(text: str, limit: int = MAX_BLOCK_CHARS) -> Iterator[tuple[int, str]]:

@@ -2,29 +2,55 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
+
+from hillock.documents import marks
+from hillock.documents.marks import Marks
+
+Kind = Literal["prose", "item", "list", "row", "field", "code"]
+
+ITEM_NUMBER = re.compile(r"^\d{1,4}\. (?=\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A paragraph, list or table row, without markup.
+    """A paragraph, list, table row or piece of code, without markup.
 
-    - prose: a paragraph with its wraps mended, or a list item that stands alone.
-    - list: a lead-in that ends in a colon, then each item on a line that starts with "- ".
+    - prose: a paragraph with its wraps mended.
+    - item: a list item that stands alone. It has no bullet, but keeps a number, as in "2. ".
+    - list: a lead-in that ends in a colon, then each item on a line, after "- " or its number.
     - row: a table's cells joined by " | "; `columns` holds their headers.
     - field: one "Label: value" line.
+    - code: lines as they were written.
     """
 
     text: str
-    kind: Literal["prose", "list", "row", "field"] = "prose"
+    kind: Kind = "prose"
     headings: tuple[str, ...] = ()  # outermost first, without the title
-    pages: tuple[tuple[int, int], ...] = ()  # (offset in text, page that starts there)
+    pages: Marks = ()
     columns: tuple[str, ...] = ()
+    # An edit elsewhere in the file changes these, and leaves it the same block.
+    lines: Marks = field(default=(), compare=False)
+    sections: Marks = field(default=(), compare=False)
+
+    @property
+    def number(self) -> str:
+        """How the text of a numbered item opens."""
+        found = ITEM_NUMBER.match(self.text) if self.kind in ("item", "field") else None
+        return found[0] if found else ""
 
     def page_at(self, offset: int) -> int | None:
-        return next((page for start, page in reversed(self.pages) if start <= offset), None)
+        return marks.at(self.pages, offset)
+
+    def line_at(self, offset: int) -> int | None:
+        return marks.at(self.lines, offset)
+
+    def section_at(self, offset: int) -> int | None:
+        """A sentence belongs to the section in which it starts."""
+        return marks.at(self.sections, offset)
 
 
 @dataclass(frozen=True, slots=True)

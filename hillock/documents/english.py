@@ -20,7 +20,7 @@ _PLAINLY_ENGLISH = re.compile(
 
 def is_foreign(blocks: Sequence[Block]) -> bool:
     """Judge by prose taken from all through the document. Tables of names have no language."""
-    prose = [block.text for block in blocks if block.kind in ("prose", "list")]
+    prose = [block.text for block in blocks if block.kind in ("prose", "item", "list")]
     sample = " ".join(text[:_SAMPLE_CHARS] for text in prose[:: len(prose) // _SAMPLE_BLOCKS + 1])
     # Names say little about the language around them.
     words = [word for word in sample.split() if not word[0].isupper() and word[0].isalpha()]

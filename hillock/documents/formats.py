@@ -18,6 +18,7 @@ _READERS = {
     ".text": "plain",
     ".md": "markdown",
     ".markdown": "markdown",
+    ".rst": "restructured",
     ".docx": "word",
     ".html": "web",
     ".htm": "web",

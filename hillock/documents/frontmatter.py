@@ -6,6 +6,7 @@ import re
 import tomllib
 from typing import Any
 
+from hillock.documents import marks
 from hillock.documents.characters import clean
 from hillock.documents.parts import Draft, Part
 
@@ -18,7 +19,7 @@ _SETTINGS = "title layout tags aliases cssclass cssclasses slug permalink draft 
 
 
 def split_front_matter(text: str) -> tuple[Draft, str]:
-    """The title, date and fields of the front matter, and the text that follows it."""
+    """The title, date and fields of the front matter, and the text with its lines blanked."""
     fenced = _FENCED.match(text)
     if not fenced or not re.match(r"\s*(?:#.*\n\s*)*[\w -]+[:=]", fenced[2]):
         return Draft([]), text
@@ -33,18 +34,26 @@ def split_front_matter(text: str) -> tuple[Draft, str]:
         )
     except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
         loaded = None
+    first = text.count("\n", 0, fenced.start(2))
     if not isinstance(loaded, dict):
         warning = "Its front matter is not valid YAML or TOML, so it was read as text."
-        return Draft([], warnings=(warning,)), f"{fenced[2]}\n\n{text[fenced.end() :]}"
+        return Draft(
+            [], warnings=(warning,)
+        ), "\n" * first + f"{fenced[2]}\n\n{text[fenced.end() :]}"
+    starts: dict[str, int] = {}
+    for line, written in enumerate(fenced[2].split("\n"), first + 1):
+        key = re.split("[:=]", written)[0].rstrip().strip("\"'")
+        starts.setdefault(key.replace("_", " "), line)
     labelled = {clean(key.replace("_", " ")): _as_text(value) for key, value in loaded.items()}
     values = {label.lower(): value for label, value in labelled.items()}
     fields = [
-        Part("field", f"{label}: {value}")
+        Part("field", f"{label}: {value}", lines=marks.only(starts.get(label, first + 1)))
         for label, value in labelled.items()
         if label and value and label.lower() not in _SETTINGS.split()
     ]
     dated = next((values[key] for key in _DATE_KEYS if values.get(key)), "")
-    return Draft(fields, values.get("title", ""), dated), text[fenced.end() :]
+    rest = "\n" * fenced[0].count("\n") + text[fenced.end() :]
+    return Draft(fields, values.get("title", ""), dated), rest
 
 
 def _as_text(value: Any) -> str:

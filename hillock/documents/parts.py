@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+from hillock.documents import marks
+from hillock.documents.characters import verbatim
+from hillock.documents.marks import Marks
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A heading, paragraph, list item or table row. Its text is already clean."""
+    """A heading, paragraph, list item, table row or code block. Its text is already clean."""
 
-    kind: Literal["heading", "text", "item", "row", "field"]
+    kind: Literal["heading", "text", "item", "row", "field", "code"]
     text: str
     level: int = 0  # how deep a heading or an item lies; a heading of level 0 is the title
     columns: tuple[str, ...] = ()
-    pages: tuple[tuple[int, int], ...] = ()
+    pages: Marks = ()
+    lines: Marks = ()
+    number: int | None = None  # of an item in a numbered list
+    shared: int = 0  # how many lists, items and boxes hold both it and the part before it
+    leads: bool = False  # its markup makes it a label for what follows
+
+    def excerpt(self, start: int, text: str) -> Part:
+        pages, lines = (marks.excerpt(m, start, len(text)) for m in (self.pages, self.lines))
+        return replace(self, text=text, pages=pages, lines=lines)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +35,14 @@ class Draft:
     title: str = ""  # from outside the body: front matter or a page's <title>
     dated: str = ""  # likewise, as written
     warnings: tuple[str, ...] = ()
+
+
+def code(text: str, line: int | None = None) -> Part:
+    """A code block whose text, blank lines included, starts on a line."""
+    rows = verbatim(text).split("\n")
+    first = next((at for at, row in enumerate(rows) if row), 0)
+    text, lines = marks.joined(
+        (f"{row}\n", marks.only(line + at if line and row else None))
+        for at, row in enumerate(rows[first:], first)
+    )
+    return Part("code", text.rstrip(), lines=lines)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import replace
 from pathlib import Path
 
-from hillock.documents import shapes, wraps
-from hillock.documents.characters import MAX_BLOCK_CHARS, clean, printable
+from hillock.documents import listings, marks, shapes, wraps
+from hillock.documents.characters import clean, printable
 from hillock.documents.files import decode
 from hillock.documents.frontmatter import split_front_matter
+from hillock.documents.listings import Run, indent_of
 from hillock.documents.parts import Draft, Part
 from hillock.documents.tables import table
 
@@ -22,21 +23,35 @@ _WEAKEST_LEVEL = 9  # of a heading that is known only by standing alone
 
 def draft(data: bytes, path: Path) -> Draft:
     front, text = split_front_matter(decode(data, path))
-    lines = printable(text).splitlines()
-    runs = [list(run) for filled, run in groupby(lines, lambda x: bool(x.strip())) if filled]
-    margin = wraps.find_margin([[clean(line) for line in run] for run in runs])
+    found = list(listings.split(printable(text)))
+    runs = [run for run in found if isinstance(run, Run)]
+    margin = wraps.find_margin([[clean(line) for line in run.lines] for run in runs])
+    later = (run.lines for run in runs[1:])
     parts: list[Part] = []
-    for at, run in enumerate(runs):
-        following = runs[at + 1] if at + 1 < len(runs) else []
-        parts += _read_run(run, following, margin, first=not parts)
+    item: Part | None = None  # the one that an indented paragraph would continue
+    for run in found:
+        if isinstance(run, Part):
+            parts.append(run if item and run.level > item.level else replace(run, level=0))
+            continue
+        new = _read_run(run, next(later, []), margin, first=not parts)
+        if item and new and new[0].kind == "text" and indent_of(run.lines[0]) > item.level:
+            new[0] = replace(new[0], shared=2)
+        else:
+            item = None
+        item = next((part for part in reversed(new) if part.kind == "item"), item)
+        parts += new
     return Draft(front.parts + parts, front.title, front.dated, front.warnings)
 
 
-def _read_run(run: list[str], following: list[str], margin: int | None, first: bool) -> list[Part]:
+def _read_run(whole: Run, following: list[str], margin: int | None, first: bool) -> list[Part]:
     """The parts of some lines that have blank lines around them."""
+    run, numbers = whole
     parts: list[Part] = []
     if rows := _grid(run):
-        return list(table(rows))
+        ruled = (_RULE.fullmatch(line.strip()) for line in run)
+        return list(
+            table(rows, lines=[n for n, rule in zip(numbers, ruled, strict=True) if not rule])
+        )
     start = 0
     for at in range(len(run)):
         line = clean(run[at])
@@ -54,10 +69,10 @@ def _read_run(run: list[str], following: list[str], margin: int | None, first: b
                 heading = _unmarked(line, run[at + 1 : at + 40], following, margin, False)
             if heading is None:
                 continue
-        parts += _body(run[start:at], margin)
-        parts += [heading] if heading else []
+        parts += _body(run[start:at], numbers[start:at], margin)
+        parts += [replace(heading, lines=marks.only(numbers[at]))] if heading else []
         start = at + 1
-    return parts + list(_body(run[start:], margin))
+    return parts + list(_body(run[start:], numbers[start:], margin))
 
 
 def _marked(line: str, below: list[str], opens_run: bool) -> Part | None:
@@ -118,39 +133,34 @@ def _names_a_topic(line: str) -> bool:
     return not line.lower().startswith("date")
 
 
-def _body(lines: list[str], margin: int | None) -> Iterator[Part]:
+def _body(lines: list[str], numbers: list[int], margin: int | None) -> Iterator[Part]:
     """The paragraphs and list items of a run of lines that holds no heading."""
-    groups: list[tuple[int | None, list[str]]] = []  # an item's indent, or None, and the lines
-    for raw in lines:
-        line = clean(raw)
-        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+    groups: list[tuple[Part, list[tuple[str, marks.Marks]]]] = []
+    last = ""
+    for raw, number in zip(lines, numbers, strict=True):
+        line, indent, here = clean(raw), indent_of(raw), marks.only(number)
         bullet = shapes.BULLET.match(line)
-        if bullet and not (groups and _wrapped_onto(groups[-1], bullet[0], margin)):
-            groups.append((indent, [line[bullet.end() :]]))
-        elif groups and (depth := groups[-1][0]) is not None and indent > depth:
-            held = groups[-1][1]  # bounded, because each addition copies it
-            held[-1:] = (
-                [f"{held[-1]} {line}"] if len(held[-1]) < MAX_BLOCK_CHARS else [held[-1], line]
-            )
+        in_item = bool(groups) and groups[-1][0].kind == "item"
+        if bullet and (in_item or not groups or not _wrapped_onto(last, bullet[0], margin)):
+            item = Part("item", "", indent, number=shapes.item_number(bullet[0]))
+            groups.append((item, [(line[bullet.end() :], here)]))
         elif groups:
-            groups[-1][1].append(line)
+            hangs = in_item and indent > groups[-1][0].level
+            groups[-1][1].extend([(" " if hangs else "\n", ()), (line, here)])
         else:
-            groups.append((None, [line]))
-    for depth, group in groups:
-        head, *others = wraps.unwrap(group, margin)
-        yield Part("text", head) if depth is None else Part("item", head, depth)
-        yield from (Part("text", other) for other in others)
+            groups.append((Part("text", ""), [(line, here)]))
+        last = line
+    for shape, pieces in groups:
+        text, starts = marks.joined(pieces)
+        yield from wraps.unwrap(replace(shape, text=text, lines=starts), margin)
 
 
-def _wrapped_onto(group: tuple[int | None, list[str]], mark: str, margin: int | None) -> bool:
+def _wrapped_onto(last: str, mark: str, margin: int | None) -> bool:
     """Whether a dash or a number starts its line only because the margin fell before it."""
-    depth, lines = group
-    if depth is not None or margin is None or mark.startswith(("1.", "1)", "•", "*")):
+    if margin is None or mark.startswith(("1.", "1)", "•", "*")):
         return False
-    last = lines[-1]
-    return (
-        len(last) + len(mark) >= margin * 0.9 and not shapes.ends_sentence(last) and last[-1] != ":"
-    )
+    full = len(last) + len(mark) >= margin * 0.9
+    return full and not shapes.ends_sentence(last) and not last.endswith(":")
 
 
 def _grid(run: list[str]) -> list[list[str]] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from hillock.english import lexicon
@@ -13,6 +14,13 @@ SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)[.)]? +(?=[^\W\d_])")
 _FIELD = re.compile(r"([^\W_][^:;!?,\"“]{0,48}?)(?<! ): +(\S.*)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _INNER_STOP = re.compile(r"\w\w[.!?][\"'”’)]?(?: [A-Z]|\[)")
+PROMPT = re.compile(r"\s*(?:\$ [A-Za-z./~#]|>>> |(?:PS )?[A-Z]:[^\s>]{0,80}> ?\S)")
+# An option, an assignment, a call, a path, a pipe, or a line that only a program would have.
+_CODE_MARK = re.compile(
+    r"(?:^|\s)(?:--?[a-z]|[~.]{0,2}/\w|\$[{(A-Z]|[|>]\s|&&)|\w ?= ?\S|\w\(|\w_\w"
+    r"|[{}\\]$|\);$|^[#%] [a-z]|^\[[\w.:-]+\]$|^</?\w"
+)
+_NEW_SENTENCE = re.compile(r"[^\s.]{2}[.!?][\"'”’)]? (?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_][\w'’-]*")
 
 _HELPERS = "am is are was were has have had does did will would can cannot could must should"
@@ -33,6 +41,29 @@ def ends_sentence(line: str) -> bool:
 def has_stop(line: str) -> bool:
     """Whether a sentence or a lead-in ends anywhere in the line."""
     return ends_sentence(line) or line.endswith(":") or bool(_INNER_STOP.search(line))
+
+
+def last_sentence(text: str) -> int:
+    """Where the last sentence of a text starts."""
+    return max((found.end() for found in _NEW_SENTENCE.finditer(text)), default=0)
+
+
+def item_number(bullet: str) -> int | None:
+    digits = bullet.strip("(). ")
+    return int(digits) if digits.isdecimal() else None
+
+
+def is_code(lines: Sequence[str]) -> bool:
+    """Whether lines that no markup calls code are evidently code. It errs towards no."""
+    filled = [line.strip()[:500] for line in lines if line.strip()]
+    if not filled or PROMPT.match(filled[0]):
+        return bool(filled)
+    if BULLET.match(filled[0]) or any(
+        ends_sentence(line) or line.startswith(("```", ":::", ".. ")) or line.endswith("::")
+        for line in filled
+    ):
+        return False
+    return sum(bool(_CODE_MARK.search(line)) for line in filled) * 2 > len(filled)
 
 
 def is_capitalised(line: str) -> bool:

@@ -19,8 +19,9 @@ def draft(data: bytes, path: Path) -> Draft:
     text = delimited.unfenced(decode(data, path))
     stated = _SEPARATOR_LINE.match(text)
     separator = stated[1] if stated else delimited.find_separator(text)
-    rows = delimited.rows(text, separator, path, skip=1 if stated else 0)
-    parts = list(table([clean(cell) for cell in cells] for _, cells in rows))
+    rows = list(delimited.rows(text, separator, path, skip=1 if stated else 0))
+    grid = ([clean(cell) for cell in cells] for _, cells in rows)
+    parts = list(table(grid, lines=[line for line, _ in rows]))
     if parts and parts[0].kind == "text" and any(part.kind == "row" for part in parts):
         parts[0] = replace(parts[0], kind="heading")
     return Draft(parts)

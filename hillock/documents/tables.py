@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
+from hillock.documents import marks
 from hillock.documents.parts import Part
 
 
-def table(grid: Iterable[Sequence[str]], *, headed: bool = False) -> Iterator[Part]:
+def table(
+    grid: Iterable[Sequence[str]], *, headed: bool = False, lines: Sequence[int] = ()
+) -> Iterator[Part]:
     """The parts of a table of clean cells. `headed` says that the file marks its header row."""
-    rows = [row for row in grid if any(row)]
+    filled = [(row, line) for row, line in zip_longest(grid, lines) if any(row)]
+    for at, part in _parts([row for row, _ in filled], headed):
+        yield replace(part, lines=marks.only(filled[at][1]))
+
+
+def _parts(rows: list[Sequence[str]], headed: bool) -> Iterator[tuple[int, Part]]:
     used = sorted({at for row in rows for at, cell in enumerate(row) if cell})
     if used and len(used) <= used[-1]:
         rows = [[row[at] for at in used if at < len(row)] for row in rows]
     start = _header_row(rows, headed)
-    for row in rows[:start]:
-        yield _caption(row)
+    yield from enumerate(map(_caption, rows[:start]))
     if start >= len(rows) - 1:
-        yield from map(_caption, rows[start:])
+        yield from enumerate(map(_caption, rows[start:]), start)
     elif len(used) == 2 and not headed and _holds_fields(rows[start:]):
-        yield from map(_field, rows[start:])
+        yield from enumerate(map(_field, rows[start:]), start)
     else:
         header = rows[start]
-        yield from (_row(row, header) for row in rows[start + 1 :] if row != header)
+        body = enumerate(rows[start + 1 :], start + 1)
+        yield from ((at, _row(row, header)) for at, row in body if row != header)
 
 
 def _header_row(rows: Sequence[Sequence[str]], headed: bool) -> int:

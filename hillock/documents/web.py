@@ -1,46 +1,41 @@
-"""HTML: the text that a reader of the page sees, without its menus, scripts and code."""
+"""HTML: the text that a reader of the page sees, without its menus and scripts."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count, groupby
 from pathlib import Path
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from hillock.documents import shapes, wraps
+from hillock.documents import elements, marks, shapes, wraps
 from hillock.documents.characters import clean
+from hillock.documents.elements import BLOCK_TAGS, HEADINGS, is_unread, text_of
 from hillock.documents.files import decode
-from hillock.documents.parts import Draft, Part
-from hillock.documents.tables import table
+from hillock.documents.parts import Draft, Part, code
 from hillock.errors import InputError
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_NOT_CONTENT = (
-    "head title script style noscript template nav svg iframe select button pre del s strike"
-)
-_BLOCKS = (
-    "p div section article main header footer aside blockquote figure figcaption address details "
-    "summary form fieldset legend center caption dl dt dd hr table tr td th ul ol menu li"
-)
-_UNREAD_TAGS = frozenset(_NOT_CONTENT.split())
-_BLOCK_TAGS = frozenset(_BLOCKS.split()) | _HEADINGS.keys()
-_UNREAD_CLASSES = frozenset({"footnote-ref", "footnote-backref", "headerlink", "mw-editsection"})
-_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|line-through", re.IGNORECASE)
-_CITATION = re.compile(r"\[[^\]]{1,20}\]")
+LINE = "hillock-line"  # in HTML made from another format, an element's line in that file
+
 _DATE_NAMES = ("date", "dc.date", "dcterms.date", "article:published_time")
-_MAX_SPAN = 100
+_GROUPS = frozenset({"ul", "ol", "menu", "li", "dd", "blockquote", "aside", "details", "figure"})
+_LABELS = frozenset({"summary", "legend"})
+_LAST_KNOWN_LINE = 65_535  # libxml2 gives this for every later line
+_BOLD_HEADING_LEVEL = 7
+_TERM = -1  # the level of a definition list's term, until it is joined to its definition
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    page = parse(decode(data, path), path)
+    page = _parse(decode(data, path), path)
     named = {
         (meta.get("name") or meta.get("property") or "").lower(): meta.get("content", "")
         for meta in page.iter("meta")
     }
     dated = next((named[name] for name in _DATE_NAMES if named.get(name)), "")
-    found = parts(page)
+    found = _Reader(rendered=False).read(page)
     # A <title> often carries the site's name too, so an opening <h1> is the better title.
     opens = bool(found) and found[0].kind == "heading" and found[0].level == 1
     alone = sum(part.kind == "heading" and part.level == 1 for part in found) == 1
@@ -48,8 +43,13 @@ def draft(data: bytes, path: Path) -> Draft:
     return Draft(found, title, clean(dated))
 
 
-def parse(markup: str, path: Path) -> Element:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+def rendered(markup: str, path: Path) -> list[Part]:
+    """The parts of the HTML that a file of another format stands for."""
+    return _Reader(rendered=True).read(_parse(f"<body>{markup}</body>", path))
+
+
+def _parse(markup: str, path: Path) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", remove_pis=True)
     page = etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
     for error in parser.error_log.filter_from_fatals():
         raise InputError(
@@ -59,148 +59,170 @@ def parse(markup: str, path: Path) -> Element:
     return etree.Element("html") if page is None else page
 
 
-def parts(page: Element) -> list[Part]:
-    reader = _Reader()
-    reader.visit(page)
-    reader.close()
-    return wraps.mend(reader.parts)
-
-
 class _Reader:
     """Gathers inline text until a block's edge closes it into a part."""
 
-    def __init__(self) -> None:
-        self.parts: list[Part] = []
-        self._text: list[str] = []
+    def __init__(self, rendered: bool) -> None:
+        self._rendered = rendered
+        self._parts: list[Part] = []
+        self._line = 1
+        self._text: list[tuple[int, list[str]] | None] = []  # by line of the file; None for <br>
         self._depth = 0  # how many list items are open
-        self._opens_item = False
+        self._groups = 0  # how many lists, items and boxes are open
+        self._shared = 0  # the fewest that have been since the last part
+        self._numbers: Iterator[int] | None = None
+        self._next = Part("text", "")  # what the next text will be
 
-    def visit(self, element: Element) -> None:
+    def read(self, page: Element) -> list[Part]:
+        self._visit(page)
+        self._close()
+        return list(_with_terms(wraps.mend(self._parts)))
+
+    def _visit(self, element: Element) -> None:
         tag = element.tag
-        if _unread(element):
-            if tag == "pre":
-                self.close()
-        elif tag == "br":
-            self._text.append("\n")
-        elif tag in _HEADINGS:
-            self._emit([Part("heading", _text_of(element), _HEADINGS[tag])])
-        elif tag == "table" and _holds_data(element):
-            self._emit(list(_table(element)))
-        elif tag == "dl":
-            self._emit(list(_definitions(element)))
-        elif tag == "p" and not self._depth and (heading := _bold_line(element)):
-            self._emit([Part("heading", heading, 7)])
+        if is_unread(element):
+            self._pass(element)
+            return
+        self._arrive(element)
+        bold = elements.bold_text(element) if tag == "p" else ""
+        if tag == "br":
+            self._text.append(None)
+        elif tag in HEADINGS:
+            self._whole(element, Part("heading", text_of(element), HEADINGS[tag]))
+        elif tag == "dt":
+            self._whole(element, Part("text", text_of(element), _TERM, leads=True))
+        elif tag == "pre":
+            found = code(elements.code_of(element), self._line)
+            self._emit([replace(found, level=self._depth)])
+            self._pass(element)
+        elif tag == "table" and elements.holds_data(element):
+            self._emit(list(elements.table_of(element, self._pass(element))))
+        elif bold and not self._depth and _is_heading(bold):
+            self._whole(element, Part("heading", bold, _BOLD_HEADING_LEVEL))
+        elif tag in BLOCK_TAGS:
+            self._block(element, bool(bold))
         else:
             self._descend(element)
 
-    def _descend(self, element: Element) -> None:
-        block, item = element.tag in _BLOCK_TAGS, element.tag == "li"
-        if block:
-            self.close()
+    def _block(self, element: Element, bold: bool) -> None:
+        self._close()
+        tag, classes, numbers = element.tag, element.get("class", "").split(), self._numbers
+        item, group = tag == "li", tag in _GROUPS or "admonition" in classes
+        if tag in ("ol", "ul", "menu"):
+            start = element.get("start", "1").strip()
+            first = int(start) if start.isdecimal() and len(start) < 5 else 1
+            self._numbers = count(first) if tag == "ol" else None
+        elif item:
+            self._next = Part("item", "", number=next(numbers) if numbers else None)
+        elif bold or tag in _LABELS or "admonition-title" in classes:
+            self._next = replace(self._next, leads=True)
+        # Tabs say one thing in several ways, so they hold together as a list's items do.
+        tab = "tab" in classes and tag == "aside"
+        self._shared += tab
         self._depth += item
-        self._opens_item |= item
-        self._text.append((element.text or "").replace("\n", " "))
-        for child in element:
-            self.visit(child)
-            self._text.append((child.tail or "").replace("\n", " "))
-        if block:
-            self.close()
+        self._groups += group + tab
+        self._descend(element)
+        self._close()
         self._depth -= item
-        self._opens_item &= not item
+        self._groups -= group + tab
+        self._shared = min(self._shared, self._groups)
+        self._numbers = numbers
+        if item:
+            self._next = Part("text", "")
 
-    def _emit(self, found: list[Part]) -> None:
-        self.close()
-        self.parts += (part for part in found if part.text)
+    def _descend(self, element: Element) -> None:
+        self._add(element.text)
+        for child in element:
+            self._visit(child)
+            self._add(child.tail)
 
-    def close(self) -> None:
-        lines = "\n".join(map(clean, "".join(self._text).split("\n")))
+    def _arrive(self, element: Element) -> None:
+        """Counting line feeds misses those inside tags, so each element puts the count right."""
+        if not isinstance(element.tag, str):
+            return
+        if self._rendered:
+            stated = element.get(LINE, "")
+            self._line = int(stated) if stated.isdecimal() and len(stated) < 12 else self._line
+        elif (line := element.sourceline or 0) < _LAST_KNOWN_LINE:
+            self._line = line or self._line
+
+    def _pass(self, element: Element) -> dict[Element, int]:
+        """Count the lines of an element that is not read piecemeal. Returns where its own start."""
+        starts = {}
+        self._arrive(element)
+        starts[element] = self._line
+        self._line += (element.text or "").count("\n")
+        for child in element:
+            starts.update(self._pass(child))
+            self._line += (child.tail or "").count("\n")
+        return starts
+
+    def _add(self, text: str | None) -> None:
+        for at, piece in enumerate(text.split("\n") if text else ()):
+            self._line += at > 0
+            last = self._text[-1] if self._text else None
+            if last and last[0] == self._line:
+                last[1].append(piece)
+                continue
+            if last and not at and not last[1][-1][-1:].isspace():  # a word stays on one line
+                space = re.search(r"\s", piece)
+                last[1].append(piece[: space.start()] if space else piece)
+                if not space:
+                    continue
+                piece = piece[space.start() :]
+            self._text.append((self._line, [piece]))
+
+    def _whole(self, element: Element, part: Part) -> None:
+        blank = re.match(r"\s*", element.text or "")
+        line = self._line + (blank[0].count("\n") if blank else 0)
+        self._emit([replace(part, lines=marks.only(line))])
+        self._pass(element)
+
+    def _emit(self, found: Sequence[Part]) -> None:
+        self._close()
+        for part in found:
+            self._append(part)
+
+    def _append(self, part: Part) -> None:
+        if part.text:
+            self._parts.append(replace(part, shared=self._shared) if self._shared else part)
+            self._shared = self._groups
+
+    def _close(self) -> None:
+        """One <br> starts a line, and two start a paragraph."""
+        cleaned = [row and (row[0], clean("".join(row[1]))) for row in self._text]
         self._text.clear()
-        for text in filter(None, (run.strip() for run in lines.split("\n\n"))):
-            self.parts.append(Part("item" if self._opens_item else "text", text, self._depth))
-            self._opens_item = False
+        paragraphs: list[list[tuple[str, marks.Marks]]] = [[]]
+        for broken, rows in groupby((r for r in cleaned if not r or r[1]), lambda row: not row):
+            if not broken:
+                for line, text in filter(None, rows):
+                    paragraphs[-1] += [(text, marks.only(line)), (" ", ())]
+            elif len(list(rows)) > 1:
+                paragraphs.append([])
+            elif paragraphs[-1]:
+                paragraphs[-1][-1] = ("\n", ())
+        for paragraph in filter(None, paragraphs):
+            text, lines = marks.joined(paragraph[:-1])
+            self._append(replace(self._next, text=text, level=self._depth, lines=lines))
+            self._next = Part("text", "")
 
 
-def _unread(element: Element) -> bool:
-    if element.tag in _UNREAD_TAGS or not isinstance(element.tag, str):
-        return True
-    if element.tag == "sup" and _CITATION.fullmatch("".join(map(str, element.itertext()))):
-        return True
-    return bool(element.attrib) and (
-        element.get("hidden") is not None
-        or element.get("role") == "navigation"
-        or not _UNREAD_CLASSES.isdisjoint(element.get("class", "").split())
-        or _HIDING_STYLE.search(element.get("style", "")) is not None
-    )
+def _is_heading(bold: str) -> bool:
+    return shapes.may_be_heading(bold) and not shapes.field(bold) and not re.search(r"\d{3}", bold)
 
 
-def _text_of(element: Element) -> str:
-    """An element's visible text on one line."""
-
-    def strings(node: Element) -> Iterator[str]:
-        gap = " " if node.tag in _BLOCK_TAGS or node.tag == "br" else ""
-        yield gap + (node.text or "")
-        for child in node:
-            if not _unread(child):
-                yield from strings(child)
-            yield child.tail or ""
-        yield gap
-
-    return clean("".join(strings(element)))
-
-
-def _bold_line(paragraph: Element) -> str:
-    """The text of a paragraph that is made a heading by being wholly bold."""
-    if len(paragraph) != 1 or paragraph[0].tag not in ("b", "strong"):
-        return ""
-    text = _text_of(paragraph)
-    whole = text == _text_of(paragraph[0]) and shapes.may_be_heading(text)
-    return text if whole and not shapes.field(text) and not re.search(r"\d{3}", text) else ""
-
-
-def _holds_data(element: Element) -> bool:
-    """Tables that hold tables or headings only lay out a page."""
-    return next(element.iterdescendants("table", "h1", "h2", "h3"), None) is None
-
-
-def _table(element: Element) -> Iterator[Part]:
-    yield from (Part("text", _text_of(caption)) for caption in element.iter("caption"))
-    rows = [list(row.iterchildren("td", "th")) for row in element.iter("tr") if not _unread(row)]
-    rows = [row for row in rows if row]
-    if all([cell.tag for cell in row] == ["th", "td"] for row in rows):
-        for label, value in ((_text_of(name), _text_of(cell)) for name, cell in rows):
-            yield Part("field", f"{label.rstrip(':')}: {value}" if label and value else value)
-        return
-    headed = all(cell.tag == "th" for cell in rows[0])
-    yield from table(_spread(rows), headed=headed)
-
-
-def _spread(rows: list[list[Element]]) -> Iterator[list[str]]:
-    """Each row's texts, with a merged cell repeated in every place that it covers."""
-    above: dict[int, tuple[int, str]] = {}  # column: the last row that a cell covers, and its text
-    for at, row in enumerate(rows):
-        cells = {column: text for column, (last, text) in above.items() if last >= at}
-        column = 0
-        for cell in row:
-            text = "" if _unread(cell) else _text_of(cell)
-            for _ in range(_span(cell, "colspan")):
-                while column in cells:
-                    column += 1
-                cells[column] = text
-                above[column] = (at + _span(cell, "rowspan") - 1, text)
-        yield [cells.get(column, "") for column in range(max(cells) + 1)]
-
-
-def _span(cell: Element, name: str) -> int:
-    written = cell.get(name, "").strip()[:6]
-    return min(max(int(written), 1), _MAX_SPAN) if written.isdecimal() else 1
-
-
-def _definitions(element: Element) -> Iterator[Part]:
-    term = ""
-    for child in element:
-        for entry in child if child.tag == "div" else [child]:
-            text = "" if _unread(entry) else _text_of(entry)
-            if entry.tag == "dt":
-                term = text.rstrip(":")
-            elif text:
-                yield Part("text", f"{term}: {text}" if term else text)
+def _with_terms(parts: Sequence[Part]) -> Iterator[Part]:
+    """A term and the first paragraph of its definition are one part: "Berth: 12"."""
+    term: Part | None = None
+    for part in parts:
+        if term and part.kind == "text" and part.level != _TERM:
+            label = f"{term.text.rstrip(':')}: "
+            text, lines = marks.joined([(label, term.lines), (part.text, part.lines)])
+            part = replace(part, text=text, lines=lines, shared=term.shared)
+        elif term:
+            yield replace(term, level=0)
+        term = part if part.level == _TERM else None
+        if term is None:
+            yield part
+    if term:
+        yield replace(term, level=0)

@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from lxml import etree
 from hillock.documents import shapes, wraps
 from hillock.documents.characters import clean
 from hillock.documents.files import check_size
-from hillock.documents.parts import Draft, Part
+from hillock.documents.parts import Draft, Part, code
 from hillock.documents.tables import table
 from hillock.errors import InputError
 
@@ -31,7 +32,8 @@ _DAMAGE = (
 _MARKS = {"w:tab": " ", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
 _CHARACTERS = {qn(tag): character for tag, character in _MARKS.items()}
 _REMOVED = {qn("w:del"), qn("w:moveFrom")}
-_UNREAD_STYLES = re.compile(r"toc \d|.*\bcode\b.*|html preformatted|macro")
+_UNREAD_STYLES = re.compile(r"toc \d")
+_CODE_STYLES = re.compile(r".*\bcode\b.*|html preformatted|macro")
 _ON = "not(@w:val='0' or @w:val='false')"
 _BOLD_HEADING_LEVEL = 10
 
@@ -46,7 +48,7 @@ def draft(data: bytes, path: Path) -> Draft:
             check_size(path, sum(member.file_size for member in archive.infolist()), "unpacks to")
         document = docx.Document(io.BytesIO(data))
         styles = {style.style_id: _lineage(style) for style in document.styles}
-        return Draft(wraps.mend(list(_parts(document.element.body, styles))))
+        return Draft(wraps.mend(list(_with_code(_parts(document.element.body, styles)))))
     except _DAMAGE as error:
         raise InputError(
             f"{path} is damaged or is not a Word document. Open it in Word and save it again."
@@ -77,8 +79,18 @@ def _parts(container: Any, styles: dict[str, list[str]]) -> Iterator[Part]:
             yield from _parts(child, styles)
 
 
+def _with_code(parts: Iterator[Part]) -> Iterator[Part]:
+    """Word makes each line of code a paragraph."""
+    for is_code, run in groupby(parts, lambda part: part.kind == "code"):
+        alike = list(run)
+        yield from [code("\n".join(part.text for part in alike))] if is_code else alike
+
+
 def _paragraph(element: Any, styles: dict[str, list[str]]) -> Iterator[Part]:
     names = styles.get(element.style, [])
+    if names and _CODE_STYLES.fullmatch(names[0]):
+        yield Part("code", _text(element))
+        return
     lines = map(clean, _text(element).split("\n"))
     text = "\n".join(filter(None, lines))
     if not text or (names and _UNREAD_STYLES.fullmatch(names[0])):
@@ -92,7 +104,7 @@ def _paragraph(element: Any, styles: dict[str, list[str]]) -> Iterator[Part]:
         depths = element.xpath("w:pPr/w:numPr/w:ilvl/@w:val") or re.findall(r"\d", "".join(names))
         yield Part("item", text, int(depths[0]) if depths else 0)
     elif bullet := shapes.BULLET.match(text):
-        yield Part("item", text[bullet.end() :])
+        yield Part("item", text[bullet.end() :], number=shapes.item_number(bullet[0]))
     else:
         yield Part("text", text)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
-from hillock.documents import shapes
+from hillock.documents import marks, shapes
 from hillock.documents.parts import Part
 from hillock.english import lexicon
 
@@ -18,19 +18,17 @@ _DANGLING = re.compile(
 _OPEN_ENDED = re.compile(r"(?<!\S)(?:at|by|for|from|in|on|to|with|is|was|are|were|his|her)$")
 _BROKEN_WORD = re.compile(r"[^\W_][-‐]$")
 _NARROWEST_MARGIN = 28
+_SHORTEST_WRAPPED_ITEM = 55
 _USUAL_MARGINS = range(68, 101)
 
 
 def mend(parts: Sequence[Part]) -> list[Part]:
     """Turn parts of several lines into paragraphs, items and fields of one line each."""
-    margin = find_margin([part.text.split("\n") for part in parts if "\n" in part.text])
+    wrapped = [part.kind != "code" and "\n" in part.text for part in parts]
+    margin = find_margin([part.text.split("\n") for part in compress(parts, wrapped)])
     mended: list[Part] = []
-    for part in parts:
-        if "\n" in part.text:
-            first, *rest = unwrap(part.text.split("\n"), margin)
-            mended += [replace(part, text=first), *(Part("text", line) for line in rest)]
-        else:
-            mended.append(part)
+    for part, is_wrapped in zip(parts, wrapped, strict=True):
+        mended += unwrap(part, margin, hangs=part.kind == "item") if is_wrapped else [part]
     return mended
 
 
@@ -49,17 +47,24 @@ def find_margin(runs: Sequence[Sequence[str]]) -> int | None:
     return longest if longest in _USUAL_MARGINS else None
 
 
-def unwrap(lines: Sequence[str], margin: int | None) -> Iterator[str]:
-    """Join the wrapped lines of one run. Notes typed one a line stay apart."""
-    paragraph = [lines[0]]
-    for line, joined in zip(lines[1:], joins(lines, margin), strict=True):
+def unwrap(part: Part, margin: int | None, hangs: bool = False) -> Iterator[Part]:
+    """Join the wrapped lines of one part. Notes typed one a line stay apart."""
+    lines = part.text.split("\n")
+    shape, start = part, 0
+    paragraph: list[tuple[str, marks.Marks]] = []
+    for at, joined in enumerate([*joins(lines, margin), False]):
+        line = lines[at]
+        if hangs and not joined and at + 1 < len(lines):  # an item needs no full stop
+            cut_short = len(line) >= _SHORTEST_WRAPPED_ITEM and not shapes.ends_sentence(line)
+            joined = cut_short and not shapes.field(lines[at + 1])
+        gap = " " if joined and not is_broken(line, lines[at + 1]) else ""
+        paragraph.append((line + gap, marks.excerpt(part.lines, start, len(line))))
+        start += len(line) + 1
         if not joined:
-            yield "".join(paragraph)
+            text, numbers = marks.joined(paragraph)
+            yield replace(shape, text=text, lines=numbers)
             paragraph = []
-        elif not is_broken(paragraph[-1], line):
-            paragraph.append(" ")
-        paragraph.append(line)
-    yield "".join(paragraph)
+            shape = Part("text", "", shared=max(part.shared, 2 * (part.kind == "item")))
 
 
 def joins(lines: Sequence[str], margin: int | None) -> list[bool]:

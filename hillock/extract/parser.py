@@ -11,7 +11,7 @@ from itertools import islice
 from hillock.documents.document import Block
 from hillock.english import dates, lexicon, names
 from hillock.english.text import is_quoted, words
-from hillock.extract import records, trees
+from hillock.extract import numbering, records, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
 from hillock.extract.hindsight import revised
@@ -25,13 +25,18 @@ _BATCH = 64  # units parsed together
 _DATELINE = re.compile(
     rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I
 )
-_ITEM = re.compile(r"^- (.+?)[,;.]?$", re.MULTILINE)
+_ITEM = re.compile(r"(?<=\n)(?:-|\d+\.) (.+?)[,;.]?$", re.MULTILINE)
 _REJECTED = re.compile(r"(?:, not|,? rather than|,? instead of) (?P<value>(?:[^,]|,\d)+?)\.?$")
 _LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
 
 
 def read_units(units: Iterable[Unit], title: str, dated: date | None) -> Iterator[list[Sentence]]:
     """The sentences of each unit of a document."""
+    return numbering.around(lambda bare: read_bare_units(bare, dated), units)
+
+
+def read_bare_units(units: Iterable[Unit], dated: date | None) -> Iterator[list[Sentence]]:
+    """The same, for units whose items have had their numbers taken off."""
     remaining = iter(units)
     while batch := list(islice(remaining, _BATCH)):
         split = [[_lines(block) for block in unit] for unit in batch]
@@ -70,12 +75,12 @@ def _read_told(line: Line, context: Context, own: bool, day: date) -> Sentence:
 
 
 def _lines(block: Block) -> list[Line]:
-    if block.kind == "row":
+    if block.kind in ("row", "code"):
         return []
     if block.kind != "list":
         return [_trimmed(line) for line in lines(block.text)]
     # The lead-in and its items are read as one sentence, in which each item is one word.
-    lead = block.text.partition(":\n- ")[0]
+    lead = block.text.partition(":\n")[0]
     *found, last = list(lines(lead)) or [Line("", 0, [])]
     text, joined = block.text[last.offset :], last.words
     items = list(_ITEM.finditer(text))
@@ -133,6 +138,8 @@ def _read_block(
 ) -> list[Sentence]:
     if block.kind == "row":
         return [records.row(block)]
+    if block.kind == "code":
+        return [Sentence(block.text)]
     if block.kind == "field" and not any(
         word.tag in FINITE for line in found for word in line.words
     ):

@@ -14,10 +14,11 @@ _LEANS_BACK = re.compile(r"(?:[^.!?]{0,60}\b)?its?\b|.{0,150}\b(?:he|she|his|her
 
 
 def units(blocks: Iterable[Block]) -> list[Unit]:
-    """A block that soon uses a pronoun stays with the one before it."""
+    """A block that soon uses a pronoun stays with the one before it, and any code between."""
     found: list[Unit] = []
     for block in blocks:
-        if found and len(found[-1]) < _MAX_BLOCKS and _LEANS_BACK.match(block.text):
+        leans = block.kind == "code" or _LEANS_BACK.match(block.text, len(block.number))
+        if found and len(found[-1]) < _MAX_BLOCKS and leans:
             found[-1] += (block,)
         else:
             found.append((block,))

@@ -10,7 +10,7 @@ from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hillock.documents import markdown, plain, sheets, web
+from hillock.documents import markdown, plain, restructured, sheets, web
 from hillock.documents.assembly import assemble
 from hillock.documents.document import Block
 from hillock.errors import InputError
@@ -22,7 +22,8 @@ MARKDOWN = """# Harbour
 The [[boats/Petrel|Petrel]] is **owned** by [Ines](ines.md) ~~Tomas~~ and moored at [[North Pier]].
 
 ```
-The code is not prose.
+moor:
+  --at north
 ```
 
 The kit holds:
@@ -36,9 +37,36 @@ The kit holds:
 """
 HTML = """<title>Harbour | Site</title><nav><a href="/">Home</a></nav><h1>Harbour</h1><h2>Boats</h2>
 <p>The Petrel is <b>owned</b> by <a href="ines">Ines</a> <del>Tomas</del> and
-moored at North&nbsp;Pier.<sup>[1]</sup><script>alert(1)</script><pre>The code is not prose.</pre>
+moored at North&nbsp;Pier.<sup>[1]</sup><script>alert(1)</script><pre>moor:
+  --at north</pre>
 <p hidden>Unseen.<p>The kit holds:<ul><li>a compass<li><p>a whistle</ul>
 <table><tr><th>Boat<th>Note<th>Skipper<tr><td>Tern<td><td>Tomas</table>"""
+RST = """Harbour
+=======
+
+Boats
+-----
+
+The :ref:`Petrel <petrel>` is **owned** by `Ines <ines.html>`_ and
+moored at |pier|. ::
+
+  moor:
+    --at north
+
+.. |pier| replace:: North Pier
+.. A comment is not read.
+
+The kit holds:
+
+- a compass
+- a whistle
+
+==== ==== =======
+Boat Note Skipper
+==== ==== =======
+Tern      Tomas
+==== ==== =======
+"""
 
 
 def saved(document):
@@ -57,6 +85,9 @@ def word_file():
     ):
         paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
     paragraph.add_run(" and moored at North Pier.")
+    document.styles.add_style("Code", docx.enum.style.WD_STYLE_TYPE.PARAGRAPH)
+    for line in ("moor:", "  --at north"):
+        document.add_paragraph(line, "Code")
     document.add_paragraph("The kit holds:")
     for item in ("a compass", "a whistle"):
         document.add_paragraph(item, "List Bullet")
@@ -66,12 +97,14 @@ def word_file():
     return saved(document)
 
 
-@pytest.mark.parametrize("name", ["a.md", "a.html", "a.DOCX"])
+@pytest.mark.parametrize("name", ["a.md", "a.html", "a.rst", "a.DOCX"])
 def test_every_format_gives_the_same_blocks(read, name):
-    document = read({"a.md": MARKDOWN, "a.html": HTML, "a.DOCX": word_file()}[name], name)
+    files = {"a.md": MARKDOWN, "a.html": HTML, "a.rst": RST, "a.DOCX": word_file()}
+    document = read(files[name], name)
     assert document.title == "Harbour"
     assert document.blocks == (
         Block("The Petrel is owned by Ines and moored at North Pier.", "prose", ("Boats",)),
+        Block("moor:\n  --at north", "code", ("Boats",)),
         Block("The kit holds:\n- a compass\n- a whistle", "list", ("Boats",)),
         Block("Tern | Tomas", "row", ("Boats",), columns=("Boat", "Skipper")),
     )
@@ -175,14 +208,16 @@ SCRAPS = [
         "<h1>",
         "<br>",
     ),
+    *("```", "{note}", ":::", "!!! tip", "    ", ".. tab:: ", "::", "`", "$ ls", "<pre>", "<dt>"),
 ]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(SCRAPS), max_size=30).map("".join))
 def test_any_text_is_read_into_clean_blocks_or_refused(text):
-    for reader in (plain, markdown, web, sheets):
+    for reader in (plain, markdown, restructured, web, sheets):
         with suppress(InputError):
             for block in assemble(reader.draft(text.encode(), Path("a")), "a").blocks:
-                assert block.text.strip() and block.text.replace("\n", "").isprintable()
+                assert block.text.strip() and "".join(block.text.split()).isprintable()
+                assert 1 <= block.line_at(0) <= text.count("\n") + 1
                 assert block.kind != "row" or len(block.text.split(" | ")) == len(block.columns)

@@ -70,8 +70,8 @@ def test_headings_nest_by_their_numbers(read):
 
 def test_numbered_items_are_not_headings(texts):
     assert texts("1. Buy rope\n2. Paint the hull\n\nThe boat is blue.") == [
-        "Buy rope",
-        "Paint the hull",
+        "1. Buy rope",
+        "2. Paint the hull",
         "The boat is blue.",
     ]
 
@@ -85,7 +85,7 @@ def test_a_list_keeps_its_lead_in_and_mends_its_items(read):
 def test_items_that_are_whole_statements_stand_alone_under_their_lead_in(read):
     blocks = read("Notes:\n- Ines lives in Porto\n- Plumber: Dave Orr").blocks
     assert [(block.text, block.kind, block.headings) for block in blocks[1:]] == [
-        ("Ines lives in Porto", "prose", ("Notes",)),
+        ("Ines lives in Porto", "item", ("Notes",)),
         ("Plumber: Dave Orr", "field", ("Notes",)),
     ]
 

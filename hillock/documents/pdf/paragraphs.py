@@ -163,7 +163,8 @@ def _paragraph(lines: Sequence[Line], style: _Style) -> Part:
     if not bullet:
         return replace(_joined(lines, style), level=round(lines[0].x / _INDENT))
     first = replace(lines[0], text=lines[0].text[bullet.end() :])
-    return replace(_joined([first, *lines[1:]], style), kind="item", level=round(first.x / _INDENT))
+    level, number = round(first.x / _INDENT), shapes.item_number(bullet[0])
+    return replace(_joined([first, *lines[1:]], style), kind="item", level=level, number=number)
 
 
 def _joined(lines: Sequence[Line], style: _Style) -> Part:

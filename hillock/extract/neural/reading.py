@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from hillock.documents.document import Block
 from hillock.english.registry import Relation
+from hillock.extract import numbering
 from hillock.extract.claims import Mention, Sentence
 from hillock.extract.neural import claiming, mentions, router, scoring, weights
 from hillock.models import parser as pipeline
@@ -26,15 +27,21 @@ def read_units(
     units: Iterable[tuple[Block, ...]], title: str, dated: date | None
 ) -> Iterator[list[Sentence]]:
     """One list of sentences for each unit."""
+    return numbering.around(lambda bare: _read_bare_units(bare, dated), units)
+
+
+def _read_bare_units(
+    units: Iterable[tuple[Block, ...]], dated: date | None
+) -> Iterator[list[Sentence]]:
     from hillock.extract import parser
 
     weights.require_extra()
     waiting = iter(units)
     while batch := list(islice(waiting, _UNITS_AT_ONCE)):
-        parsed = list(parser.read_units(batch, title, dated))
+        parsed = list(parser.read_bare_units(batch, dated))
         # A row, field or list says what relates to what by its layout, so those claims stand.
         prose = [
-            [sentence for sentence in sentences if unit[sentence.block].kind == "prose"]
+            [s for s in sentences if unit[s.block].kind in ("prose", "item")]
             for unit, sentences in zip(batch, parsed, strict=True)
         ]
         for sentences, before, after in zip(parsed, prose, _reread(prose), strict=True):

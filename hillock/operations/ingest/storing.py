@@ -61,9 +61,9 @@ def _layout(job: Job, stored: Sequence[Placed]) -> Iterator[tuple[Place, Placed 
                 (read.sentence.block, read.sentence.offset, same.popleft() if same else read)
             )
         for block, start, item in items:
-            page = unit[block].page_at(start)
-            at = first_block + block
-            yield Place(next(positions), at, start, page, key, block, at), item
+            held, at = unit[block], first_block + block
+            where = held.section_at(start), held.line_at(start), held.kind
+            yield Place(next(positions), at, start, held.page_at(start), key, block, *where), item
         first_block += len(unit)
 
 
