@@ -13,6 +13,7 @@ from hillock.documents.document import Block, Document, Kind
 from hillock.documents.english import is_foreign
 from hillock.documents.parts import Draft, Part
 from hillock.documents.sectioning import (
+    IN_PARAGRAPH,
     MOST_CHARS,
     USUAL_CHARS,
     WHOLE_CHARS,
@@ -122,7 +123,7 @@ def _alone(part: Part, held: float, headings: Headings) -> Iterator[Held]:
     for offset, text in cut:
         piece = part.excerpt(offset, text) if len(cut) > 1 else part
         block = Block(text, kind, headings, piece.pages, piece.columns, piece.lines)
-        yield Held(block, 0.0 if offset else held)
+        yield Held(block, IN_PARAGRAPH if offset else held)
 
 
 def _numbered(part: Part, bullet: str = "") -> Part:

@@ -22,7 +22,7 @@ _FEWEST_CHARS = 200
 _SLACK_CHARS = 100  # beyond MOST_CHARS, to keep a lead-in with what it leads in to
 
 # What a cut costs. On this scale, a section of MOST_CHARS costs 1, and one of USUAL_CHARS nothing.
-_IN_PARAGRAPH = 0.8
+IN_PARAGRAPH = 0.8
 _IN_GROUP = 1.2  # for each list, item, table or box that it goes through
 _AFTER_LEAD_IN = 5.0
 _TINY = 2.0
@@ -101,7 +101,7 @@ def _places(run: Sequence[Held]) -> Iterator[_Place]:
         # A sentence lies in all the groups that its paragraph does, and holds a little tighter.
         after = run[index + 1].bond if index + 1 < len(run) else 0.0
         around = max(b - _AFTER_LEAD_IN if b >= _AFTER_LEAD_IN else b for b in (before, after))
-        within = _IN_PARAGRAPH + (around if block.kind == "item" else min(before, around))
+        within = IN_PARAGRAPH + (around if block.kind == "item" else min(before, around))
         for start, end in zip(starts, [*starts[1:], len(block.text) + 1], strict=True):
             yield _Place(index, start, end - start, within if start else before)
 
