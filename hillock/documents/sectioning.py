@@ -101,7 +101,8 @@ def _places(run: Sequence[Held]) -> Iterator[_Place]:
         # A sentence lies in all the groups that its paragraph does, and holds a little tighter.
         after = run[index + 1].bond if index + 1 < len(run) else 0.0
         around = max(b - _AFTER_LEAD_IN if b >= _AFTER_LEAD_IN else b for b in (before, after))
-        within = IN_PARAGRAPH + (around if block.kind == "item" else min(before, around))
+        around = around if block.kind == "item" else min(before, around)
+        within = IN_PARAGRAPH + (around if around >= _IN_GROUP else 0.0)
         for start, end in zip(starts, [*starts[1:], len(block.text) + 1], strict=True):
             yield _Place(index, start, end - start, within if start else before)
 
