@@ -19,6 +19,7 @@ Values = Literal["one", "few", "many"]
 # where a cue such as "now" would have settled it. "": they can both be true.
 Conflict = Literal["contradiction", "clash", "doubt", ""]
 
+_RANGE = re.compile(r" (?:to|until|till|and) ")
 _RECURRING = re.compile(r"days\b|^(?:every|each)\b|\b(?:morning|evening|night|summer|winter)", re.I)
 
 
@@ -151,7 +152,7 @@ def _details_differ(a: Row, b: Row) -> bool:
 def slot(marker: str, entity: Entity) -> str:
     """What a value tells of its fact: the time, the day, the amount, the place, or its marker."""
     if entity.kind == "date" and marker not in ("since", "from", "until", "to"):
-        return "time" if dates.CLOCK.fullmatch(entity.name) else "date"
+        return "time" if any(map(dates.CLOCK.fullmatch, _RANGE.split(entity.name))) else "date"
     if entity.kind == "amount":
         return "amount"
     return "place" if marker in lexicon.words("locative") else marker

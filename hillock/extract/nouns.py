@@ -74,6 +74,16 @@ def span_of(line: Line, word: Word, whole: bool) -> list[Word]:
     return span
 
 
+def _hyphenated(line: Line, word: Word, step: int) -> Word:
+    """The far end of what hyphens join to a word, so that no value is cut out of a code."""
+    while 0 <= word.i + 2 * step < len(line.words):
+        left, hyphen, right = line.words[word.i + step - 1 : word.i + step + 2]
+        if not (hyphen.text == "-" and left.end == hyphen.start and hyphen.end == right.start):
+            break
+        word = line.words[word.i + 2 * step]
+    return word
+
+
 def proper_name(line: Line, word: Word, whole: bool, pairs: list[tuple[Word, Word]]) -> Mention:
     """A name as a mention, with the noun that describes it as its role."""
     before = [w for w in word.kids("compound", "nmod", "amod", "nummod") if w.i < word.i]
@@ -102,7 +112,9 @@ def proper_name(line: Line, word: Word, whole: bool, pairs: list[tuple[Word, Wor
             joined = joined and len(part) == 1 and word.dep == "pobj"
         if (joined or after.dep == "nummod") and 0 < part[0].i - last.i <= 2:
             last = part[-1]
+    first, last = _hyphenated(line, first, -1), _hyphenated(line, last, 1)
     name = line.between(first, last)
+    before = [w for w in before if w.i < first.i]
     roles = [w for w in before if (w.tag.startswith("NN") or w.low.endswith("ist")) and not w.name]
     roles += [noun for named, noun in pairs if named is word and not noun.name and noun.i < word.i]
     kind = names.kind_of(name, True) or (names.noun_kind(roles[-1].low) if roles else "")

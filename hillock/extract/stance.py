@@ -9,7 +9,7 @@ from hillock.english import lexicon
 from hillock.english.lexicon import stems
 from hillock.english.text import fold
 from hillock.extract.claims import Cue, Revises
-from hillock.extract.words import SUBJECTS, Line, Word
+from hillock.extract.words import FINITE, SUBJECTS, Line, Word
 
 _CHANGED = re.compile(
     r"\b(?:(?:up|down) to \S*\d|(?:chang|switch|swapp|reschedul|postpon|mov|rais|replac)ed\b|new\b)"
@@ -72,6 +72,9 @@ class Stances:
         )
 
     def is_conditional(self, verb: Word) -> bool:
+        """Whether a clause depends on a condition, or is itself something that is waited for."""
+        if _is_awaited(verb):
+            return True
         clauses = verb.kids("advcl", "prep")
         if any(_marker(clause) in lexicon.words("conditional") for clause in clauses):
             return True
@@ -216,7 +219,30 @@ class Stances:
 
 def _marker(clause: Word) -> str:
     mark = clause.kid("mark")
-    return mark.low if mark and mark.low != "that" else clause.low
+    if mark and mark.low != "that":
+        return mark.low
+    return "" if clause.kid(*SUBJECTS) else clause.low  # "tea is provided" sets no condition
+
+
+def _is_awaited(verb: Word) -> bool:
+    """Whether a clause names a time that has not come: "once Brimco goes public".
+
+    English puts such a clause in the present, or in the past beside "would".
+    """
+    head = verb.head
+    if head is None or verb.dep == "relcl":
+        return False
+    openers = {word.low for word in verb.kids("mark", "advmod") if word.i == verb.tree()[0].i}
+    if verb.dep == "conj" and not openers & lexicon.words("temporal"):
+        shares = verb.tag == head.tag or not verb.kid(*SUBJECTS)
+        return shares and (_is_awaited(head) or _marker(head) in lexicon.words("conditional"))
+    if verb.dep == "pcomp":
+        openers.add(head.low)
+    compared = "as" in openers and head.tag == "RB"  # "as soon as", "as long as"
+    tensed = next((word for word in (*auxiliaries(verb), verb) if word.tag in FINITE), None)
+    if not (tensed and (compared or openers & lexicon.words("temporal"))):
+        return False
+    return tensed.tag in ("VBZ", "VBP") or any(aux.low == "would" for aux in auxiliaries(head))
 
 
 def _stretches(words: set[Word]) -> list[tuple[int, int]]:

@@ -13,6 +13,7 @@ from hillock.extract.clauses import Clause, clauses, is_predicate, subject_of
 from hillock.extract.normal_form import equated, normalised
 from hillock.extract.nouns import is_definite
 from hillock.extract.phrases import Phrases
+from hillock.extract.spreads import comma_list, value_range
 from hillock.extract.stance import Stances
 from hillock.extract.words import SUBJECTS, Word
 from hillock.results import Stance
@@ -52,11 +53,9 @@ class Statements:
     def _of_clause(self, clause: Clause) -> Iterator[Claim]:
         phrases, verb = self._phrases, clause.verb
         copular = clause.object is not None and clause.predicate[-1] in lexicon.words("be")
-        clause = self._with_object(clause)
-        subject, value = (
-            self._side(clause.subject) or Mention(USER, "person"),
-            self._side(clause.object),
-        )
+        clause, spread = self._with_spread(clause)
+        subject = self._side(clause.subject) or Mention(USER, "person")
+        value = spread or self._side(clause.object)
         light = clause.predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")
         if (value is None and light) or (value and value.name == subject.name):
             return
@@ -80,7 +79,7 @@ class Statements:
             self._stances.cue(verb),
             min(verb.start, subject.start) if own_subject else verb.start,
             max([verb.end, *(mention.end for mention in mentions)]),
-            self._written(clause),
+            self._written(clause, spread),
             self._confidence(clause),
         )
         if copular and clause.object and clause.subject:
@@ -92,6 +91,21 @@ class Statements:
             adjective = noun.dep == "acomp" and not noun.name
             claim = equated(claim, role, adjective, pronoun=clause.subject.tag == "PRP")
         yield from normalised(claim)
+
+    def _with_spread(self, clause: Clause) -> tuple[Clause, Mention | None]:
+        """A clause with its object, and the whole range or list where that is only part of one."""
+        placed = self._with_object(clause)
+        if (value := placed.object) is None:
+            return placed, None
+        if clause.object is None and (found := value_range(clause, value, self._phrases)):
+            marker, spread = found
+            placed = replace(placed, predicate=[*clause.predicate, marker])
+        elif listed := comma_list(value, self._line):
+            spread = listed
+        else:
+            return placed, None
+        outside = [a for a in placed.arguments if not spread.start <= a[1].start < spread.end]
+        return replace(placed, arguments=outside), spread
 
     def _with_object(self, clause: Clause) -> Clause:
         """Give a clause with no direct object one: what was said, or its main argument."""
@@ -153,7 +167,7 @@ class Statements:
             return "hedged"
         return "denied" if why == "denied" or clause.rejected else "affirmed"
 
-    def _written(self, clause: Clause) -> tuple[str, ...]:
+    def _written(self, clause: Clause, spread: Mention | None) -> tuple[str, ...]:
         """The claim's subject, predicate, object and qualifiers in the sentence's own words."""
         written, verb = self._phrases.written, clause.verb
         inside = set(clause.object.tree()) if clause.object else set()
@@ -168,7 +182,7 @@ class Statements:
         first, *others = clause.predicate
         predicate = " ".join([first, *(word.text for word in verb.kids("neg")), *others])
         subject, value = (written(word) if word else "" for word in (clause.subject, clause.object))
-        return subject, predicate, value, *rest
+        return subject, predicate, spread.name if spread else value, *rest
 
     def _of_appositions(self) -> Iterator[Claim]:
         for name_word, noun in self._phrases.pairs:

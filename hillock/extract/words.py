@@ -23,7 +23,8 @@ _CLITICS |= {"ca": "can", "wo": "will", "nt": "not"}
 _SPANS = re.compile(
     rf"(?P<date>(?i:{dates.CALENDAR.pattern}|{dates.CLOCK.pattern}))"
     r"|(?P<title>(?<=[\"“])[A-Z][^\"“”.!?,]{2,60}(?=[\"”]))"
-    r"|(?P<code>\+?\d[\d ()-]{6,}\d\b|\b(?:[A-Z]\w*|[a-z]{2}(?=-[A-Z]))(?:-\w+)+)"
+    r"|(?P<code>\+?\d[\d ()-]{6,}\d\b|\b(?:[A-Z]\w*|[a-z]{2}(?=-[A-Z]))(?:-\w+)+"
+    r"|(?<![\w-])(?=[\w-]{0,60}-[A-Z\d])(?=[\d-]{0,20}[A-Za-z])\w+(?:-\w+){2,})"  # "elm-Owl-4"
 )
 
 
@@ -180,6 +181,8 @@ def _stands_alone(match: re.Match[str]) -> bool:
         return 2 * sum(part[0].isupper() for part in parts) > len(parts) and parts[0] != "I"
     if match["code"] and match[0][0].isalpha():  # "DX-40" and "Hye-jin", not "Full-time"
         first, _, last = match[0].rpartition("-")
+        if "-" in first and any(map(str.isdigit, match[0])):
+            return True
         return not last.islower() or (len(last) < 4 and not embedder.is_word(first.lower()))
     return True
 

@@ -11,7 +11,7 @@ from hillock.english import dates
 from hillock.english.names import MEASURES
 from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention, Sentence
-from hillock.learn import precedence
+from hillock.learn import destinations, precedence
 from hillock.learn.identity import Identifier
 from hillock.learn.restating import Restater
 from hillock.learn.supersession import Reviser, Revision
@@ -132,6 +132,8 @@ class Learner:
     def _draft(self, claim: Claim) -> Row:
         measure = claim.object.kind if claim.object and claim.object.kind in MEASURES else ""
         relation, inverted = self._registry.join(claim.predicate, measure)
+        if not self._arrives(claim, relation):
+            relation, inverted = parse(claim.predicate).key, parse(claim.predicate).inverted
         kinds = self._registry[relation].kinds
         subject = self._who.entity(claim.subject, kinds[inverted], subject=True)
         value = self._who.entity(claim.object, kinds[not inverted]) if claim.object else None
@@ -141,6 +143,14 @@ class Learner:
             0, subject, predicate, value, qualifiers, claim.stance, None, None, stamp(self._now)
         )
         return self._dated(draft)
+
+    def _arrives(self, claim: Claim, relation: str) -> bool:
+        """False where an event such as "moved to" leads to no place, and so changes no home."""
+        known = self._registry[relation]
+        if claim.object is None or known.kinds[1] != "place":
+            return True
+        event = self._registry.is_event(relation, claim.predicate)
+        return not event or destinations.is_place(claim.object, known)
 
     def _dated(self, fact: Row) -> Row:
         """Read when a fact held from its "since", "until" or "in"."""

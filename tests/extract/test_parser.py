@@ -102,3 +102,39 @@ def test_any_text_is_kept_whole_with_spans_inside_its_sentences(text):
         assert "".join(s.text for s in found).replace(" ", "") == text.replace(" ", "")
         assert all(text[s.offset :].startswith(s.text) for s in found)
         assert all(0 <= c.start <= c.end <= len(s.text) for s in found for c in s.claims)
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [
+        ("Pia gets a bonus once Ivo buys Kelmill.", "hedged"),
+        ("We wait until Ivo has sold Kelmill.", "hedged"),
+        ("As soon as Ivo buys Kelmill, Pia moves in.", "hedged"),
+        ("Pia will stay until Bo retires and Ivo sells Kelmill.", "hedged"),
+        ("Pia would leave when Ivo sold Kelmill.", "hedged"),
+        ("Pia left after Ivo bought Kelmill.", "affirmed"),
+        ("Pia is glad because Ivo owns Kelmill.", "affirmed"),
+        ("The flour is provided by Kelmill.", "affirmed"),
+    ],
+)
+def test_a_time_that_has_not_come_is_not_affirmed(text, stance):
+    test_stance(text, stance)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("PASS stands for pull, aim, squeeze, sweep.", ["pull, aim, squeeze, sweep"]),
+        ("Ivo speaks Czech, Polish, Welsh.", ["Czech, Polish, Welsh"]),
+        ("Ivo sells figs, plums and pears.", ["figs", "plums", "pears"]),
+        ("Ivo grows figs, sells plums, keeps bees.", ["figs", "plums", "bees"]),
+        ("The fair runs from 3 May until 9 May.", ["3 May until 9 May"]),
+        ("The clinic opens between 9am and 5pm.", ["9am and 5pm"]),
+        ("The meeting moved from 2:15 to 3:30.", ["3:30"]),
+        ("The safe code is 44-amber-Owl.", ["44-amber-Owl"]),
+        ("The wifi key is walk-Jump-7", ["walk-Jump-7"]),
+        ("The login is elm-Heron.", ["elm-Heron"]),
+    ],
+)
+def test_a_value_is_not_cut_out_of_a_list_a_range_or_a_code(text, values):
+    assert [claim.split("|", 2)[2] for claim in claims(text)] == values
