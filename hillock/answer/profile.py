@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import islice
 
 from hillock.answer.judging import Match
 from hillock.answer.linking import Link
@@ -13,8 +14,10 @@ from hillock.english.wording import parse
 from hillock.store import facts
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
+from hillock.store.showing import shown
 
 _READ = 60
+_JUDGED = 1_000  # facts in one place; a refusal does not wait for more of a hub than this
 _ASKING = {
     "about",
     "describe",
@@ -58,14 +61,14 @@ def wanted(words: tuple[Token, ...], link: Link) -> str:
 
 
 def known(matcher: Matcher, entity: Entity, limit: int) -> list[Row]:
-    """An entity's current facts: what it is first, then the strongest."""
-    rows = [
-        row
-        for side in ("subject", "object")
-        for row in facts.about(matcher.c, entity.id, side, _READ)
+    """An entity's current facts that are fit to show: what it is first, then the strongest."""
+    c = matcher.c
+    ids = [
+        id_
+        for place in ("subject", "object", "qualifier")
+        for id_ in islice(shown(c, facts.ids_in(c, entity.id, place, _JUDGED)), _READ)
     ]
-    rows += facts.qualified_by(matcher.c, entity.id, _READ)
-    standing = [row for row in {row.id: row for row in rows}.values() if matcher.stands(row)]
+    standing = [row for row in facts.rows(c, dict.fromkeys(ids)) if matcher.stands(row)]
     standing.sort(key=lambda row: row.confirmed_at, reverse=True)
     return sorted(standing, key=lambda row: (not identifies(row, entity), row.subject != entity))[
         :limit

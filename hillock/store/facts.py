@@ -49,10 +49,14 @@ class Row(NamedTuple):
         return (both[1], both[0]) if self.predicate.inverted else both
 
     @property
+    def values(self) -> tuple[tuple[str, str], ...]:
+        """The names of its object and qualifiers, each after its preposition."""
+        first = [("", self.object.name)] if self.object else []
+        return (*first, *((marker, entity.name) for marker, entity in self.qualifiers))
+
+    @property
     def text(self) -> str:
-        values = [("", self.object.name)] if self.object else []
-        values += [(marker, entity.name) for marker, entity in self.qualifiers]
-        return sentence(self.subject.name, self.predicate.name, values, self.stance)
+        return sentence(self.subject.name, self.predicate.name, self.values, self.stance)
 
 
 class Support(NamedTuple):
@@ -210,6 +214,17 @@ def ids(c: Connection, entity_id: int | None, retired: bool, limit: int | None) 
         (entity_id, retired, -1 if limit is None else limit),
     )
     return (fact_id for (fact_id,) in found)
+
+
+def ids_in(c: Connection, entity_id: int, place: str, limit: int) -> Iterator[int]:
+    """Some current facts that have an entity as "subject", "object" or "qualifier"."""
+    where = (
+        "qualifier CROSS JOIN fact ON id = fact_id WHERE entity_id"
+        if place == "qualifier"
+        else f"fact WHERE {place}_id"
+    )
+    query = f"SELECT id FROM {where} = ? AND retired_at IS NULL LIMIT ?"
+    return (fact_id for (fact_id,) in c.execute(query, (entity_id, limit)))
 
 
 def strength(stored: float, confirmed_at: str, now: datetime) -> float:

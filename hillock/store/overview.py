@@ -6,13 +6,24 @@ import heapq
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
+from itertools import islice
 from sqlite3 import Connection
 
 from hillock.results import Stats
 from hillock.settings import FADED
 from hillock.store import associations, facts, removal
+from hillock.store.showing import shown
 
 _MAX_PROBLEMS = 5
+_SPARE = 30  # facts ranked for each one wanted, since most of those from prose are not shown
+_EDGES = [
+    f"SELECT id, subject_id, object_id FROM fact {which} = ? LIMIT ?"
+    for which in (
+        "WHERE subject_id",
+        "WHERE object_id",
+        "JOIN qualifier ON fact_id = id WHERE entity_id",
+    )
+]
 
 
 def stats(c: Connection, path: str, size_bytes: int) -> Stats:
@@ -51,32 +62,43 @@ def problems(c: Connection) -> list[str]:
 
 
 def sharpest(c: Connection, now: datetime, limit: int) -> list[int]:
-    """Current facts that are neither hedged nor faded: the strongest first, then the newest."""
-    ranked = heapq.nlargest(limit, _strengths(c, now, "AND stance != 'hedged'"))
-    return [id_ for strength, id_ in ranked if strength >= FADED]
+    """Current facts to show, neither hedged nor faded: the strongest first, then the newest."""
+
+    def ranked() -> Iterator[int]:
+        done, wanted = 0, limit * _SPARE
+        while True:
+            best = heapq.nlargest(wanted, _strengths(c, now, "AND stance != 'hedged'"))
+            yield from (id_ for strength, id_ in best[done:] if strength >= FADED)
+            if len(best) < wanted or best[-1][0] < FADED:
+                return
+            done, wanted = wanted, wanted * _SPARE
+
+    return list(islice(shown(c, ranked()), limit))
 
 
 def faded(c: Connection, now: datetime) -> list[int]:
-    """Current facts that have faded, the weakest first."""
-    return [id_ for _, id_ in sorted(row for row in _strengths(c, now) if row[0] < FADED)]
+    """Current facts to show that have faded, the weakest first."""
+    weak = sorted(row for row in _strengths(c, now) if row[0] < FADED)
+    return list(shown(c, (id_ for _, id_ in weak)))
 
 
 def newest(c: Connection, limit: int) -> list[int]:
-    rows = c.execute("SELECT id FROM fact ORDER BY id DESC LIMIT ?", (limit,))
-    return [id_ for (id_,) in rows]
+    """The last facts to show, retired or not."""
+    rows = c.execute("SELECT id FROM fact ORDER BY id DESC")
+    return list(islice(shown(c, (id_ for (id_,) in rows)), limit))
+
+
+def shown_edges(c: Connection, entity_id: int) -> Iterator[tuple[int, int, int | None]]:
+    """An entity's facts to show, as `edges` gives them, read only as far as they are wanted."""
+    for query in _EDGES:
+        for id_ in shown(c, (row[0] for row in c.execute(query, (entity_id, -1)))):
+            if both := ends(c, id_):
+                yield id_, *both
 
 
 def edges(c: Connection, entity_id: int, limit: int) -> list[tuple[int, int, int | None]]:
     """Up to `limit` facts on each side of an entity, as (fact, subject, object), retired or not."""
-    select = "SELECT id, subject_id, object_id FROM fact"
-    return [
-        *c.execute(f"{select} WHERE subject_id = ? LIMIT ?", (entity_id, limit)),
-        *c.execute(f"{select} WHERE object_id = ? LIMIT ?", (entity_id, limit)),
-        *c.execute(
-            f"{select} JOIN qualifier ON fact_id = id WHERE entity_id = ? LIMIT ?",
-            (entity_id, limit),
-        ),
-    ]
+    return [edge for query in _EDGES for edge in c.execute(query, (entity_id, limit))]
 
 
 def ends(c: Connection, fact_id: int) -> tuple[int, int | None] | None:
