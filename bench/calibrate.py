@@ -1,147 +1,189 @@
-"""Fit the passage route's confidence on several question sets at once.
+"""Fit the confidences, and choose their thresholds.
 
-    python -m bench.calibrate SET [MORE...] [--tape FILE]
+    python -m bench.calibrate KIND SET [MORE...] [--tape FILE]
 
-Writes hillock/data/calibration.json. The reported figures are for questions left out of the fit:
-each fold holds out whole documents.
+KIND is "notes" or "documents". It rewrites that part of hillock/data/calibration.json. The figures
+are for questions left out of the fit: each fold holds out whole documents, or whole journals.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 import hillock
 from bench import replay, report, scoring
-from hillock.answer.passage import route
-from hillock.answer.passage.confidence import Calibration
-from hillock.evidence import Evidence, Refusal
+from hillock.answer import confidence
+from hillock.answer.confidence import Curve, Proposal
 
-# The least chance of being right at which each gate answers.
-THRESHOLDS = {"careful": 0.8, "normal": 0.68, "eager": 0.4}
+# For each gate, the share of must-refuse questions that its threshold is set to block.
+BLOCKED = {"careful": 0.965, "normal": 0.925, "eager": 0.8}
+KINDS = {"notes": ("thread",), "documents": ("value", "section")}
 
-_FOLDS = 10
-_INVERSE_PENALTY = 0.1
+_FOLDS = 8
+_INVERSE_PENALTY = 0.15
+_STEPS = [step / 100 for step in range(20, 98, 2)]
 _TARGET = Path(hillock.__file__).parent / "data" / "calibration.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
-    """A question, asked with the threshold at zero."""
+class Offer:
+    """One proposal for a question, and what giving it would have scored."""
 
-    set_name: str
-    case: scoring.Case
+    proposal: Proposal
     outcome: str
-    document: str
-    signals: dict[str, float]  # empty unless the passage route answered
-    confidence: float = 1.0  # from a fit that did not see its document
+    confidence: float = 0.0  # from a fit that did not see its group
 
-    def outcome_at(self, threshold: float) -> str:
-        return self.outcome if self.confidence >= threshold else self.case.outcome([])
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    set_name: str
+    group: str
+    case: scoring.Case
+    unread: str  # the outcome when no proposal passes
+    offers: tuple[Offer, ...]
+
+    def outcome(self, thresholds: Mapping[str, float]) -> str:
+        passing = [
+            one
+            for one in self.offers
+            if not one.proposal.veto and one.confidence >= thresholds.get(one.proposal.kind, 2)
+        ]
+        best = max(passing, key=lambda o: (o.proposal.precedence, o.confidence), default=None)
+        return best.outcome if best else self.unread
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("kind", choices=KINDS)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
     options = parser.parse_args()
-    trials = []
+    trials, kinds = [], KINDS[options.kind]
     with replay.taped(options.tape):
         for folder in options.sets:
             with scoring.loaded(folder) as memory:
                 trials += collect(memory, folder)
-    fitted = fit([trial for trial in trials if trial.signals])
-    _TARGET.write_text(json.dumps(asdict(fitted), indent=2) + "\n", encoding="utf-8")
-    trials = held_out(trials)
-    gates = {gate: by_set(trials, threshold) for gate, threshold in THRESHOLDS.items()}
-    curve = {f"{step / 100:.2f}": by_set(trials, step / 100) for step in range(50, 76, 2)}
-    figures = {"held_out": gates, "reliability": reliability(trials), "by_threshold": curve}
-    report.write("calibration", figures)
+    scored = held_out(trials, kinds)
+    gates = {gate: thresholds(scored, kinds, blocked) for gate, blocked in BLOCKED.items()}
+    for kind in kinds:
+        curve = fit(_examples(trials, kind))
+        save(kind, replace(curve, thresholds={gate: gates[gate][kind] for gate in gates}))
+    figures = {gate: by_set(scored, least) for gate, least in gates.items()}
+    report.write(
+        f"calibration-{options.kind}", {"held_out": figures, "reliability": reliability(scored)}
+    )
 
 
 def collect(memory: hillock.Memory, folder: Path) -> list[Trial]:
     trials = []
-    verdicts: list[Evidence | Refusal] = []
-    everything = Calibration(10.0, {}, dict.fromkeys(THRESHOLDS, 0.0))
-    answer_from_passages = route.answer
-
-    def noted(*arguments: Any) -> Evidence | Refusal:
-        verdicts.append(answer_from_passages(*arguments))
-        return verdicts[-1]
-
-    with patch.multiple(route, calibration=lambda: everything, answer=noted):
-        for case in scoring.cases(folder):
-            verdicts.clear()
-            answer = scoring.ask(memory, case)
-            trial = Trial(folder.name, case, case.outcome(answer.answers), "", {})
-            if verdicts and isinstance(read := verdicts[-1], Evidence) and not answer.refused:
-                signals = {k: v for k, v in read.candidates[0].scores.items() if k != "confidence"}
-                document = f"{folder.name}:{read.citations[0].source}"
-                trial = replace(trial, document=document, signals=signals)
-            trials.append(trial)
+    for case in scoring.cases(folder):
+        with _none_passing() as proposals:
+            unread = case.judge(scoring.ask(memory, case))
+        offers = tuple(
+            Offer(one, case.outcome(one.evidence.values, one.evidence.citations))
+            for one in proposals
+        )
+        cited = proposals[0].evidence.citations[0].source if proposals else ""
+        trials.append(Trial(folder.name, f"{folder.name}:{cited}", case, unread, offers))
     return trials
 
 
-def fit(trials: Sequence[Trial]) -> Calibration:
-    names = list(trials[0].signals)
-    values = np.array([[trial.signals[name] for name in names] for trial in trials])
+def fit(examples: Sequence[tuple[Mapping[str, float], bool]]) -> Curve:
+    names = list(examples[0][0])
+    values = np.array([[signals[name] for name in names] for signals, _ in examples])
     spread = np.where(values.std(axis=0) > 0, values.std(axis=0), 1.0)
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)
-    model.fit(values / spread, _are_right(trials))
+    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000)
+    model.fit(values / spread, [is_right for _, is_right in examples])
     weights = dict(zip(names, (model.coef_[0] / spread).round(4).tolist(), strict=True))
-    return Calibration(round(float(model.intercept_[0]), 4), weights, THRESHOLDS)
+    return Curve(round(float(model.intercept_[0]), 4), weights, {})
 
 
-def held_out(trials: Sequence[Trial]) -> list[Trial]:
-    """The trials, each passage answer with the confidence of a fit that left its document out."""
-    read = [trial for trial in trials if trial.signals]
-    scored = [trial for trial in trials if not trial.signals]
-    documents = [trial.document for trial in read]
-    if not read:
-        return scored
-    for kept, left_out in GroupKFold(min(_FOLDS, len(set(documents)))).split(read, None, documents):
-        fitted = fit([read[i] for i in kept])
-        scored += [
-            replace(read[i], confidence=fitted.confidence(read[i].signals)) for i in left_out
-        ]
+def save(kind: str, curve: Curve) -> None:
+    curves = json.loads(_TARGET.read_text(encoding="utf-8")) | {kind: asdict(curve)}
+    _TARGET.write_text(json.dumps(curves, indent=2) + "\n", encoding="utf-8")
+
+
+def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
+    """The trials, each offer with the confidence of a fit that left its group out."""
+    groups, scored = [trial.group for trial in trials], []
+    for kept, left_out in GroupKFold(min(_FOLDS, len(set(groups)))).split(trials, None, groups):
+        curves = {kind: fit(_examples([trials[i] for i in kept], kind)) for kind in kinds}
+        for trial in (trials[i] for i in left_out):
+            offers = tuple(
+                replace(one, confidence=curve.confidence(one.proposal.signals))
+                for one in trial.offers
+                if (curve := curves.get(one.proposal.kind))
+            )
+            scored.append(replace(trial, offers=offers))
     return scored
 
 
-def by_set(trials: Sequence[Trial], threshold: float) -> dict[str, Any]:
+def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) -> dict[str, float]:
+    """Those that answer most and block enough, on short-answer sets and the others alike."""
+    pools = [[t for t in trials if t.case.by_quote == by_quote] for by_quote in (False, True)]
+
+    def merit(least: dict[str, float]) -> tuple[float, float]:
+        cards = [scoring.figures(t.outcome(least) for t in pool) for pool in pools if pool]
+        short = sum(max(blocked - (card["blocked"] or 0), 0) for card in cards)
+        return -short, sum(card["right"] or 0 for card in cards)
+
+    grid = [dict[str, float]()]
+    for kind in kinds:
+        grid = [{**least, kind: step} for least in grid for step in reversed(_STEPS)]
+    return max(grid, key=merit)
+
+
+def by_set(trials: Sequence[Trial], least: Mapping[str, float]) -> dict[str, Any]:
     return {
-        name: scoring.figures(t.outcome_at(threshold) for t in trials if t.set_name == name)
-        for name in sorted({trial.set_name for trial in trials})
+        name: scoring.figures(t.outcome(least) for t in trials if name in (t.set_name, "all"))
+        for name in (*sorted({trial.set_name for trial in trials}), "all")
     }
 
 
 def reliability(trials: Sequence[Trial]) -> list[dict[str, float]]:
     """For each fifth of the confidence scale, what was claimed and how often it was so."""
-    bands: dict[int, list[Trial]] = {}
-    for trial in trials:
-        if trial.signals:
-            bands.setdefault(min(int(trial.confidence * 5), 4), []).append(trial)
+    bands: dict[int, list[Offer]] = {}
+    for offer in (one for trial in trials for one in trial.offers if not one.proposal.veto):
+        bands.setdefault(min(int(offer.confidence * 5), 4), []).append(offer)
     return [
         {
             "answers": len(band),
-            "confidence": round(float(np.mean([trial.confidence for trial in band])), 3),
-            "right": round(float(_are_right(band).mean()), 3),
+            "confidence": round(float(np.mean([one.confidence for one in band])), 3),
+            "right": round(float(np.mean([one.outcome == "right" for one in band])), 3),
         }
         for _, band in sorted(bands.items())
     ]
 
 
-def _are_right(trials: Sequence[Trial]) -> NDArray[np.bool_]:
-    return np.array([trial.outcome == "right" for trial in trials])
+def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, float], bool]]:
+    offers = (one for trial in trials for one in trial.offers if not one.proposal.veto)
+    return [(o.proposal.signals, o.outcome == "right") for o in offers if o.proposal.kind == kind]
+
+
+@contextmanager
+def _none_passing() -> Iterator[list[Proposal]]:
+    """Note the proposals of one question, and let none of them answer."""
+    noted: list[Proposal] = []
+
+    def choose(proposals: Sequence[Proposal], _: str) -> None:
+        noted[:] = proposals
+
+    blank = dict.fromkeys(
+        ("thread", "value", "section"), Curve(0.0, {}, dict.fromkeys(BLOCKED, 1.0))
+    )
+    with patch.multiple(confidence, choose=choose, calibration=lambda: blank):
+        yield noted
 
 
 if __name__ == "__main__":

@@ -76,6 +76,7 @@ class Memory:
 
         for model in (embedder, parser, pointer, ranker, reader):
             model.load()
+        embedder.load_model()
 
     def ingest(
         self, *paths: PathLike, progress: Progress | None = None, restore: bool = False
@@ -89,9 +90,11 @@ class Memory:
 
     def sync(self, *, progress: Progress | None = None) -> IngestReport:
         """Follow the edits, renames, deletions and new files in all that was ingested."""
+        from hillock.operations import note_vectors
         from hillock.operations.ingest.run import Ingest
 
         self._finish_forgetting()
+        note_vectors.fill(self._db)
         return Ingest(self._db, self.settings.extractor, progress, restore=False).sync()
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:

@@ -12,7 +12,7 @@ RANK = 16
 # No gradient need reach the lowest layers, which saves a sixth of each step.
 _UNADAPTED = ("lm_head", *(f"encoder.block.{number}." for number in range(4)))
 # T5's matrices differ tenfold in size, so each adapter learns in proportion to its own.
-_RATE_PER_SPREAD = 8.0
+_RATE_PER_SPREAD = 3.0
 
 
 class _BothWays(torch.autograd.Function):
@@ -48,7 +48,7 @@ def build() -> tuple[Any, Any, list[dict[str, Any]]]:
     model.requires_grad_(False)
     weights, rates = {}, {}
     for name, layer in model.named_modules():
-        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED):
+        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED) and name[-3:] != ".wo":
             weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * 0.02
             weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
             rates[f"{name}.up"] = _RATE_PER_SPREAD * float(layer.weight.std())
@@ -56,7 +56,7 @@ def build() -> tuple[Any, Any, list[dict[str, Any]]]:
         for name, matrix in int8.matrices(model, tokenizer).items():
             model.set_submodule(name, _Frozen(model.get_submodule(name).weight, matrix))
     adapter.attach(model.to(runtime.device()), weights)
-    groups = [{"params": [model.get_parameter(n)], "lr": rates.get(n, 0.5)} for n in weights]
+    groups = [{"params": [model.get_parameter(n)], "lr": rates.get(n, 0.25)} for n in weights]
     return tokenizer, model, groups
 
 

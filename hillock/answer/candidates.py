@@ -17,11 +17,13 @@ from hillock.english import lexicon
 from hillock.english.text import index_terms, stem, words
 from hillock.models import embedder, ranker
 from hillock.results import Citation
-from hillock.store import search, sections, word_index
+from hillock.store import search, sections, sources, word_index
 from hillock.store.sections import Section
+from hillock.vsa import encoder
 from hillock.vsa.indexing import question_signs
+from hillock.vsa.meaning import close_vector
 
-ADMIT = 0.3  # the least total score of the gate at which a text is read
+ADMIT = 0.2  # the least total score of the gate at which a text is read
 
 _POOL = 16  # from each index
 _RANKED = 8
@@ -76,20 +78,27 @@ def title(section: Section) -> str:
 
 
 def weighed(c: Connection, probe: Probe, keys: Iterable[int]) -> list[Found]:
-    return [
-        Found(section, probe.score(title(section) + Layout(section.passages).searchable))
-        for section in sections.load(c, keys)
-    ]
+    found = []
+    for section in sections.load(c, keys):
+        text = title(section) + Layout(section.passages).searchable
+        found.append(Found(section, probe.score(text, _note_vector(c, section, text))))
+    return found
 
 
 def admitted(
-    c: Connection, probe: Probe, source_ids: Collection[int] | None, pool: int = 0
+    c: Connection, probe: Probe, source_ids: Collection[int] | None, pool: int = _POOL
 ) -> list[Found]:
-    """What the indexes propose and the gate admits, the likeliest first. No model runs."""
-    pool = max(pool, _POOL)
-    by_words = word_index.best(c, probe.rarity.counts(spellings(c, probe)), pool, source_ids)
-    by_meaning = search.by_meaning(c, question_signs(probe.text), _POOL, source_ids)
-    found = weighed(c, probe, {**by_words, **dict.fromkeys(by_meaning)})
+    """What the indexes propose and the gate admits, the likeliest first. No reader runs."""
+    tellers = {id_ for id_ in sources.tellers(c) if source_ids is None or id_ in source_ids}
+    by_words = word_index.best(
+        c, probe.rarity.counts(spellings(c, probe)), max(pool, _POOL), source_ids
+    )
+    by_meaning, notes = [], []
+    if source_ids is None or len(source_ids) > len(tellers):
+        by_meaning = search.by_meaning(c, "signs", question_signs(probe.text), _POOL, source_ids)
+    if tellers:
+        notes = search.by_meaning(c, "note", probe.vector.tobytes(), _POOL, tellers)
+    found = weighed(c, probe, dict.fromkeys([*by_words, *by_meaning, *notes]))
     found.sort(key=lambda one: -one.score.total)
     fused: dict[int, float] = defaultdict(float)
     by_gate = [one.section.key for one in found]
@@ -132,3 +141,10 @@ def typos(c: Connection, probe: Probe) -> dict[str, list[str]]:
         word: get_close_matches(stem(word), word_index.starting(c, word[0]), 2, _CLOSE_SPELLING)
         for word in odd[:_MAX_TYPOS]
     }
+
+
+def _note_vector(c: Connection, section: Section, text: str) -> encoder.Vector | None:
+    if not section.is_note:
+        return None
+    stored = search.note_vector(c, section.passages[0].id)
+    return encoder.from_bytes(stored) if stored else close_vector(text)

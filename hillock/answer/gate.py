@@ -19,7 +19,7 @@ from hillock.english import lexicon
 from hillock.english.text import stem, words
 from hillock.store import word_index
 from hillock.vsa import encoder
-from hillock.vsa.meaning import meaning
+from hillock.vsa.meaning import close_vector, meaning
 
 _MAX_WORDS = 200  # of a longer text, the first are enough to tell what it is about
 
@@ -31,7 +31,7 @@ class Score(NamedTuple):
 
     @property
     def total(self) -> float:
-        return (self.letters + self.coverage) / 2 + self.meaning
+        return (self.letters + self.coverage) / 4 + self.meaning
 
 
 class Rarity:
@@ -62,16 +62,27 @@ class Probe:
         self._weights, self._signs = self._encoded(self.stems)
         self._bundle = _unit(self._weights @ self._signs)
 
-    def score(self, text: str) -> Score:
-        stems = content(text)
-        if not (stems and self.stems):
-            return Score(0.0, 0.0, 0.0)
-        weights, signs = self._encoded(stems)
-        nearest = (self._signs @ signs.T).max(axis=1) / encoder.DIMENSIONS
+    @property
+    def vector(self) -> encoder.Vector:
+        """Its meaning, in the form that notes keep theirs."""
+        return close_vector(self.text)
+
+    def score(self, text: str, vector: encoder.Vector | None = None) -> Score:
+        """A note comes with its `vector`. The meaning of other text is taken word by word."""
+        near = (
+            meaning(self.text, text) if vector is None else encoder.similarity(self.vector, vector)
+        )
+        weights, signs = self._encoded(content(text))
+        return Score(float(self._bundle @ _unit(weights @ signs)), near, self._covered(signs))
+
+    def coverage(self, text: str) -> float:
+        """`Score.coverage` alone, which needs no embedding."""
+        return self._covered(encoder.sign_rows([_vector(one) for one in content(text)]))
+
+    def _covered(self, signs: NDArray[np.float32]) -> float:
+        nearest = (self._signs @ signs.T).max(axis=1, initial=0) / encoder.DIMENSIONS
         # Sign vectors of similarity s share sin(s pi / 2) of their n-grams.
-        covered = self._weights @ np.sin(nearest * np.pi / 2) / self._weights.sum()
-        letters = self._bundle @ _unit(weights @ signs)
-        return Score(float(letters), meaning(self.text, text), float(covered))
+        return float(self._weights @ np.sin(nearest * np.pi / 2) / (self._weights.sum() or 1))
 
     def _encoded(self, stems: list[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         weights = np.array([*self.rarity.weights(stems).values()], np.float32)

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 from hillock.answer import candidates
 from hillock.answer.candidates import Found
 from hillock.answer.gate import Probe
+from hillock.answer.layout import Layout
 from hillock.store import sections
 from hillock.store.sections import Section
 
@@ -16,14 +17,14 @@ MAX_NOTES = 7
 _BEST, _FOLLOWED = 3, 2  # notes taken for the question, and those of them whose like is sought
 _BEHIND = 0.5  # a note that scores under this share of the best is about something else
 _AS_GOOD = 0.7  # and from this share up it is on the same matter, so the newest must be read
-_ALIKE = 0.4  # the gate's score between two notes from which they may share a matter
-_POOL = 24
+_ALIKE = 0.4  # a note's scores against another and the question, together, from which it is read
+_COMPARED = 8
 _MAX_SUCCESSORS = 3
 
 
 def notes_on(c: Connection, probe: Probe, source_ids: Collection[int]) -> list[Found]:
     """The notes that the gate admits, the best first, and of equals the newest."""
-    found = candidates.admitted(c, probe, source_ids, _POOL) if source_ids else []
+    found = candidates.admitted(c, probe, source_ids) if source_ids else []
     return sorted(found, key=lambda one: (-round(one.score.total, 2), -age(one.section)))
 
 
@@ -37,6 +38,7 @@ def thread(
     best = [one.section for one in admitted[:_BEST] if one.score.total >= _BEHIND * top]
     newest = max((one.section for one in admitted if one.score.total >= _AS_GOOD * top), key=age)
     keys = [best[0].key, newest.key, *successors(c, best[0]), *(one.key for one in best)]
+    keys += filter(None, [best[0].is_note and sections.neighbour(c, best[0].key, 1)])
     for section in (*best[:_FOLLOWED], newest):
         keys += [*successors(c, section), *_leaning(c, section)]
     for section in best[:_FOLLOWED]:
@@ -89,11 +91,11 @@ def _alike(
     c: Connection, question: Probe, section: Section, source_ids: Collection[int], taken: list[int]
 ) -> list[int]:
     """The later note that is most like this one and the question together."""
-    text = " ".join(passage.text for passage in section.passages)
-    later = [
-        one
-        for one in notes_on(c, Probe(f"{question.text} {text}", question.rarity), source_ids)
-        if one.section.key not in taken and one.score.total >= _ALIKE
-        if age(one.section) > age(section) or not section.is_note
-    ]
-    return [one.section.key for one in later[:1]]
+    probe = Probe(Layout(section.passages).searchable, question.rarity)
+    alike = {one.section.key: one.score.total for one in notes_on(c, probe, source_ids)[:_COMPARED]}
+    scores = {
+        one.section.key: alike[one.section.key] + one.score.total
+        for one in candidates.weighed(c, question, alike.keys() - taken)
+        if age(one.section) > age(section)
+    }
+    return [key for key in sorted(scores, key=scores.__getitem__)[-1:] if scores[key] >= _ALIKE]

@@ -104,7 +104,7 @@ def decide(
     inquiry = Inquiry(matcher, text, words, links, found, now, as_of, source_ids)
 
     exact = bool(found.sure) and witness.is_exact(found.sure, as_of)
-    touched = witness.touched(c, found.sure, inquiry.tellers, lambda: inquiry.notes)
+    touched = witness.touched(c, found.sure, inquiry.tellers, lambda: inquiry.probe)
     if exact and (as_of or not touched):
         return inquiry.from_facts(found.sure)
 

@@ -44,9 +44,7 @@ def _quoted(probe: Probe, found: Found, focus: int | None) -> Citation | None:
     passages = found.section.passages
     if len(found.layout.text) > _SHORT:
         passages = _trimmed(probe, found, focus)
-    if any(
-        p.replaced and probe.score(p.text).coverage >= found.score.coverage / 2 for p in passages
-    ):
+    if any(p.replaced and probe.coverage(p.text) >= found.score.coverage / 2 for p in passages):
         return None  # the very thing that is asked about has changed
     kept = [passage for passage in passages if not passage.replaced]
     return found.section.citation(Layout(kept).text, kept[0]) if kept else None
@@ -55,9 +53,9 @@ def _quoted(probe: Probe, found: Found, focus: int | None) -> Citation | None:
 def _trimmed(probe: Probe, found: Found, focus: int | None) -> tuple[Passage, ...]:
     """Without the paragraphs at either end that add nothing of the question to the heading."""
     heading = title(found.section)
-    given = probe.score(heading).coverage
+    given = probe.coverage(heading)
     runs = _paragraphs(found.section.passages)
-    gains = [probe.score(heading + Layout(run).text).coverage - given for run in runs]
+    gains = [probe.coverage(heading + Layout(run).text) - given for run in runs]
     if given > 0.5 or max(gains) < _ON_TOPIC:
         return found.section.passages
     wanted = [

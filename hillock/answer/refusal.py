@@ -19,7 +19,7 @@ from hillock.results import Candidate, Citation, Reason
 from hillock.store import entities, facts, word_index
 
 _NEARBY = 3
-_CLOSE_RELEVANCE, _CLOSE_NOTE = -4.0, 0.5  # by the ranker, and by the gate
+_CLOSE_RELEVANCE, _CLOSE_NOTE = -4.0, 0.4  # by the ranker, and by the gate
 _NEAR_MISS_CHARS = 240
 _DOUBTS = {
     "hedged": "only reports, plans or supposes it",

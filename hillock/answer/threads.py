@@ -83,7 +83,7 @@ def propose(
         "likelihood": max(pointing.likelihood, _LEAST_LIKELIHOOD),
         "letters": own.score.letters,
         "meaning": max(note.score.meaning for note in cited),
-        "coverage": probe.score(read).coverage,
+        "coverage": probe.coverage(read),
         "behind": nearest.score.total - own.score.total,
         "relevance": ranker.score(probe.text, [read])[0],
         "later": max((note.score.total for note in later), default=0.0),

@@ -12,13 +12,15 @@ from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
 from hillock.answer.gate import Probe, Score
 from hillock.answer.judging import Match
+from hillock.answer.layout import Layout
 from hillock.english.text import terms
 from hillock.evidence import Evidence
-from hillock.store import passages, replacements, sections
+from hillock.store import passages, replacements, sections, word_index
 from hillock.store.facts import Support
 from hillock.store.sections import Passage, Section
 
 _SAME_MATTER = 0.7  # the share of the question from which a later note must be read
+_LATER_NOTES = 4
 _MAX_STATED = 3  # facts whose sentences join a thread
 
 
@@ -39,38 +41,39 @@ def is_profile(matches: Sequence[Match]) -> bool:
 
 
 def touched(
-    c: Connection,
-    matches: Sequence[Match],
-    tellers: Sequence[int],
-    notes: Callable[[], list[Found]],
+    c: Connection, matches: Sequence[Match], tellers: Sequence[int], probe: Callable[[], Probe]
 ) -> list[int]:
     """The keys of the later notes that may bear on some facts, and so must be read."""
     if not matches or not tellers or is_profile(matches) or matches[0].fact.retired_at:
         return []
-    supports = [
-        s for match in matches for step in (*match.earlier, match) for s in step.supports[:1]
-    ]
+    supports = _stating(matches)
     keys = replacements.pending(c, [(s.passage_id, s.start, s.end) for s in supports])
-    newest = max((s.passage_id for s in supports if s.kind == "user"), default=0)
-    if passages.last_of(c, tellers) > newest:
-        own = {s.passage_id for match in matches for s in match.supports}
-        keys += [
-            note.section.key
-            for note in notes()
-            if gathering.age(note.section) > newest and note.score.coverage >= _SAME_MATTER
-            if note.section.source_kind == "user" or not newest
-            if not _is_understood(note.section, own)
-        ]
-    return keys
+    told = [s for s in supports if s.kind == "user"]
+    newest = max(told, key=lambda s: s.passage_id, default=None)
+    if newest:  # only the user's own later words can change what the user said
+        tellers = [newest.source_id]
+    if passages.last_of(c, tellers) == (newest and newest.passage_id):
+        return keys
+    asked, own = probe(), {s.passage_id for match in matches for s in match.supports}
+    after = sections.key(newest.source_id, newest.position) if newest else 0
+    later = word_index.best(c, asked.rarity.counts(asked.stems), _LATER_NOTES, tellers, after)
+    return keys + [
+        note.key
+        for note in sections.load(c, later)
+        if not _is_understood(note, own)
+        if asked.coverage(Layout(note.passages).searchable) >= _SAME_MATTER
+    ]
+
+
+def _stating(matches: Sequence[Match]) -> list[Support]:
+    return [step.supports[0] for match in matches for step in (*match.earlier, match)]
 
 
 def with_sources(
     c: Connection, probe: Probe, matches: Sequence[Match], thread: list[Found], keys: list[int]
 ) -> list[Found]:
     """A thread that also has some later notes, and the sentences that state some facts."""
-    supports = [
-        s for m in matches[:_MAX_STATED] for step in (*m.earlier, m) for s in step.supports[:1]
-    ]
+    supports = _stating(matches[:_MAX_STATED])
     stating = [(support, sections.of_passage(c, support.passage_id)) for support in supports]
     found = [Found(_row(s), Score(1.0, 1.0, 1.0)) for s, key in stating if key is None]
     found += candidates.weighed(c, probe, [*(key for _, key in stating if key), *keys[:2]])

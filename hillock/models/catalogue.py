@@ -59,8 +59,16 @@ def missing() -> list[Model]:
 
 
 def folder(model: Model) -> Path:
-    """Where a model's files are."""
-    found = _find(model)
+    """Where a model's files are. For the embedder, that is its table."""
+    return _needed(model, _find(model))
+
+
+def snapshot(model: Model) -> Path:
+    """Where a model's files are, as they were published."""
+    return _needed(model, _find_snapshot(model))
+
+
+def _needed(model: Model, found: Path | None) -> Path:
     if found is None:
         raise ModelError(f"The model {model.name} is not downloaded. Run `hillock setup`.")
     return found
@@ -79,9 +87,7 @@ def download(model: Model) -> None:
         elif model == EMBEDDER:
             _download_embedder()
         else:
-            snapshot = _download_from_hub(model)
-            _pointer(model).parent.mkdir(parents=True, exist_ok=True)
-            _pointer(model).write_text(str(snapshot), encoding="utf-8")
+            _download_from_hub(model)
             if model.head:  # the first load rounds it, which no question should wait for
                 from hillock.models.runtime import load_transformer
 
@@ -97,11 +103,17 @@ def _find(model: Model) -> Path | None:
     if model == PARSER:
         return _find_parser()
     if model == EMBEDDER:
-        return _own_folder(model) if _own_folder(model).is_dir() else None
+        return _own_folder(model) if _find_snapshot(model) and _own_folder(model).is_dir() else None
+    return _find_snapshot(model)
+
+
+def _find_snapshot(model: Model) -> Path | None:
     if not _pointer(model).is_file():
         return None
-    snapshot = Path(_pointer(model).read_text(encoding="utf-8"))
-    return snapshot if (snapshot / "model.safetensors").is_file() else None
+    found = Path(_pointer(model).read_text(encoding="utf-8"))
+    return (
+        found if found.name == model.revision and (found / "model.safetensors").is_file() else None
+    )
 
 
 def _pointer(model: Model) -> Path:
@@ -151,13 +163,18 @@ def _install(model: Model, finished: Path) -> None:
 def _download_from_hub(model: Model) -> Path:
     from huggingface_hub import snapshot_download
 
-    return Path(snapshot_download(model.name, revision=model.revision, allow_patterns=_HUB_FILES))
+    found = snapshot_download(model.name, revision=model.revision, allow_patterns=_HUB_FILES)
+    _pointer(model).parent.mkdir(parents=True, exist_ok=True)
+    _pointer(model).write_text(found, encoding="utf-8")
+    return Path(found)
 
 
 def _download_embedder() -> None:
     from hillock.models.distil import distil
 
     source = _download_from_hub(EMBEDDER)
+    if _find(EMBEDDER):  # an earlier release made the same table
+        return
     with _scratch(EMBEDDER) as scratch:
         distil(source, Path(scratch) / "table")
         _install(EMBEDDER, Path(scratch) / "table")

@@ -1,4 +1,8 @@
-"""Embed text as the weighted mean of its word pieces' vectors. Nothing here imports torch."""
+"""Embed text, roughly from a table of word pieces or closely with the whole model.
+
+Documents get the table, since the model would more than double the time of an ingest. Notes are
+short and few, and are asked about in other words, so they get the model. Neither imports torch.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,7 @@ from numpy.typing import NDArray
 
 from hillock.errors import ModelError
 from hillock.models import catalogue
+from hillock.models.bert import Bert
 from hillock.models.distil import TABLE, TOKENIZER
 from hillock.models.runtime import once
 
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 DIMENSIONS = 384
+_MAX_TOKENS = 128
 _MAX_CHARS = 2_000  # the mean of more than this says little, and would cost memory
 
 
@@ -47,6 +53,17 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
         table[ids].sum(axis=0, dtype=np.float32, out=vector)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return vectors
+
+
+@once
+def load_model() -> Bert:
+    return Bert(catalogue.snapshot(catalogue.EMBEDDER), _MAX_TOKENS)
+
+
+def embed_closely(text: str) -> NDArray[np.float32]:
+    (states,) = load_model().states([(text,)], first_only=False)
+    mean: NDArray[np.float32] = states.mean(axis=0)
+    return mean
 
 
 def is_word(word: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from hillock.errors import InputError
+from hillock.operations import note_vectors
 from hillock.results import FileReport
 from hillock.store import dump, journal, overview, passages, search
 from hillock.store.database import Database
@@ -53,6 +54,7 @@ def load(db: Database, path: Path) -> FileReport:
             search.add(c, ((text.id, *row) for text, row in zip(texts, rows, strict=True)))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
+    note_vectors.fill(db)
     return FileReport(str(path), "read", "", held.sentences, held.facts)
 
 

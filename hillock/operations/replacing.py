@@ -22,7 +22,7 @@ from hillock.store.replacements import Verdict
 from hillock.store.sections import Passage, Section
 
 _EARLIER = 3  # the notes and sections that a new note is read after
-_RELATED = 0.4  # the gate's score from which one is
+_RELATED = 0.3  # the gate's score from which one is
 _READ_CHARS = 300
 
 
@@ -44,13 +44,15 @@ class Suspect:
 
 def earlier(c: Connection, text: str, sentences: Sequence[Sentence], teller: str) -> list[Found]:
     """What a note may bear on, oldest first. An agent can replace only its own words."""
+    if not sentences:
+        return []
     own = sources.named(c, teller)
     within = None if teller == "user" else [own.id] if own else []
     probe = Probe(text[:_READ_CHARS], Rarity(c))
     found = candidates.admitted(c, probe, within)
     found.sort(key=lambda one: (-round(one.score.total, 2), -gathering.age(one.section)))
     chosen = [one for one in found if one.score.total >= _RELATED and _stands(one.section)]
-    first = sentences[0] if sentences else Sentence("")
+    first = sentences[0]
     if own and (first.glosses or first.revises or not any(c.confidence for c in first.claims)):
         last = sections.neighbour(c, sections.key(own.id + 1, 0) - 1, -1)
         chosen[:0] = candidates.weighed(c, probe, filter(None, [last]))
@@ -79,7 +81,7 @@ def suspects(before: Sequence[Found], text: str) -> Iterator[Suspect]:
 
 
 def record(
-    c: Connection, found: Sequence[Suspect], new_id: int, now: datetime
+    c: Connection, found: Sequence[Suspect], new_id: int | None, now: datetime
 ) -> tuple[list[Replacement], list[int]]:
     """Store the verdicts, once the note's own facts are learned. Also returns the facts retired."""
     curve, told, retired = calibration()["replacement"], [], []

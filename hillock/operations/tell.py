@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+from itertools import groupby
+from sqlite3 import Connection
 from textwrap import shorten
 
 from hillock.conversation import Conversation
-from hillock.extract.claims import Mention
+from hillock.extract.claims import Mention, Sentence
 from hillock.learn.learner import Learner
 from hillock.operations import replacing, salience
 from hillock.operations.extractors import read_statement
@@ -15,6 +18,7 @@ from hillock.settings import ExtractorName
 from hillock.store import associations, facts, journal, passages, search, sources
 from hillock.store.database import Database
 from hillock.vsa.indexing import prepare
+from hillock.vsa.meaning import close_vector
 
 _SUMMARY_CHARS = 80
 _SECTION_CHARS = 900  # a longer statement is found and read in parts
@@ -31,7 +35,7 @@ def tell(
         return Mention(entity.name, entity.kind, bool(entity.proper), role=entity.role)
 
     sentences = read_statement(extractor, text, db.now().date(), recent, agent is None)
-    rows = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
+    parts = [_Part(run) for run in _runs(sentences)]
     summary = f'the statement "{shorten(text, _SUMMARY_CHARS, placeholder=" …").rstrip(".")}"'
     kind, name = ("user", "user") if agent is None else ("agent", sources.agent_name(agent))
     with db.read() as c:
@@ -45,28 +49,8 @@ def tell(
                 Guard(c).lift(sentences)
             learner = Learner(c, source_id, now)
             first = passages.next_position(c, source_id)
-            section, chars, passage_ids = first, 0, []
-            for position, (sentence, row) in enumerate(zip(sentences, rows, strict=True), first):
-                if chars and chars + len(sentence.text) > _SECTION_CHARS:
-                    section, chars = position, 0
-                chars += len(sentence.text)
-                passage_id = passages.add(
-                    c,
-                    source_id,
-                    passages.Place(position, first, sentence.offset, section=section),
-                    now,
-                    text=sentence.text,
-                    glosses=sentence.glosses,
-                    doubts=sentence.doubts,
-                )
-                search.add(c, [(passage_id, *row)])
-                learner.learn(passage_id, sentence)
-                passage_ids.append(passage_id)
-            changes, ended = (
-                replacing.record(c, suspects, passage_ids[0], now)
-                if suspects and passage_ids
-                else ([], [])
-            )
+            stored = [part.store(c, source_id, first, learner, now) for part in parts]
+            changes, ended = replacing.record(c, suspects, stored[0] if stored else None, now)
             kept_ids = [id_ for id_ in learner.kept if id_ not in ended]
             associations.reinforce(c, learner.active)
         added, confirmed, replaced, kept = (
@@ -75,3 +59,39 @@ def tell(
         )
         salience.note(c, conversation, learner.active, salience.coordinated(added + confirmed))
     return Learned(added, confirmed, replaced, kept, tuple(learner.notes), tuple(changes))
+
+
+class _Part:
+    """A note, or one section of a long one, with its vectors. They are made before the write."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self._sentences = sentences
+        self._rows = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
+        self._vector = close_vector(" ".join(text for text, _, _ in self._rows))
+
+    def store(
+        self, c: Connection, source_id: int, block: int, learner: Learner, now: datetime
+    ) -> int:
+        """Returns the id of its first passage."""
+        section, ids = passages.next_position(c, source_id), []
+        for position, sentence in enumerate(self._sentences, section):
+            place = passages.Place(position, block, sentence.offset, section=section)
+            ids.append(
+                passages.add(
+                    c,
+                    source_id,
+                    place,
+                    now,
+                    text=sentence.text,
+                    glosses=sentence.glosses,
+                    doubts=sentence.doubts,
+                )
+            )
+            learner.learn(ids[-1], sentence)
+        search.add(c, ((id_, *row) for id_, row in zip(ids, self._rows, strict=True)))
+        search.set_note(c, ids[0], self._vector.tobytes())
+        return ids[0]
+
+
+def _runs(sentences: list[Sentence]) -> list[list[Sentence]]:
+    return [list(run) for _, run in groupby(sentences, lambda one: one.offset // _SECTION_CHARS)]

@@ -38,6 +38,9 @@ DROP TABLE search_text;
 ALTER TABLE search_state RENAME COLUMN passages TO sections;
 UPDATE search_state SET sections = 0;
 
+-- For a note's first passage, the SimHash of the whole note. `sync` fills in any that is missing.
+ALTER TABLE search_vector ADD COLUMN note BLOB;
+
 -- The sections that a write has changed. They are indexed again before it commits.
 CREATE TABLE section_changed (key INTEGER PRIMARY KEY);
 CREATE TRIGGER section_loses AFTER DELETE ON passage WHEN old.section IS NOT NULL BEGIN

@@ -74,11 +74,16 @@ def starting(c: Connection, letter: str) -> list[str]:
 
 
 def best(
-    c: Connection, counts: Mapping[str, int], limit: int, source_ids: Iterable[int] | None = None
+    c: Connection,
+    counts: Mapping[str, int],
+    limit: int,
+    source_ids: Iterable[int] | None = None,
+    after: int = 0,
 ) -> dict[int, float]:
     """The keys that BM25 scores highest, given the `frequencies` of a question's stems.
 
-    Of equal sections, and of more than can be scored, the newest are taken.
+    Of equal sections, and of more than can be scored, the newest are taken. Only keys
+    above `after` count.
     """
     stems = sorted((stem for stem in counts if counts[stem]), key=counts.__getitem__)
     rare, scored = [], 0
@@ -93,9 +98,9 @@ def best(
     for match in filter(None, (" OR ".join(map(_quoted, rare)), common)):
         rows = c.execute(
             f"SELECT rowid, -bm25(section_text, 1.0, {_HEADING_WEIGHT}) {_MATCH}"
-            " AND (?2 IS NULL OR rowid >> 32 IN (SELECT value FROM json_each(?2)))"
+            " AND rowid > ?3 AND (?2 IS NULL OR rowid >> 32 IN (SELECT value FROM json_each(?2)))"
             f" ORDER BY rowid DESC LIMIT {_MAX_SCORED}",
-            (match, within),
+            (match, within, after),
         )
         for key, score in rows:
             found[key] = found.get(key, 0.0) + score

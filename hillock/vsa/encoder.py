@@ -1,7 +1,7 @@
 """Turn strings and embeddings into vectors of 10,000 signs, and combine them.
 
-A vector is a pure function of its input: the same in every process and on every machine, so none
-is ever stored. Signs are packed 64 to a word (a set bit is -1), and the spare bits stay zero.
+A vector is a pure function of its input: the same in every process and on every machine.
+Signs are packed 64 to a word (a set bit is -1), and the spare bits stay zero.
 """
 
 from __future__ import annotations
@@ -83,6 +83,10 @@ def bundle(vectors: Iterable[Vector]) -> Vector:
 def similarity(a: Vector, b: Vector) -> float:
     """The cosine: 1 for equal vectors, and within a few times NOISE of 0 for unrelated ones."""
     return 1 - 2 * int(np.bitwise_count(a ^ b).sum()) / DIMENSIONS
+
+
+def from_bytes(stored: bytes) -> Vector:
+    return np.frombuffer(stored, np.uint64)
 
 
 def signs(vector: Vector) -> NDArray[np.float32]:

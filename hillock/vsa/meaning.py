@@ -16,5 +16,11 @@ def vector(phrase: str) -> Vector:
     return simhash(embedder.embed([phrase])[0])
 
 
+@lru_cache(maxsize=256)
+def close_vector(text: str) -> Vector:
+    """Like `vector`, but by the whole model, so comparable only with others of its kind."""
+    return simhash(embedder.embed_closely(text))
+
+
 def meaning(a: str, b: str) -> float:
     return similarity(vector(a), vector(b))

@@ -29,7 +29,7 @@ def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict
         "relevance": found.relevance,
         "meaning": found.score.meaning,
         "coverage": found.score.coverage,
-        "heading": probe.score(title(found.section)).coverage,
+        "heading": probe.coverage(title(found.section)),
         "lacking": sum(lacking.values()) / (sum(weights.values()) or 1.0),
         "most_lacking": max(lacking.values(), default=0.0),
         "unstored": max((lack for w, lack in lacking.items() if not counts[stem(w)]), default=0.0),

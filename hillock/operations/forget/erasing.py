@@ -39,6 +39,7 @@ def erase(c: Connection, plan: Plan, now: datetime) -> None:
     search.remove(c, plan.unindexed)
     for _, after in plan.rewritten.values():
         _rewrite(c, after)
+    search.drop_changed_notes(c)
     for source_id, title in plan.titles.items():
         sources.retitle(c, source_id, title)
     for source_id in plan.source_ids:
