@@ -35,6 +35,17 @@ class Placed(NamedTuple):
     place: Place
 
 
+class Stake(NamedTuple):
+    """A stretch of a passage that a fact rests on, or that a later note bears on."""
+
+    passage_id: int
+    fact_id: int | None
+    replacement_id: int | None
+    holds: bool  # it is a fact, and a current one
+    clause: tuple[int, int]
+    value: tuple[int, int]
+
+
 @dataclass(frozen=True, slots=True)
 class Text:
     """All that can be read in a passage."""
@@ -120,10 +131,39 @@ def is_searchable(c: Connection, passage_id: int) -> bool:
     return c.execute(query, (passage_id,)).fetchone() is not None
 
 
-def rewrite(c: Connection, passage: Text) -> None:
+def rewrite(c: Connection, passage: Text, reading: str | None = None) -> None:
     c.execute(
-        "UPDATE passage SET text = ?, glosses = ?, heading = ?, reading = NULL WHERE id = ?",
-        (passage.text, _json(passage.glosses), passage.heading, passage.id),
+        "UPDATE passage SET text = ?, glosses = ?, heading = ?, reading = ? WHERE id = ?",
+        (passage.text, _json(passage.glosses), passage.heading, reading, passage.id),
+    )
+
+
+def doubts(c: Connection, passage_id: int) -> Stretches:
+    (stored,) = c.execute("SELECT doubts FROM passage WHERE id = ?", (passage_id,)).fetchone()
+    return tuple(map(tuple, json.loads(stored or "[]")))
+
+
+def stakes(c: Connection, passage_id: int) -> list[Stake]:
+    rows = c.execute(
+        "SELECT id, NULL, retired_at IS NULL, start, end, value_start, value_end"
+        " FROM support JOIN fact ON id = fact_id WHERE passage_id = ?1"
+        " UNION ALL SELECT NULL, id, 0, start, end, start, end FROM replacement WHERE old_id = ?1",
+        (passage_id,),
+    )
+    return [Stake(passage_id, row[0], row[1], bool(row[2]), row[3:5], row[5:]) for row in rows]
+
+
+def copy_stake(c: Connection, stake: Stake, heir_id: int) -> None:
+    """Give another passage the same stake, at the offsets that `stake` now holds."""
+    c.execute(
+        "INSERT OR IGNORE INTO support SELECT fact_id, ?, ?, ?, ?, ?, cue, extractor, confidence"
+        " FROM support WHERE fact_id = ? AND passage_id = ?",
+        (heir_id, *stake.clause, *stake.value, stake.fact_id, stake.passage_id),
+    )
+    c.execute(
+        "INSERT INTO replacement (old_id, start, end, new_id, verdict, confidence, at)"
+        " SELECT ?, ?, ?, new_id, verdict, confidence, at FROM replacement WHERE id = ?",
+        (heir_id, *stake.value, stake.replacement_id),
     )
 
 

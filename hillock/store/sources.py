@@ -9,7 +9,9 @@ from sqlite3 import Connection
 from hillock.results import Source
 from hillock.store.database import stamp
 
-_SELECT = "SELECT id, kind, name, digest, signature, dated FROM source"
+_SELECT = "SELECT id, kind, name, digest, signature, dated, format FROM source"
+
+READ_AS = 2  # the latest format that changed how a file is read
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,12 @@ class Stored:
     digest: str | None
     signature: str | None
     dated: str | None
+    format: int | None
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it is a file that was read for an older format, and so needs reading again."""
+        return self.kind == "file" and (self.format or 1) < READ_AS
 
 
 def agent_name(agent: str) -> str:
@@ -67,7 +75,11 @@ def ensure(c: Connection, kind: str, name: str, now: datetime) -> int:
 
 
 def describe(c: Connection, source_id: int, title: str, dated: str | None) -> None:
-    c.execute("UPDATE source SET title = ?, dated = ? WHERE id = ?", (title, dated, source_id))
+    """Record what a file, just read, says of itself."""
+    c.execute(
+        "UPDATE source SET title = ?, dated = ?, format = ? WHERE id = ?",
+        (title, dated, READ_AS, source_id),
+    )
 
 
 def locate(c: Connection, source_id: int, name: str, digest: str, signature: str | None) -> None:
@@ -76,6 +88,10 @@ def locate(c: Connection, source_id: int, name: str, digest: str, signature: str
         "UPDATE source SET name = ?, digest = ?, signature = ? WHERE id = ?",
         (name, digest, signature, source_id),
     )
+
+
+def title(c: Connection, source_id: int) -> str:
+    return str(c.execute("SELECT title FROM source WHERE id = ?", (source_id,)).fetchone()[0])
 
 
 def titles(c: Connection) -> list[tuple[int, str]]:

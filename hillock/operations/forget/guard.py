@@ -34,6 +34,10 @@ class Guard:
         self._joined: dict[tuple[str, str], tuple[str, bool]] = {}
         self.is_needed = bool(self._erased)  # False in a memory that has forgotten nothing
 
+    @property
+    def restores(self) -> bool:
+        return self._restore
+
     def notice(self) -> str:
         """What was held back, for the file's report."""
         if not self._held:

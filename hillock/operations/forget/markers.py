@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -10,6 +11,8 @@ from hillock.english.text import name_key
 from hillock.operations.forget.redaction import glossed
 from hillock.store.erased import Key
 from hillock.store.sections import Stretches
+
+_ITEM_NUMBER = re.compile(r"^\d{1,4}\. ", re.MULTILINE)  # it changes as steps come and go
 
 
 def of_path(name: str) -> Key:
@@ -22,7 +25,7 @@ def of_content(digest: str) -> Key:
 
 def of_sentence(text: str, glosses: Stretches = ()) -> Key:
     """With its pronouns resolved: "She left" about someone else is another sentence."""
-    return ("sentence", name_key(glossed(text, glosses)))
+    return ("sentence", name_key(_ITEM_NUMBER.sub("", glossed(text, glosses))))
 
 
 def of_relation(relation: str) -> Key:

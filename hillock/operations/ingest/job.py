@@ -90,7 +90,8 @@ def _keyed(document: Document) -> dict[str, Unit]:
     seen: Counter[str] = Counter()
     keyed = {}
     for unit in units(document.blocks):
-        content = [(block.text, block.kind, block.headings, block.columns) for block in unit]
+        # An item is parsed as prose is, and was keyed as prose before it had a kind of its own.
+        content = [(b.text, b.kind.replace("item", "prose"), b.headings, b.columns) for b in unit]
         digest = fingerprints.of_values(document.title, document.dated, content)
         keyed[f"{digest}.{seen[digest]}"] = unit
         seen[digest] += 1

@@ -117,7 +117,7 @@ class Ingest:
             source = sources.named(c, str(path))
         if source and source.kind == "import":
             return _report(path, "skipped", "it is an imported table; `hillock import` updates it")
-        known = None if self._restore else source
+        known = None if self._restore or (source and source.is_outdated) else source
         if known and fingerprints.proves_unchanged(signature, known.signature):
             return _report(path, "unchanged")
         digest = fingerprints.of_file(path)
@@ -129,9 +129,12 @@ class Ingest:
                         sources.locate(c, known.id, known.name, digest, signature)
             return _report(path, "unchanged")
         if source is None and (report := self._recognise(path, digest, signature)):
-            return report
+            with self._db.read() as c:
+                source = sources.named(c, str(path))
+            if not (source and source.is_outdated):  # a renamed file may still need reading
+                return report
         with self._db.read() as c:
-            stored_units = passages.units(c, known.id) if known else set()
+            stored_units = passages.units(c, source.id) if source and not self._restore else set()
         return Job(
             path,
             digest,
@@ -171,8 +174,8 @@ class Ingest:
             return _report(job.path, "failed", f"it cannot be stored ({error!r:.200})")
 
     def _write(self, c: sqlite3.Connection, job: Job) -> FileReport | None:
-        before, planned = sources.named(c, str(job.path)), job.source
-        if (before and (before.id, before.digest)) != (planned and (planned.id, planned.digest)):
+        before = sources.named(c, str(job.path))
+        if _state(before) != _state(job.source):
             return None
         now, guard = self._db.now(), Guard(c, restore=self._restore)
         if self._restore:
@@ -212,6 +215,10 @@ class Ingest:
         self._done = max(self._done, len(self._reports) + share)
         if self._progress:
             self._progress(self._done, self._total, _shown(path))
+
+
+def _state(source: sources.Stored | None) -> tuple[int, str | None, int | None] | None:
+    return (source.id, source.digest, source.format) if source else None
 
 
 def _report(path: Path, status: FileStatus, detail: str = "") -> FileReport:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from sqlite3 import Connection
+from typing import NamedTuple
 
+from hillock.documents.document import ITEM_NUMBER
+from hillock.extract.claims import Sentence
 from hillock.learn.learner import Learner
 from hillock.operations.forget.guard import Guard
 from hillock.operations.ingest import fingerprints
 from hillock.operations.ingest.job import Job
 from hillock.operations.ingest.parsing import Read
+from hillock.operations.ingest.upgrading import Upgrade
 from hillock.operations.withdrawal import withdrawing
 from hillock.store import passages, search, sources
 from hillock.store.passages import Place, Placed
@@ -21,93 +27,163 @@ from hillock.vsa.indexing import prepare
 _INDEXED_AT_ONCE = 1_000
 
 
+class _Slot(NamedTuple):
+    """A sentence of the document: as it is stored, as it was just parsed, or both."""
+
+    place: Place
+    old: Placed | None
+    read: Read | None
+
+
 def store(c: Connection, job: Job, guard: Guard, now: datetime) -> tuple[int, bool]:
-    """Returns the source's id, and whether any sentence came or went."""
-    document = job.document
+    """Returns the source's id, and whether undo can no longer reach past this."""
     source_id = sources.ensure(c, "file", str(job.path), now)
-    sources.locate(c, source_id, str(job.path), job.digest, job.signature)
-    dated = document.dated.isoformat() if document.dated else None
-    sources.describe(c, source_id, guard.without_names(document.title), dated)
     stored = passages.placed(c, source_id)
+    upgrade = Upgrade(c, job, guard, stored) if job.source and job.source.is_outdated else None
+    writer = _Writer(c, source_id, job, guard, upgrade, now)
+    writer.describe()
+
+    def layout() -> Iterator[_Slot]:
+        if upgrade:
+            return _layout(job, stored, upgrade.key_of_old, upgrade.key_of_new)
+        return _layout(job, stored, lambda old: old.reading, lambda read: _reading(job, read))
+
     # What stays is put in its new place first, so that a new sentence is learned among them.
-    layout = _layout(job, stored) if stored else ()
-    staying = {item.id: place for place, item in layout if isinstance(item, Placed)}
-    moved = (old.id for old in stored if staying.get(old.id, old.place) != old.place)
-    passages.move(c, [(id_, staying[id_]) for id_ in moved])
+    staying = writer.keep(layout()) if stored else {}
     leaving = [old.id for old in stored if old.id not in staying]
+    new = ((place, read) for place, old, read in layout() if read and not old)
+    if upgrade:
+        upgrade.mark_forgotten_lists((place, read) for place, _, read in layout())
+        upgrade.find_heirs(staying, reworded := list(new))
+        # Facts pass from the old wording to the new, so here the old is the last to go.
+        writer.learn(reworded)
+        with withdrawing(c, leaving, now):
+            return source_id, bool(writer.claims or leaving)
     with withdrawing(c, leaving, now):
-        new = ((place, item) for place, item in _layout(job, stored) if isinstance(item, Read))
-        added = _learn(c, source_id, job, new, guard, now)
-    return source_id, bool(added or leaving)
+        writer.learn(new)
+    return source_id, bool(writer.added or leaving)
 
 
-def _layout(job: Job, stored: Sequence[Placed]) -> Iterator[tuple[Place, Placed | Read]]:
+def _layout(
+    job: Job,
+    stored: Sequence[Placed],
+    key_of_old: Callable[[Placed], Hashable],
+    key_of_new: Callable[[Read], Hashable],
+) -> Iterator[_Slot]:
     """Each sentence's place in the document, with the stored passage that can stand for it."""
     whole: dict[str | None, list[Placed]] = defaultdict(list)
-    loose: dict[str | None, deque[Placed]] = defaultdict(deque)
+    loose: dict[Hashable, deque[Placed]] = defaultdict(deque)
     for old in stored:
         if old.place.unit in job.units and old.place.unit not in job.unparsed:
             whole[old.place.unit].append(old)
         else:
-            loose[old.reading].append(old)
+            loose[key_of_old(old)].append(old)
     parsed, positions, first_block = job.parsed(), count(), 0
     for key, unit in job.units.items():
-        items: list[tuple[int, int, Placed | Read]] = [
-            (old.place.unit_block or 0, old.place.start or 0, old) for old in whole.get(key, ())
+        items: list[tuple[int, int, Placed | None, Read | None]] = [
+            (old.place.unit_block or 0, old.place.start or 0, old, None)
+            for old in whole.get(key, ())
         ]
         for read in next(parsed) if key in job.unparsed else ():
-            same = loose.get(_reading(job, read)) if loose else None
-            items.append(
-                (read.sentence.block, read.sentence.offset, same.popleft() if same else read)
-            )
-        for block, start, item in items:
+            same = loose.get(key_of_new(read)) if loose else None
+            match = same.popleft() if same else None
+            items.append((read.sentence.block, read.sentence.offset, match, read))
+        for block, start, kept, fresh in items:
             held, at = unit[block], first_block + block
             where = held.section_at(start), held.line_at(start), held.kind
-            yield Place(next(positions), at, start, held.page_at(start), key, block, *where), item
+            place = Place(next(positions), at, start, held.page_at(start), key, block, *where)
+            yield _Slot(place, kept, fresh)
         first_block += len(unit)
 
 
-def _learn(
-    c: Connection,
-    source_id: int,
-    job: Job,
-    new: Iterator[tuple[Place, Read]],
-    guard: Guard,
-    now: datetime,
-) -> int:
-    learner = Learner(c, source_id, now)
-    rows: list[tuple[int, str, str, bytes]] = []
-    added = 0
-    for place, read in new:
-        if (sentence := guard.admit(read.sentence)) is None:
-            continue
-        heading = guard.without_names(read.index_row[1])
-        intact = sentence is read.sentence and heading == read.index_row[1]
-        passage_id = passages.add(
-            c,
-            source_id,
+class _Writer:
+    def __init__(
+        self,
+        c: Connection,
+        source_id: int,
+        job: Job,
+        guard: Guard,
+        upgrade: Upgrade | None,
+        now: datetime,
+    ) -> None:
+        self._c, self._source_id, self._job, self._now = c, source_id, job, now
+        self._guard, self._upgrade = guard, upgrade
+        self.added = self.claims = 0
+
+    def describe(self) -> None:
+        job, document = self._job, self._job.document
+        sources.locate(self._c, self._source_id, str(job.path), job.digest, job.signature)
+        dated = document.dated.isoformat() if document.dated else None
+        sources.describe(self._c, self._source_id, self._shown(document.title), dated)
+
+    def keep(self, slots: Iterable[_Slot]) -> dict[int, Place]:
+        """Move the passages that stay. Returns the place of each."""
+        staying, moves, reread = {}, [], {}
+        for place, old, read in slots:
+            if old:
+                staying[old.id] = place
+                moves += [(old.id, place)] * (place != old.place)
+                if read and (self._upgrade or ITEM_NUMBER.search(read.sentence.text)):
+                    reread[old.id] = read
+        passages.move(self._c, moves)
+        # An item's number may have changed, or the way that its heading is written.
+        for before in list(passages.texts(self._c, reread)):
+            read = reread[before.id]
+            after = replace(before, text=read.sentence.text, heading=self._shown(read.index_row[1]))
+            searchable = passages.is_searchable(self._c, before.id)
+            intact = searchable and after.heading == read.index_row[1]
+            passages.rewrite(self._c, after, _reading(self._job, read) if intact else None)
+            if searchable and after != before:
+                (row,) = prepare([(after.text, after.glosses, after.heading)])
+                search.remove(self._c, [after.id])
+                search.add(self._c, [(after.id, *row)])
+        return staying
+
+    def learn(self, new: Iterable[tuple[Place, Read]]) -> None:
+        learner = Learner(self._c, self._source_id, self._now)
+        rows: list[tuple[int, str, str, bytes]] = []
+        for place, read in new:
+            heir = self._upgrade and self._upgrade.heirs.get(place.position)
+            admitted = heir.admit(read.sentence) if heir else self._guard.admit(read.sentence)
+            if admitted is None:
+                continue
+            heading = self._shown(read.index_row[1])
+            intact = admitted is read.sentence and heading == read.index_row[1]
+            passage_id = self._add(place, admitted, heading, read if intact else None)
+            if intact:
+                rows.append((passage_id, *read.index_row))
+            elif admitted is read.sentence:  # only its heading was redacted
+                rows.append((passage_id, *prepare([(admitted.text, admitted.glosses, heading)])[0]))
+            sentence = heir.inherit(passage_id, admitted) if heir else admitted
+            learner.learn(passage_id, sentence)
+            self.added += 1
+            self.claims += len(sentence.claims)
+            if len(rows) >= _INDEXED_AT_ONCE:
+                search.add(self._c, rows)
+                rows = []
+        search.add(self._c, rows)
+
+    def _add(self, place: Place, sentence: Sentence, heading: str, intact: Read | None) -> int:
+        return passages.add(
+            self._c,
+            self._source_id,
             place,
-            now,
+            self._now,
             text=sentence.text,
             glosses=sentence.glosses,
             doubts=sentence.doubts,
             heading=heading,
-            reading=_reading(job, read) if intact else None,
+            reading=_reading(self._job, intact) if intact else None,
         )
-        if intact:
-            rows.append((passage_id, *read.index_row))
-        elif sentence is read.sentence:  # only its heading was redacted
-            rows.append((passage_id, *prepare([(sentence.text, sentence.glosses, heading)])[0]))
-        learner.learn(passage_id, sentence)
-        added += 1
-        if len(rows) >= _INDEXED_AT_ONCE:
-            search.add(c, rows)
-            rows = []
-    search.add(c, rows)
-    return added
+
+    def _shown(self, heading: str) -> str:
+        heading = self._upgrade.as_redacted(heading) if self._upgrade else heading
+        return self._guard.without_names(heading)
 
 
 def _reading(job: Job, read: Read) -> str:
+    """Blind to the digits of an item's number, so that a step put in above leaves it in place."""
     sentence, (_, heading, _) = read
-    understood = (sentence.text, sentence.claims, sentence.glosses, sentence.doubts)
+    text = ITEM_NUMBER.sub(lambda number: re.sub(r"\d", "0", number[0]), sentence.text)
+    understood = (text, sentence.claims, sentence.glosses, sentence.doubts)
     return fingerprints.of_values(job.document.dated, heading, *understood)
