@@ -110,7 +110,7 @@ def _blocks(parts: Sequence[Part], headings: Headings) -> Iterator[Held]:
 
 def _alone(part: Part, held: float, headings: Headings) -> Iterator[Held]:
     """A part as one block, or as several where it is too long for one."""
-    kind: Kind = "prose" if part.kind in ("heading", "text") else part.kind  # type: ignore[assignment]
+    kind: Kind = "prose" if part.kind in ("heading", "text") else part.kind
     if kind in ("prose", "item") and shapes.field(part.text):
         kind = "field"
     part = _numbered(part)

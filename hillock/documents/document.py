@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
 from hillock.documents import marks
 from hillock.documents.marks import Marks
+from hillock.english.text import ITEM_NUMBER
 
 Kind = Literal["prose", "item", "list", "row", "field", "code"]
-
-ITEM_NUMBER = re.compile(r"^\d{1,4}\. (?=\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
+from docutils.parsers.rst import directives as registry
 from docutils.parsers.rst import roles, states
 
 from hillock.documents import directives, web
@@ -79,13 +80,13 @@ def _inliner() -> Any:
 @contextmanager
 def _own_directives() -> Iterator[None]:
     """docutils has no hook for names that it does not know, so this does as Sphinx does."""
-    lookup: Any = rst.directives
+    lookup: Any = registry
     with _DISPATCHING:
         directive, role = lookup.directive, roles.role
         lookup.directive = lambda name, *rest: (
             directive(name, *rest) if name.lower() in _LEFT_TO_DOCUTILS else (_AnyDirective, [])
         )
-        roles.role = lambda *_: (_any_role, [])  # type: ignore[assignment]
+        roles.role = lambda *_: (_any_role, [])
         try:
             yield
         finally:

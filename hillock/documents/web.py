@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 from pathlib import Path
+from typing import cast
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -143,7 +144,7 @@ class _Reader:
         if self._rendered:
             stated = element.get(LINE, "")
             self._line = int(stated) if stated.isdecimal() and len(stated) < 12 else self._line
-        elif (line := element.sourceline or 0) < _LAST_KNOWN_LINE:
+        elif (line := cast("int | None", element.sourceline) or 0) < _LAST_KNOWN_LINE:
             self._line = line or self._line
 
     def _pass(self, element: Element) -> dict[Element, int]:

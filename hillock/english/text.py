@@ -19,6 +19,7 @@ WORD = re.compile(
     rf"\d+(?:[.,:]\d+)+[^\W\d_]*|[{_UNSPACED}]|{_LETTER}+(?:\+\+|#(?!\w))?|(?<=[\w.])['’]s\b"
 )
 IDENTIFIER = re.compile(r"(?<![^\W_])[^\W\d_][^\W_]*+(?:[-_.][^\W_]++)+")
+ITEM_NUMBER = re.compile(r"^\d{1,4}\. ", re.MULTILINE)  # as a numbered list's items are stored
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})

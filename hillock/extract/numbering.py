@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import tee
 
-from hillock.documents.document import ITEM_NUMBER, Block
+from hillock.documents.document import Block
+from hillock.english.text import ITEM_NUMBER
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.extract.units import Unit
 

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
 from sqlite3 import Connection
+from typing import Any
 
 from hillock.english.standalone import Cut, field_stands_alone, needs_no_document, stands_alone
-from hillock.english.text import stem, words
+from hillock.english.text import ITEM_NUMBER, stem, words
 from hillock.store import facts
 from hillock.store.facts import Row, Support
 
@@ -26,8 +27,9 @@ _LABEL_FACTS = 100  # of one label, read to see whether it is
 _PLAIN_SHARE = 1 / 3
 _SAMPLED = 30  # of a document's first facts
 
-# A cell of a row and a "Label: value" line share an extractor, but only the line starts at 0.
-_CELL = "(extractor = 'table' AND u.start > 0)"
+# A cell of a row and a "Label: value" line share an extractor, but only the line starts at 0
+# or, when it is numbered, has a kind that says so.
+_CELL = "(extractor = 'table' AND u.start > 0 AND p.kind IS NOT 'field')"
 _GIVEN, _TO_JUDGE = 2, 1
 _SORTED = f"""
 SELECT value, CASE WHEN EXISTS (
@@ -54,7 +56,7 @@ def shown(c: Connection, fact_ids: Iterable[int]) -> Iterator[int]:
 
 def _stands(c: Connection, fact: Row, is_plain: Callable[[int], bool]) -> bool:
     """ "The lease" is enough in someone's plain notes. In a manual it could be any of many."""
-    for support in facts.supports(c, fact.id):
+    for support in _supports(c, fact):
         if _is_whole(c, fact, support):
             alone = support.extractor != "table" and needs_no_document(_cut(c, fact, support))
             if alone or is_plain(support.source_id):
@@ -70,8 +72,19 @@ def _is_plain(c: Connection, source_id: int) -> bool:
         (source_id, _SAMPLED),
     )
     sample = facts.rows(c, (id_ for (id_,) in first))
-    whole = sum(_is_whole(c, fact, facts.supports(c, fact.id)[0]) for fact in sample)
+    whole = sum(_is_whole(c, fact, _supports(c, fact)[0]) for fact in sample)
     return whole >= _PLAIN_SHARE * len(sample)
+
+
+def _supports(c: Connection, fact: Row) -> list[Support]:
+    """A fact's supports, each as it would be without an item's number in front."""
+    found = []
+    for support in facts.supports(c, fact.id):
+        by = number.end() if (number := ITEM_NUMBER.match(support.text)) else 0
+        ends = ("start", "end", "value_start", "value_end")
+        moved: dict[str, Any] = {end: max(getattr(support, end) - by, 0) for end in ends}
+        found.append(support._replace(text=support.text[by:], **moved))
+    return found
 
 
 def _is_whole(c: Connection, fact: Row, support: Support) -> bool:

@@ -34,8 +34,8 @@ def standing(memory):
             memory.path,
             "SELECT f.id, subject_id, retired_by, retired_at, strength,"
             " substr(text, value_start + 1, value_end - value_start) FROM fact f JOIN support ON"
-            " fact_id = f.id JOIN passage p ON p.id = passage_id WHERE coalesce(object_id, 0) NOT IN"
-            " (SELECT id FROM entity WHERE name LIKE '%<%')",  # markup taken for words
+            " fact_id = f.id JOIN passage p ON p.id = passage_id WHERE coalesce(object_id, 0)"
+            " NOT IN (SELECT id FROM entity WHERE name LIKE '%<%')",  # markup taken for words
         )
     )
 

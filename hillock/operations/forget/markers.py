@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from hillock.english.text import name_key
+from hillock.english.text import ITEM_NUMBER, name_key
 from hillock.operations.forget.redaction import glossed
 from hillock.store.erased import Key
 from hillock.store.sections import Stretches
-
-_ITEM_NUMBER = re.compile(r"^\d{1,4}\. ", re.MULTILINE)  # it changes as steps come and go
 
 
 def of_path(name: str) -> Key:
@@ -24,8 +21,11 @@ def of_content(digest: str) -> Key:
 
 
 def of_sentence(text: str, glosses: Stretches = ()) -> Key:
-    """With its pronouns resolved: "She left" about someone else is another sentence."""
-    return ("sentence", name_key(_ITEM_NUMBER.sub("", glossed(text, glosses))))
+    """With its pronouns resolved: "She left" about someone else is another sentence.
+
+    An item's number is left out, since it changes as steps come and go.
+    """
+    return ("sentence", name_key(ITEM_NUMBER.sub("", glossed(text, glosses))))
 
 
 def of_relation(relation: str) -> Key:

@@ -11,7 +11,7 @@ from itertools import count
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.documents.document import ITEM_NUMBER
+from hillock.english.text import ITEM_NUMBER
 from hillock.extract.claims import Sentence
 from hillock.learn.learner import Learner
 from hillock.operations.forget.guard import Guard

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from hillock.documents.characters import MAX_BLOCK_CHARS
-from hillock.documents.document import ITEM_NUMBER
-from hillock.english.text import words
+from hillock.english.text import ITEM_NUMBER, words
 from hillock.extract.claims import Sentence
 from hillock.operations.forget import markers
 from hillock.operations.forget.guard import Guard
