@@ -1,4 +1,4 @@
-"""The HTTP routes and their server. No route takes a file's path."""
+"""The HTTP routes and their server. No route reads a file, and none settles a replacement."""
 
 import logging
 import socket
@@ -8,7 +8,7 @@ import uvicorn
 from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response, StreamingResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
@@ -17,7 +17,16 @@ from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
 from hillock.serve import chat
 from hillock.serve.guard import Guard, error, is_loopback
-from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, Change, FactList, Verdict
+from hillock.serve.replies import (
+    DEFAULT_FACTS,
+    DEFAULT_HITS,
+    MAX_FACTS,
+    MAX_HITS,
+    Change,
+    FactList,
+    Found,
+    Verdict,
+)
 
 MAX_BODY_BYTES = 1_000_000
 
@@ -26,6 +35,13 @@ _log = logging.getLogger("uvicorn.error")  # uvicorn's general log, in spite of 
 
 class Question(BaseModel, extra="forbid"):
     question: str
+    source: str | None = None  # picks among the stored sources
+
+
+class Search(BaseModel, extra="forbid"):
+    query: str
+    source: str | None = None
+    limit: int = Field(DEFAULT_HITS, ge=1, le=MAX_HITS)
 
 
 class Statement(BaseModel, extra="forbid"):
@@ -66,8 +82,19 @@ def create_app(
 
     @app.post("/ask")
     def ask(asked: Question) -> Verdict:
-        answer = memory.ask(asked.question, conversation=Conversation(), llm=llm, associate=False)
+        answer = memory.ask(
+            asked.question,
+            conversation=Conversation(),
+            llm=llm,
+            associate=False,
+            source=asked.source,
+        )
         return Verdict.model_validate(answer)
+
+    @app.post("/search")
+    def search(wanted: Search) -> Found:
+        hits = memory.search(wanted.query, source=wanted.source, limit=wanted.limit)
+        return Found.of(wanted.query, hits)
 
     @app.post("/tell")
     def tell(told: Statement) -> Change:

@@ -98,15 +98,26 @@ def _verdict(answer: Answer | None) -> dict[str, Any] | None:
 def _content(answer: Answer) -> str:
     if answer.refused:
         return answer.text
-    sources = "\n".join(
-        f"- “{_literal(c.quote)}” ({_literal(_origin(c))})" for c in answer.evidence
-    )
-    return "\n\n".join([*map(_literal, (answer.text, *answer.notes)), f"Sources:\n{sources}"])
+    quotes = [f"“{_literal(c.quote)}” ({_literal(_origin(c))})" for c in answer.evidence]
+    text = _literal(answer.text)
+    if answer.route == "section" or "\n" in answer.text:
+        text = _fenced(answer.text)
+        if (first := answer.evidence[0]).quote == answer.text:
+            quotes[0] = _literal(", ".join(filter(None, (_origin(first), first.heading))))
+    sources = "\n".join(f"- {quote}" for quote in quotes)
+    return "\n\n".join([text, *map(_literal, answer.notes), f"Sources:\n{sources}"])
 
 
 def _origin(cited: Citation) -> str:
+    name = f"{cited.source}:{cited.line}" if cited.line and not cited.told else cited.source
     details = (cited.page and f"page {cited.page}", cited.told and f"told {cited.told}")
-    return ", ".join([cited.source, *(detail for detail in details if detail)])
+    return ", ".join([name, *(detail for detail in details if detail)])
+
+
+def _fenced(text: str) -> str:
+    """Lines that Markdown shows as written, in a fence that nothing in them can close."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}\n{text}\n{fence}"
 
 
 def _literal(text: str) -> str:

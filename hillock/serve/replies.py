@@ -1,17 +1,20 @@
-"""The shapes in which MCP and HTTP hand over answers and facts."""
+"""The shapes in which MCP and HTTP hand over answers, hits and facts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Literal
 
 from pydantic import BaseModel
 
-from hillock.results import Citation, Fact, Reason, Route
+from hillock.results import Citation, Fact, Hit, Reason, Replacement, Route
 
 DEFAULT_FACTS = 100
 MAX_FACTS = 10_000
+DEFAULT_HITS = 10
+MAX_HITS = 1_000
 
 
 # Candidates and near misses stay behind: a program could mistake them for an answer.
@@ -32,14 +35,40 @@ class Verdict(BaseModel, from_attributes=True):
     ms: float
 
 
+@dataclass(frozen=True, slots=True)
+class SpelledHit(Hit):
+    """A section or a note. `matches` and `replaced` are (start, end) in `text`."""
+
+    no_longer_true: tuple[str, ...] = ()  # `replaced` as words, since a model cannot count to them
+
+
+class Found(BaseModel):
+    """The best sections and notes for a query. None of them is claimed to be an answer."""
+
+    query: str
+    hits: list[SpelledHit]
+
+    @classmethod
+    def of(cls, query: str, hits: Iterable[Hit]) -> Found:
+        spelled = [
+            SpelledHit(**asdict(hit), no_longer_true=tuple(hit.text[a:b] for a, b in hit.replaced))
+            for hit in hits
+        ]
+        return cls(query=query, hits=spelled)
+
+
 class Change(BaseModel, from_attributes=True):
-    """What a statement changed. Facts that are `kept` may disagree with it, and still stand."""
+    """What a statement changed. Facts that are `kept` may disagree with it, and still stand.
+
+    So does the value of a replacement that is not `sure`, until the user settles it.
+    """
 
     added: tuple[Fact, ...]
     confirmed: tuple[Fact, ...]
     replaced: tuple[Fact, ...]
     kept: tuple[Fact, ...]
     notes: tuple[str, ...]
+    replacements: tuple[Replacement, ...]
 
 
 class Erased(BaseModel, from_attributes=True):

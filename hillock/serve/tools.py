@@ -1,4 +1,4 @@
-"""The MCP tools. An agent writes under its own name, and can erase only what it wrote."""
+"""The MCP tools. An agent writes in its own name, erases only that, and settles nothing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,17 @@ from hillock.conversation import Conversation
 from hillock.english.text import words
 from hillock.errors import HillockError
 from hillock.memory import Memory
-from hillock.serve.replies import DEFAULT_FACTS, MAX_FACTS, Change, Erased, FactList, Verdict
+from hillock.serve.replies import (
+    DEFAULT_FACTS,
+    DEFAULT_HITS,
+    MAX_FACTS,
+    MAX_HITS,
+    Change,
+    Erased,
+    FactList,
+    Found,
+    Verdict,
+)
 
 _INSTRUCTIONS = (
     "The user's private memory. It answers from stored evidence or refuses; a refusal means that "
@@ -28,6 +38,12 @@ _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_worl
 _MAX_NAME_CHARS = 60
 
 Limit = Annotated[int, Field(ge=1, le=MAX_FACTS)]
+Within = Annotated[
+    str | None,
+    Field(
+        description='Look only in a stored file (path or name) or folder, "user" or "agent:NAME".'
+    ),
+]
 
 
 def create_server(memory: Memory, *, read_only: bool = False) -> MCPServer:
@@ -42,11 +58,23 @@ def create_server(memory: Memory, *, read_only: bool = False) -> MCPServer:
 
 def _add_reading_tools(server: MCPServer, memory: Memory) -> None:
     @server.tool(annotations=_READS)
-    def ask(question: str) -> Verdict:
+    def ask(question: str, source: Within = None) -> Verdict:
         """Answer a question with the sentences that prove it, or refuse with a reason."""
         with _explained():
-            answer = memory.ask(question, conversation=Conversation(), llm=False, associate=False)
+            answer = memory.ask(
+                question, conversation=Conversation(), llm=False, associate=False, source=source
+            )
         return Verdict.model_validate(answer)
+
+    @server.tool(annotations=_READS)
+    def search(
+        query: str,
+        source: Within = None,
+        limit: Annotated[int, Field(ge=1, le=MAX_HITS)] = DEFAULT_HITS,
+    ) -> Found:
+        """Find passages by their words. A hit is not an answer: heed its `no_longer_true`."""
+        with _explained():
+            return Found.of(query, memory.search(query, source=source, limit=limit))
 
     @server.tool(annotations=_READS)
     def facts(entity: str | None = None, limit: Limit = DEFAULT_FACTS) -> FactList:

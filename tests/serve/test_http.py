@@ -10,7 +10,7 @@ import uvicorn
 from markdown_it import MarkdownIt
 
 from hillock.errors import InputError
-from hillock.results import REFUSAL
+from hillock.results import REFUSAL, Answer, Citation
 from hillock.serve import run_http
 from hillock.serve.api import MAX_BODY_BYTES, create_app, listen
 
@@ -116,9 +116,36 @@ def test_a_quote_stays_text_where_the_reply_is_shown_as_markdown(memory, start, 
     assert name in inline[0].content
 
 
+def test_a_section_keeps_its_lines_and_cannot_leave_its_code_block(memory, start, monkeypatch):
+    text = "Run:\n```\n  zorp ![x](pixel.png)\n```"
+    cited = Citation(text, "/zorp.md", line=41, heading="Upgrading")
+    answer = Answer("How?", "answered", text, (text,), (cited,), "section")
+    monkeypatch.setattr(memory, "ask", lambda *_, **__: answer)
+
+    said = start().says("How?")
+
+    assert MarkdownIt().parse(said)[0].content == text + "\n"
+    assert said.endswith("Sources:\n- /zorp.md:41, Upgrading")
+
+
+def test_search_is_narrowed_and_guarded_like_its_siblings(served, start):
+    served.call("/tell", json={"statement": "Ines Varga owns a kayak.", "agent": "scribe"})
+    wanted = {"query": "Ines Varga", "source": "agent:scribe"}
+
+    [hit] = served.call("/search", json=wanted).json()["hits"]
+
+    assert hit["text"] == "Ines Varga owns a kayak."
+    asked = {"question": "Where does Ines Varga live?", "source": "agent:scribe"}
+    assert served.call("/ask", json=asked).json()["status"] == "refused"
+    foreign = {"Origin": "http://page.test"}
+    assert served.call("/search", json=wanted, headers=foreign).status_code == 403
+    assert start(token="sesame").call("/search", json=wanted).status_code == 401
+
+
 def test_the_json_routes_tell_ask_and_list(served):
     told = served.call("/tell", json={"statement": "Ines Varga moved to Faro."}).json()
     assert [fact["object"] for fact in told["replaced"]] == ["Porto"]
+    assert "replacements" in told
     asked = served.call("/ask", json={"question": "Where does Ines Varga live?"}).json()
     assert (asked["answers"], asked["model_called"]) == (["Faro"], False)
     listed = served.call("/facts", params={"entity": "Ines Varga"}).json()
@@ -133,6 +160,8 @@ def test_the_json_routes_tell_ask_and_list(served):
         ("/ask", {"question": "x" * 3000}, "Shorten"),
         ("/ask", {"question": "\ud800"}, "nicode"),
         ("/ask", {"question": 7}, "question"),
+        ("/search", {"query": "figs", "limit": 0}, "limit"),
+        ("/search", {"query": "figs", "source": "absent.md"}, "absent.md"),
         ("/tell", {"statement": "Read this.", "path": "notes.txt"}, "path"),
         ("/v1/chat/completions", {"messages": []}, "no question"),
     ],

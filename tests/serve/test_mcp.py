@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
-from hillock.results import REFUSAL
+from hillock.results import REFUSAL, Citation, Learned, Replacement
 from hillock.serve.tools import create_server
 
 WHERE = "Where does Ines live?"
@@ -39,7 +39,7 @@ def test_the_command_serves_stdio_and_read_only_drops_the_writing_tools(memory):
             return await client.list_tools(), await client.call_tool("ask", {"question": WHERE})
 
     listed, asked = anyio.run(run)
-    assert {tool.name for tool in listed.tools} == {"ask", "facts", "history", "context"}
+    assert {tool.name for tool in listed.tools} == {"ask", "search", "facts", "history", "context"}
     assert asked.structured_content["answers"] == ["Porto"]
 
 
@@ -58,6 +58,29 @@ def test_ask_gives_evidence_or_the_refusal_with_no_model_and_no_write(call, memo
     refusal = call("ask", question="Where was Ines born?").structured_content
     assert (refusal["text"], refusal["evidence"]) == (REFUSAL, [])
     assert list(memory.export()) == before
+
+
+def test_search_spells_out_what_was_replaced_and_a_source_narrows(call, memory):
+    memory.tell("Ines moved to Faro.")
+    call("remember", statement="Ines owns a kayak.")
+
+    hits = call("search", query="Ines", source="user").structured_content["hits"]
+
+    assert {hit["text"]: hit["no_longer_true"] for hit in hits} == {
+        "Ines lives in Porto.": ["Porto"],
+        "Ines moved to Faro.": [],
+    }
+    assert call("ask", question=WHERE, source="agent:scribe").structured_content["text"] == REFUSAL
+    assert call("search", query="Ines", source="absent.md").is_error
+
+
+def test_remember_reports_a_replacement(call, memory, monkeypatch):
+    unsure = Replacement(3, "4821", Citation("pin 4821", "user"), False)
+    monkeypatch.setattr(memory, "tell", lambda *_, **__: Learned(replacements=(unsure,)))
+
+    [told] = call("remember", statement="pin 9911").structured_content["replacements"]
+
+    assert (told["id"], told["sure"], told["old"]["quote"]) == (3, False, "pin 4821")
 
 
 def test_only_history_shows_a_retired_fact(call, memory):

@@ -23,8 +23,9 @@ function shorten(text) {
   return letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS).join("")}…` : text;
 }
 
-function origin({ source, page, told }) {
-  return [source, page && `page ${page}`, told && `told ${told}`].filter(Boolean).join(", ");
+function origin({ source, line, page, told }) {
+  const name = line && !told ? `${source}:${line}` : source;
+  return [name, page && `page ${page}`, told && `told ${told}`].filter(Boolean).join(", ");
 }
 
 function build() {
