@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os.path
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from hillock.cli import history
-from hillock.cli.display import facts, files
+from hillock.cli.display import changes, facts, files, hits
 from hillock.cli.display.words import count, size
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
-from hillock.results import IngestReport
+from hillock.errors import ModelError
+from hillock.results import Hit, IngestReport
 
 FACTS_SHOWN = 200
 TREE_FACTS = 60
+MAX_HITS = 1_000
 
 
 def expand(path: str | Path) -> str:
@@ -53,10 +56,44 @@ def import_file(session: Session, path: str, *, restore: bool = False) -> None:
         session.screen.notice(report.detail)
 
 
-def tell(session: Session, statement: str) -> None:
-    memory = session.memory
+def tell(
+    session: Session,
+    statement: str,
+    decide: Callable[[], bool | None] = lambda: None,
+    settle_command: str = "hillock settle",
+) -> None:
+    """`decide` gives the user's word on the unsure replacement just shown, if they have one."""
+    memory, screen = session.memory, session.screen
     session.need_models()
-    facts.learned(session.screen, memory.tell(checked(statement)))
+    learned = memory.tell(checked(statement))
+    changes.learned(screen, learned)
+    for each in learned.replacements:
+        if not each.sure:
+            changes.unsure(screen, each)
+            if (replaces := decide()) is None:
+                changes.unsettled(screen, each, settle_command)
+            else:
+                settle(session, each.id, replaces)
+
+
+def settle(session: Session, replacement: int, replaces: bool) -> None:
+    session.memory.settle(replacement, replaces)
+    changes.settled(session.screen, replaces)
+
+
+def search(session: Session, words: str, source: str | None, limit: int) -> list[Hit]:
+    run = partial(session.memory.search, checked(words), source=source, limit=limit)
+    try:
+        return run()
+    except ModelError:  # a search needs one small model, so it does not wait for the rest up front
+        session.need_models()
+        return run()
+
+
+def show_hits(session: Session, found: list[Hit]) -> None:
+    hits.found(session.screen, found)
+    if not found:
+        session.screen.notice("Nothing stored has those words.")
 
 
 def list_facts(session: Session, entity: str | None, limit: int | None = FACTS_SHOWN) -> None:

@@ -63,4 +63,10 @@ extractor_option = click.option(
     expose_value=False,
     help="What draws facts from sentences.",
 )
+source_option = click.option(
+    "--source",
+    type=click.Path(readable=False),
+    callback=lambda _ctx, _param, path: path and expand(path),
+    help="Look only in this file or folder, or in what user or agent:NAME told.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")

@@ -22,6 +22,7 @@ Part = str | tuple[str, str]  # text, or text and its style
 # Control codes, the marks that reorder a line, and undecodable bytes in a file's name.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
+_SENTENCE_END = re.compile(r"[^\s./][.!?:…][\"'”’)]*$|…$")
 _LOG_SECONDS = 5.0  # between progress lines, when standard error is a file
 
 
@@ -50,6 +51,17 @@ class Screen:
     def lines(self, text: str, style: str = "") -> None:
         for line in text.splitlines():
             self.line((line, style))
+
+    def passage(self, lines: Iterable[Sequence[Part]], indent: int = 0, style: str = "") -> None:
+        """Write quoted lines. Only prose wraps, so that a long command is copied as one line."""
+        for parts in lines:
+            text = styled(*parts)
+            text.rstrip()
+            text.style = style
+            _write(self.out, text, indent if text else 0, bool(_SENTENCE_END.search(text.plain)))
+
+    def prompt(self, question: str) -> None:
+        self.err.print(styled((question, "bold")), soft_wrap=True)
 
     def json(self, value: object) -> None:
         # Escaped to ASCII, a line is the same in every locale and holds no control code.
@@ -111,11 +123,11 @@ class Screen:
             yield update
 
 
-def _write(console: Console, text: Text, indent: int = 0) -> None:
+def _write(console: Console, text: Text, indent: int = 0, wrap: bool = True) -> None:
     if not console.is_terminal:
         print(" " * indent + text.plain, file=console.file, flush=True)
         return
-    for line in text.wrap(console, max(20, console.width - indent)):
+    for line in text.wrap(console, max(20, console.width - indent)) if wrap else [text]:
         line.rstrip()
         console.print(Text(" " * indent) + line, soft_wrap=True)
 

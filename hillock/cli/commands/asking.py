@@ -13,7 +13,7 @@ import click
 from hillock.cli import actions
 from hillock.cli.display import answers, files
 from hillock.cli.display.words import count
-from hillock.cli.options import EntityName, json_option
+from hillock.cli.options import EntityName, json_option, source_option
 from hillock.cli.session import Session, pass_session
 from hillock.cli.typed import checked, stdin_lines
 from hillock.errors import InputError
@@ -34,6 +34,7 @@ PICTURE_FACTS = 300
     metavar="YYYY-MM-DD",
     help="Answer with what held on that day.",
 )
+@source_option
 @pass_session
 def ask(
     session: Session,
@@ -42,6 +43,7 @@ def ask(
     no_llm: bool,
     gate: Gate | None,
     as_of: datetime | None,
+    source: str | None,
 ) -> int:
     """Answer a question from evidence, or refuse.
 
@@ -59,6 +61,7 @@ def ask(
             llm=session.llm and not no_llm,
             gate=gate,
             as_of=as_of.date() if as_of else None,
+            source=source,
             associate=not batch,  # associations would let one line reorder the next one's answer
         )
         session.notice_once(reply.notice)

@@ -52,6 +52,18 @@ def tell(session: Session, words: tuple[str, ...]) -> int:
     return status
 
 
+@click.command()
+@click.argument("replacement", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+@click.argument("verdict", metavar="yes|no", type=click.Choice(["yes", "no"], case_sensitive=False))
+@pass_session
+def settle(session: Session, replacement: int, verdict: str) -> None:
+    """Say whether a statement replaces an older value.
+
+    ID is the replacement's number, which `tell` shows. With no, both are kept.
+    """
+    actions.settle(session, replacement, verdict == "yes")
+
+
 @click.command("import")
 @click.argument("file", type=ANY_PATH)
 @restore_option

@@ -1,4 +1,4 @@
-"""Facts: listed, learned, erased, guessed and drawn as a tree."""
+"""Facts: listed, erased, guessed and drawn as a tree."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from rich.tree import Tree
 
 from hillock.cli.display.words import count, origin, standing
 from hillock.cli.screen import Part, Screen, styled
-from hillock.results import Erasure, Fact, Guess, Learned, Link
+from hillock.results import Erasure, Fact, Guess, Link
 
 MAX_ERASED_SHOWN = 30
 
@@ -33,23 +33,6 @@ def history(screen: Screen, facts: Iterable[Fact]) -> None:
         retired = f", retired {fact.retired[:10]}" if fact.retired else ""
         listed(screen, fact)
         screen.line((f"{since}recorded {fact.recorded[:10]}{retired}", "dim"), indent=4)
-
-
-def learned(screen: Screen, change: Learned) -> None:
-    groups = (
-        ("Learned", "green", change.added),
-        ("Confirmed", "green", change.confirmed),
-        ("Replaced", "yellow", change.replaced),
-        ("Also kept", "yellow", change.kept),
-    )
-    for label, style, facts in groups:
-        for fact in facts:
-            words = [fact.text] if fact in change.replaced else sentence(fact)
-            screen.line((f"{label}: ", style), *words)
-    if not any(facts for _, _, facts in groups):
-        screen.line(("Kept as a sentence, ", "green"), "with no fact drawn from it.")
-    for note in change.notes:
-        screen.line(note, indent=2)
 
 
 def amount(erasure: Erasure) -> str:

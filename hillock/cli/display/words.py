@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 
 from rich.filesize import decimal
 
-from hillock.results import Citation, Fact
+from hillock.cli.screen import Part
+from hillock.results import Citation, Fact, Hit
 
 
 def count(number: int, noun: str) -> str:
@@ -17,13 +19,21 @@ def size(in_bytes: int) -> str:
     return decimal(in_bytes)
 
 
-def origin(citation: Citation) -> str:
-    """Where a quote came from: its file and page, or who told it and when."""
-    if citation.told:
-        by = "" if citation.source == "user" else f" by {citation.source}"
-        return f"told{by} on {citation.told}"
-    name = PurePath(citation.source).name
-    return name if citation.page is None else f"{name}, page {citation.page}"
+def origin(cited: Citation | Hit, name: str | None = None) -> str:
+    """Where a quote came from: its file and line or page, or who told it and when."""
+    if cited.told:
+        by = "" if cited.source == "user" else f" by {cited.source}"
+        return f"told{by} on {cited.told}"
+    name = name or PurePath(cited.source).name
+    if cited.page is not None:
+        return f"{name}, page {cited.page}"
+    return name if cited.line is None else f"{name}:{cited.line}"
+
+
+def address(cited: Citation | Hit) -> list[Part]:
+    """The origin by a path that another program can open, and then the heading."""
+    heading = f"  {cited.heading}" if cited.heading else ""
+    return [(origin(cited, _short_path(cited.source)), "cyan"), (heading, "dim")]
 
 
 def standing(fact: Fact) -> str:
@@ -32,3 +42,10 @@ def standing(fact: Fact) -> str:
     if fact.retired:
         marks.append("retired")
     return ", ".join(marks)
+
+
+def _short_path(source: str) -> str:
+    for folder, prefix in ((Path.cwd, ""), (Path.home, "~")):
+        with suppress(ValueError, OSError, RuntimeError):  # not under it, or no such folder
+            return str(prefix / PurePath(source).relative_to(folder()))
+    return source

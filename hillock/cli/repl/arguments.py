@@ -11,6 +11,8 @@ from glob import iglob
 from hillock.cli.actions import expand
 from hillock.errors import InputError
 
+_VALUE = r"""(?:=| +)("[^"]+"|'[^']+'|(?:\\ |\S)+)"""
+
 
 def unquoted(text: str) -> str:
     quoted = re.fullmatch(r"""(["'])(.+)\1""", text)
@@ -21,6 +23,19 @@ def flagged(text: str, flag: str) -> tuple[str, bool]:
     """`text` without a flag that stands first or last, and whether it was there."""
     rest = text.removeprefix(f"{flag} ").removesuffix(f" {flag}").strip()
     return rest, rest != text
+
+
+def option(text: str, flag: str) -> tuple[str, str | None]:
+    """`text` without an option that stands first or last, and the option's value.
+
+    A question mark at the end shows that the question is about the option: "What is --source for?"
+    """
+    found = re.match(flag + _VALUE, text)
+    if not found and not text.endswith("?") and (at := text.rfind(f" {flag}")) >= 0:
+        found = re.compile(f" {flag}{_VALUE}").fullmatch(text, at)
+    if not found or not (rest := (text[: found.start()] + text[found.end() :]).strip()):
+        return text, None
+    return rest, unquoted(found[1]).replace("\\ ", " ")
 
 
 def paths(text: str) -> list[str]:

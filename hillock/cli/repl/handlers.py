@@ -9,16 +9,19 @@ from dataclasses import replace
 from importlib import resources
 from typing import cast, get_args
 
-from hillock.cli import actions, history
-from hillock.cli.display import answers, facts, files
+from hillock.cli import actions, editor, history
+from hillock.cli.display import answers, facts, files, hits, reasons
 from hillock.cli.display.words import count
 from hillock.cli.ollama import local_model, model_names
-from hillock.cli.repl.arguments import flagged, pair, paths, unquoted
+from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
 from hillock.errors import InputError
+from hillock.results import Citation, Hit
 from hillock.settings import Gate, Mode, data_folder, default_db
 
+HITS_SHOWN = 5  # more would scroll the best one off the screen
+SETTLE_KEYS = "  y replaces it, n keeps both, Enter decides later"
 DEMO_QUESTIONS = (
     "Who runs the Fennick Ferry?",
     "Where does she live?",
@@ -26,17 +29,52 @@ DEMO_QUESTIONS = (
 )
 
 
-def ask(repl: Repl, question: str) -> None:
+def ask(repl: Repl, argument: str) -> None:
     session = repl.session
+    question, source = option(argument, "--source")
     session.need_models()
     with session.screen.busy("Looking"):
-        repl.last = session.memory.ask(question, llm=session.llm)
-    answers.answer(session.screen, repl.last)
-    session.notice_once(repl.last.notice)
+        reply = session.memory.ask(
+            question, llm=session.llm, source=source and actions.expand(source)
+        )
+    repl.last, repl.last_source, repl.numbered = reply, source, reply.evidence or reply.near_misses
+    answers.answer(session.screen, reply)
+    session.notice_once(reply.notice)
+
+
+def search(repl: Repl, argument: str) -> None:
+    words, limit = option(argument, "--limit")
+    words, source = option(words, "--source")
+    if limit is None:  # it may have stood behind --source
+        words, limit = option(words, "--limit")
+    most = HITS_SHOWN if limit is None else _number(limit, actions.MAX_HITS)
+    found = actions.search(repl.session, words, source and actions.expand(source), most)
+    repl.numbered = found
+    actions.show_hits(repl.session, found)
+
+
+def more(repl: Repl, number: str) -> None:
+    cited = _numbered(repl, number)
+    sections = [] if cited.passage is None else repl.session.memory.around(cited.passage)
+    # After a /sync or an /undo, the id may have gone to a passage from somewhere else.
+    if not any(section.source == cited.source for section in sections):
+        raise InputError("No text is stored around that. /open opens its file, if it has one.")
+    hits.around(repl.session.screen, sections, cited)
+
+
+def open_file(repl: Repl, number: str) -> None:
+    editor.open_file(repl.session.screen, _numbered(repl, number))
 
 
 def tell(repl: Repl, statement: str) -> None:
-    actions.tell(repl.session, statement)
+    actions.tell(repl.session, statement, lambda: repl.reader.keystroke(SETTLE_KEYS), "/settle")
+
+
+def settle(repl: Repl, argument: str) -> None:
+    given = re.fullmatch(r"(\d{1,18})\s+(yes|y|no|n)", argument.lower())
+    if given is None:
+        raise InputError("Give a replacement's number and then yes or no, as in: /settle 3 yes")
+    actions.settle(repl.session, int(given[1]), given[2].startswith("y"))
 
 
 def ingest(repl: Repl, argument: str) -> None:
@@ -64,7 +102,7 @@ def demo(repl: Repl, _: str) -> None:
 def why(repl: Repl, _: str) -> None:
     if repl.last is None:
         raise InputError("There is no verdict to explain. Ask a question first.")
-    answers.why(repl.session.screen, repl.last)
+    reasons.why(repl.session.screen, repl.last, repl.last_source)
 
 
 def list_facts(repl: Repl, entity: str) -> None:
@@ -217,6 +255,19 @@ def memory_names(_: Session) -> list[str]:
 
 def source_names(session: Session) -> list[str]:
     return [source.name for source in session.memory.sources() if source.kind in ("file", "import")]
+
+
+def _numbered(repl: Repl, typed: str) -> Citation | Hit:
+    if not repl.numbered:
+        raise InputError("There is no passage to show. Ask a question or /search first.")
+    return repl.numbered[_number(typed or "1", len(repl.numbered)) - 1]
+
+
+def _number(typed: str, most: int) -> int:
+    if not re.fullmatch(r"\d{1,18}", typed) or not 1 <= int(typed) <= most:
+        choices = f"a number from 1 to {most:,}" if most > 1 else "1, or no number"
+        raise InputError(f"{typed!r} is not one of the choices. Give {choices}.")
+    return int(typed)
 
 
 def _source(session: Session, typed: str) -> str | None:

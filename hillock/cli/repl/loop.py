@@ -8,6 +8,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from hillock.cli.repl import handlers
+from hillock.cli.repl.arguments import option
 from hillock.cli.repl.readers import Pipe, Reader
 from hillock.cli.repl.state import Repl
 from hillock.cli.repl.table import COMMANDS
@@ -74,9 +75,10 @@ def _act(repl: Repl, line: str) -> None:
     line = BARE_WORDS.get(line.lower(), line)
     if not line:
         return
+    rest, source = option(line, "--source")
     if line.startswith("/"):
         _dispatch(repl, line)
-    elif is_question(line):
+    elif is_question(rest) or (source and line.startswith("--source")):
         repl.reader.remember(line)
         handlers.ask(repl, line)
     else:

@@ -15,6 +15,9 @@ class Reader(Protocol):
     def reply(self, question: str) -> str:
         """The answer to a question of the REPL's own."""
 
+    def keystroke(self, question: str) -> bool | None:
+        """Yes or no, from someone who is there and has seen the question; otherwise None."""
+
     def remember(self, line: str) -> None:
         """Keep a line for the arrow keys of later runs."""
 
@@ -47,6 +50,9 @@ class Pipe:
             return line
         self._unread = line  # the script did not expect a question, and its line must not be lost
         return ""
+
+    def keystroke(self, question: str) -> bool | None:
+        return None
 
     def remember(self, line: str) -> None:
         pass

@@ -34,17 +34,22 @@ class Command:
 def _help(repl: Repl, _: str) -> None:
     screen = repl.session.screen
     screen.line("Type a statement to store it, or a question to ask it.")
+    screen.line("--source PATH, before or after a question or a search, narrows it.")
     screen.table(((command.usage, "bold"), command.help) for command in COMMANDS.values())
 
 
 _TABLE = (
     Command("/ask QUESTION", "Ask, whatever it looks like", do.ask, "entity"),
     Command("/tell TEXT", "Store, whatever it looks like", do.tell, "entity", remembered=False),
+    Command("/search WORDS", "Find the sections and notes with some words", do.search, "entity"),
+    Command("/more [N]", "Show the text around a citation or a hit", do.more),
+    Command("/open [N]", "Open a citation or a hit in your editor", do.open_file),
+    Command("/settle ID yes|no", "Say whether a statement replaces a value", do.settle),
     Command("/ingest PATH...", "Read files, folders and globs", do.ingest, "path"),
     Command("/import FILE", "Load a table of triples, or an export", do.import_file, "path"),
     Command("/sync", "Follow edits, renames and deletions of files", do.sync),
     Command("/demo", "Load a small sample", do.demo),
-    Command("/why", "Show how the gate reached its last verdict", do.why),
+    Command("/why", "Explain the last answer or refusal", do.why),
     Command("/facts [ENTITY]", "List the current facts", do.list_facts, "entity"),
     Command(
         "/history ENTITY", "List an entity's facts, past and present", do.show_history, "entity"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import InMemoryHistory
 
 from hillock.cli import history
+from hillock.cli.repl.keystroke import yes_or_no
 from hillock.cli.repl.table import COMMANDS
 from hillock.cli.screen import inert
 from hillock.cli.session import Session
@@ -33,6 +35,9 @@ class Terminal:
 
     def reply(self, question: str) -> str:
         return prompt(f"{question} ")
+
+    def keystroke(self, question: str) -> bool | None:
+        return yes_or_no(lambda: self._session.screen.prompt(question))
 
     def remember(self, line: str) -> None:
         with suppress(OSError):  # a memory in a read-only folder can still be asked
@@ -59,7 +64,9 @@ class LineCompleter(Completer):
         text = document.text_before_cursor.lstrip()
         name, space, argument = text.partition(" ")
         with suppress(HillockError):
-            if not text.startswith("/"):
+            if text.split(" ")[-2:-1] == ["--source"]:
+                yield from self._sources(text.rpartition(" ")[2])
+            elif not text.startswith("/"):
                 yield from self._entities(text)
             elif not space:
                 for each in COMMANDS.values():
@@ -75,6 +82,12 @@ class LineCompleter(Completer):
                     yield from paths.get_completions(Document(argument), complete_event)
                 elif command.takes == "entity":
                     yield from self._entities(argument)
+
+    def _sources(self, typed: str) -> Iterator[Completion]:
+        stored = [source.name for source in self._session.memory.sources()]
+        names = stored if os.sep in typed else map(os.path.basename, stored)
+        for name in sorted({name for name in names if name.startswith(typed)}):
+            yield Completion(f'"{name}"' if " " in name else name, -len(typed))
 
     def _entities(self, text: str) -> Iterator[Completion]:
         words = text.split(" ")

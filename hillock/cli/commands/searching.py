@@ -1,0 +1,66 @@
+"""The command that finds passages, and claims no answer."""
+
+from __future__ import annotations
+
+import click
+
+from hillock.cli import actions
+from hillock.cli.display import hits
+from hillock.cli.options import json_option, source_option
+from hillock.cli.session import Session, pass_session
+from hillock.cli.typed import stdin_lines
+from hillock.errors import InputError
+from hillock.results import Hit
+
+
+class _DashedWords(click.Command):
+    """Takes an unknown option for a word. It has no -h, which would match inside "-chmod"."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ignore_unknown_options, ctx.help_option_names = True, ["--help"]
+        return super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
+
+
+@click.command(cls=_DashedWords)
+@click.argument("words", metavar="WORDS", nargs=-1, required=True)
+@json_option
+@source_option
+@click.option(
+    "--limit",
+    type=click.IntRange(1, actions.MAX_HITS),
+    metavar="N",
+    default=10,
+    show_default=True,
+    help="The most hits to show.",
+)
+@pass_session
+def search(
+    session: Session, words: tuple[str, ...], as_json: bool, source: str | None, limit: int
+) -> int:
+    """Find the sections and notes that have some words.
+
+    With -, search for each line of standard input. Words may begin with dashes; put -- before
+    one that is an option of this command.
+    """
+
+    def show(query: str, found: list[Hit], **extra: str) -> None:
+        if as_json:
+            session.screen.json(hits.as_json(query, found) | extra)
+        elif query and not extra:
+            actions.show_hits(session, found)
+
+    if words != ("-",):
+        query = " ".join(words)
+        show(query, actions.search(session, query, source, limit))
+        return 0
+    status = 0
+    for number, line in enumerate(stdin_lines(), 1):
+        if line and not as_json:
+            session.screen.line((f"== {line}", "bold"))
+        try:
+            show(line, actions.search(session, line, source, limit) if line else [])
+        except InputError as error:
+            session.screen.error(f"Line {number}: {error}")
+            show(line, [], error=str(error))
+            status = 1
+    return status
