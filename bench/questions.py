@@ -16,6 +16,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, get_args
@@ -33,51 +34,54 @@ def main() -> None:
     parser.add_argument(
         "--baseline-sample", type=int, metavar="N", help="ask the baseline only N questions a set"
     )
+    parser.add_argument(
+        "--tape", type=Path, help="keep the models' outputs here; only the sample is then timed"
+    )
     options = parser.parse_args()
-    results = {folder.name: compare(folder, options.baseline_sample) for folder in options.sets}
+    results = {f.name: compare(f, options.baseline_sample, options.tape) for f in options.sets}
     draw(results, report.write(options.name, {"sets": results}).with_suffix(".png"))
 
 
-def compare(folder: Path, sample_size: int | None) -> Figures:
+def compare(folder: Path, sample_size: int | None, tape: Path | None) -> Figures:
     cases = scoring.cases(folder)
     size = len(cases) if sample_size is None else min(sample_size, len(cases))
     sample = random.Random(0).sample(range(len(cases)), size)
     result: Figures = {
         "questions": len(cases),
-        "hillock": _apart(run_hillock, folder, sample),
+        "hillock": _apart(partial(run_hillock, kept=tape), folder, sample),
         "always_refuse": scoring.figures(case.outcome([]) for case in cases),
     }
     if sample:
         theirs = _apart(run_baseline, folder, sample)
-        ours = result["hillock"].pop("sample_mean_ms")
-        result |= {**theirs, "time_ratio": round(ours / theirs["baseline"]["mean_ms"], 4)}
+        ratio = result["hillock"]["mean_ms"] / theirs["baseline"]["mean_ms"]
+        result |= {**theirs, "time_ratio": round(ratio, 4)}
     return result
 
 
-def run_hillock(folder: Path, sample: list[int]) -> Figures:
-    cases = scoring.cases(folder)
-    with scoring.loaded(folder) as memory, replay.taped() as tape:
-        memory.warm()
-        tape.playing = False
-        answers = [scoring.ask(memory, case) for case in cases]
-        peak_mb = _peak_mb()
-        tape.playing = True
-        gates = {
-            gate: scoring.figures(c.outcome(scoring.ask(memory, c, gate).answers) for c in cases)
-            for gate in get_args(Gate)
-            if gate != "normal"
-        }
-    outcomes = [case.outcome(answer.answers) for case, answer in zip(cases, answers, strict=True)]
+def run_hillock(folder: Path, sample: list[int], kept: Path | None) -> Figures:
+    cases, timed = scoring.cases(folder), {}
+    with replay.taped(kept) as tape, scoring.loaded(folder) as memory:
+        if sample:
+            memory.warm()
+            tape.playing = False
+            times = [scoring.ask(memory, cases[index]).ms for index in sample]
+            timed = {**_times(times), "peak_mb": _peak_mb()}
+            tape.playing = True
+        answers = {gate: [scoring.ask(memory, c, gate) for c in cases] for gate in get_args(Gate)}
+        found, retired = scoring.found(memory, cases), scoring.retired(memory, cases)
+    outcomes = {
+        gate: list(map(scoring.Case.judge, cases, given)) for gate, given in answers.items()
+    }
     kinds: dict[str, Counter[str]] = {}
-    for case, outcome in zip(cases, outcomes, strict=True):
+    for case, outcome in zip(cases, outcomes["normal"], strict=True):
         kinds.setdefault(case.kind, Counter())[outcome] += 1
     return {
-        "gates": {**gates, "normal": scoring.figures(outcomes)},
+        "gates": {gate: scoring.figures(judged) for gate, judged in outcomes.items()},
+        "found": found,
+        "true_values_retired": retired,
         "kinds": dict(sorted(kinds.items())),
-        "routes": Counter(answer.route or "refused" for answer in answers),
-        **_times([answer.ms for answer in answers]),
-        **({"sample_mean_ms": statistics.mean(answers[i].ms for i in sample)} if sample else {}),
-        "peak_mb": peak_mb,
+        "routes": Counter(answer.route or "refused" for answer in answers["normal"]),
+        **timed,
     }
 
 

@@ -19,7 +19,9 @@ from pathlib import Path
 
 from bench import corpora
 from hillock import Answer, Citation, Memory
+from hillock.answer.layout import Layout
 from hillock.settings import Gate
+from hillock.store import passages, sections, sources
 
 _SPARE_WORDS = 4  # by which an answer may be longer than its label
 _AT_A_GLANCE = 1_500  # characters
@@ -110,6 +112,28 @@ def found(memory: Memory, cases: Sequence[Case]) -> float | None:
     wanted = [case for case in cases if case.labels and case.by_quote]
     shown = (any(c.is_shown_by(hit.text) for hit in memory.search(c.question)[:3]) for c in wanted)
     return _share(sum(shown), len(wanted))
+
+
+def retired(memory: Memory, cases: Sequence[Case]) -> int:
+    """How many true answers stand only in stretches of notes that are marked as replaced."""
+    with memory._db.read() as c:
+        keys = (
+            sections.of_passage(c, id_) for by in sources.tellers(c) for id_ in passages.ids(c, by)
+        )
+        notes = [
+            Layout(one.passages) for one in sections.load(c, dict.fromkeys(filter(None, keys)))
+        ]
+    count = 0
+    for label in (case.labels[0] for case in cases if case.labels):
+        holding = [note for note in notes if _within(_words(label), _words(note.text))]
+        marked = (any(overlaps(n.text[a:b], label) for a, b in n.replaced) for n in holding)
+        count += bool(holding) and all(marked)
+    return count
+
+
+def overlaps(a: str, b: str) -> bool:
+    """Whether one text's words stand within the other's."""
+    return _within(_words(a), _words(b)) or _within(_words(b), _words(a))
 
 
 def figures(outcomes: Iterable[str]) -> dict[str, float | None]:

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import report
-from bench.cost import facts, startup, text
+from bench.cost import facts, startup, text, threads
 from bench.cost.measuring import Figures
 from bench.cost.workshop import Workshop
 
@@ -30,6 +30,8 @@ ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
     "ingest_rate": lambda shop, options: text.rate(shop, options.docs),
     "ingest_growth": lambda shop, _: text.growth(shop),
     "passage_answer": lambda shop, _: text.answering(shop),
+    "search": lambda shop, _: text.searching(shop),
+    "threads": lambda shop, _: threads.costs(shop),
     "baseline": lambda _, options: options.facts and facts.against_baseline(options.facts),
 }
 

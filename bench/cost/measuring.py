@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -78,7 +78,9 @@ def answer_times(
                 conversation, started = Conversation(), time.perf_counter()
                 answer = memory.ask(question, conversation=conversation, llm=False)
                 times[size].append(1000 * (time.perf_counter() - started))
-                right[size] += answer.route == route and wanted in " ".join(answer.answers)
+                right[size] += (answer.route == "fact") == (route == "fact") and wanted in " ".join(
+                    answer.answers
+                )
     return {
         size: {
             "median_ms": round(statistics.median(times[size]), 2),
@@ -86,6 +88,16 @@ def answer_times(
         }
         for size in trials
     }
+
+
+def median_ms(run: Callable[[str], object], texts: Iterable[str]) -> float:
+    """The first run only warms up."""
+    times = []
+    for text in texts:
+        started = time.perf_counter()
+        run(text)
+        times.append(1000 * (time.perf_counter() - started))
+    return round(statistics.median(times[1:]), 2)
 
 
 def ratio(top: float, bottom: float) -> float:

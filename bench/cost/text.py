@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import json
 import random
+import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from loky import cpu_count
 
-from bench.cost.measuring import Cost, Figures, answer_times, hillock, ratio, watched
+from bench.cost.measuring import Cost, Figures, answer_times, hillock, median_ms, ratio, watched
 from bench.cost.workshop import Workshop
 from hillock import Memory, documents
 from hillock.models import catalogue
 from hillock.operations.ingest.parsing import PARALLEL_CHARS
 
-_QUESTIONS = 40
+_QUESTIONS = 20
 _BARE = """
 import json, os, sys
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -61,6 +63,23 @@ def answering(shop: Workshop) -> Figures:
         sizes = answer_times(trials, "passage")
     smallest, *_, largest = sizes.values()
     return {"sentences": sizes, "ratio": ratio(largest["median_ms"], smallest["median_ms"])}
+
+
+def searching(shop: Workshop) -> Figures:
+    sizes = {}
+    for size in shop.sentence_sizes:
+        built = shop.ingested(size)
+        queries = [one.question for one in random.Random(0).choices(built.asked, k=_QUESTIONS)]
+        with Memory(built.db) as memory:
+            warm = median_ms(memory.search, queries)
+        cold = median_ms(partial(_one_shot_search, built.db), queries[:6])
+        sizes[size] = {"median_ms": warm, "one_shot_ms": cold}
+    smallest, *_, largest = sizes.values()
+    return {"sentences": sizes, "ratio": ratio(largest["median_ms"], smallest["median_ms"])}
+
+
+def _one_shot_search(db: Path, query: str) -> None:
+    subprocess.run(hillock(db, "search", query), capture_output=True, check=True)
 
 
 def _beside_spacy(folder: Path, ours: Cost, scratch: Path) -> Figures:

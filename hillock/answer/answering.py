@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 
 from hillock import conflicts
-from hillock.answer import scoring
+from hillock.answer import gate
 from hillock.answer.judging import Match, Trace
 from hillock.answer.matching import MAX_VALUES
 from hillock.english.registry import Registry
@@ -73,7 +73,7 @@ def evidence(
         tuple(dict.fromkeys(reversed(ids)))[::-1],
         tuple(_notes(matches, trace, registry, now)),
         weighed,
-        scoring.margin(max(totals[0], default=1.0), max(totals[1], default=0.0)),
+        gate.margin(max(totals[0], default=1.0), max(totals[1], default=0.0)),
     )
 
 

@@ -20,6 +20,10 @@ _FACTS = 20  # for each entity and side
 _LINKS = 3
 
 
+def barred(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> tuple[Stretch, ...]:
+    return (*reversed_roles(matcher), *other_relations(matcher, asked, links))
+
+
 def reversed_roles(matcher: Matcher) -> Iterator[Stretch]:
     """The clauses that state the asked relation with the roles the other way round."""
     for entity, side, predicate in dict.fromkeys(matcher.trace.reversed):
@@ -42,11 +46,7 @@ def other_relations(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> It
     A reader takes "was born in Tarn" for a citizenship, and "grew up in Tarn" for a birthplace.
     """
     registry, stems = matcher.registry, {word.stem for word in asked.words} - {"be", "have"}
-    meant = [
-        relation
-        for relation in registry.relations.values()
-        if any(stems.issuperset(wording.head) for wording, _ in relation.says)
-    ]
+    meant = registry.worded_by(stems)
     wordings = {wording.head for relation in meant for wording, _ in relation.says + relation.asks}
     named = {term for head in wordings if stems.issuperset(head) for term in head}
     life_event = asked.kind in ("place", "date") and any(

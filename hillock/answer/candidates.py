@@ -11,6 +11,7 @@ from itertools import accumulate
 from pathlib import PurePath
 from sqlite3 import Connection
 
+from hillock.answer import gate
 from hillock.answer.gate import Probe, Score
 from hillock.answer.layout import Layout
 from hillock.english import lexicon
@@ -22,8 +23,6 @@ from hillock.store.sections import Section
 from hillock.vsa import encoder
 from hillock.vsa.indexing import question_signs
 from hillock.vsa.meaning import close_vector
-
-ADMIT = 0.2  # the least total score of the gate at which a text is read
 
 _POOL = 16  # from each index
 _RANKED = 8
@@ -109,13 +108,14 @@ def admitted(
     return [
         replace(one, words=by_words.get(one.section.key, 0.0) / most)
         for one in sorted(found, key=lambda one: -fused[one.section.key])
-        if one.score.total >= ADMIT
+        if one.score.total >= gate.TEXT
     ]
 
 
 def ranked(question: str, found: list[Found]) -> list[Found]:
     """The first few, in the order of how well they answer."""
-    found = found[:_RANKED]
+    if not (found := found[:_RANKED]):
+        return []
     scores = ranker.score(question, [title(one.section) + one.layout.text for one in found])
     scored = [replace(one, relevance=score) for one, score in zip(found, scores, strict=True)]
     return sorted(scored, key=lambda one: -one.promise)

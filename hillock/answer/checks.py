@@ -4,18 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hillock.answer import gate
 from hillock.answer.candidates import Found
+from hillock.answer.question import tokens
 from hillock.english import lexicon
 from hillock.english.text import stem, words
 
 UNSUPPORTED = "unsupported constraint"
 
+_SAME_NAME = 0.3
+
 
 def of_notes(question: str, answers: Sequence[str], thread: Sequence[Found]) -> str | None:
-    if answers[0] in ("yes", "no"):
-        return None
     read = " ".join(note.layout.searchable for note in thread)
-    return repeats(question, answers) or other_number(question, read)
+    if answers[0] == "no":  # "Is it 4821?" can be denied by notes that have another number
+        return other_name(question, read)
+    return repeats(question, answers) or other_number(question, read) or other_name(question, read)
+
+
+def other_name(question: str, text: str) -> str | None:
+    """A capitalised word of the question is in the text, or is shortened or misspelt there."""
+    present = words(text)
+    missing = [
+        name.low
+        for name in tokens(question)
+        if name.capital and name.low not in lexicon.words("function")
+        if not any(name.low.startswith(word[:4]) for word in present if len(word) > 2)
+        if gate.by_letters(present, (name.low,)) < _SAME_NAME
+    ]
+    return f"{UNSUPPORTED}: {' '.join(missing)}" if missing else None
 
 
 def repeats(question: str, answers: Sequence[str]) -> str | None:

@@ -60,6 +60,12 @@ def frames(predicate: Predicate, registry: Registry) -> tuple[Frame, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=4096)
+def head_words(predicate: Predicate, registry: Registry) -> tuple[str, ...]:
+    """Every stem that any wording of a predicate has."""
+    return tuple({term: 0 for frame in frames(predicate, registry) for term in frame.wording.head})
+
+
 def _paraphrases(own: Frame, relation: Relation, inverted: bool, loose: bool) -> list[Frame]:
     found = []
     exact = lexicon.words("locative") - set(_LOOSE)  # "under" is not "behind"

@@ -8,7 +8,8 @@ admits a text, and never proves it.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ from hillock.english.text import stem, words
 from hillock.store import word_index
 from hillock.vsa import encoder
 from hillock.vsa.meaning import close_vector, meaning
+
+# The least scores at which each is admitted. Unrelated words score within 0.03 of zero.
+TEXT = 0.2  # `Score.total`, for a note or a section
+WORDING = 0.1  # `by_letters`, for a relation whose wordings are then matched exactly
+SYNONYM = 0.35  # `by_meaning`, for a relation that the reader must then confirm
 
 _MAX_WORDS = 200  # of a longer text, the first are enough to tell what it is about
 
@@ -87,6 +93,29 @@ class Probe:
     def _encoded(self, stems: list[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         weights = np.array([*self.rarity.weights(stems).values()], np.float32)
         return weights, encoder.sign_rows([_vector(one) for one in stems])
+
+
+def by_letters(asked: Sequence[str], held: tuple[str, ...]) -> float:
+    """How near any word of a question is spelt to any word that a relation goes by."""
+    if not (asked and held):
+        return 0.0
+    differing = np.bitwise_count(_rows(tuple(asked))[:, None] ^ _rows(held)).sum(axis=2)
+    return 1 - 2 * int(differing.min()) / encoder.DIMENSIONS
+
+
+def by_meaning(asked: str, held: str) -> float:
+    """How near one word of a question is to a relation's own wording, by letters or by meaning."""
+    return max(by_letters([asked], (held,)), meaning(asked, held))
+
+
+def margin(best: float, runner_up: float) -> float:
+    """The winner's lead in units of noise: a z-score."""
+    return round((best - runner_up) / encoder.NOISE, 1)
+
+
+@lru_cache(maxsize=512)
+def _rows(stems: tuple[str, ...]) -> NDArray[np.uint64]:
+    return np.stack([_vector(one) for one in stems])
 
 
 def content(text: str) -> list[str]:

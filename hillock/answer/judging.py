@@ -6,6 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from hillock.answer import coverage, timing, values
 from hillock.answer.coverage import Cover, Slot, stems_of
@@ -13,7 +14,6 @@ from hillock.answer.frames import spoken
 from hillock.answer.linking import Link
 from hillock.answer.question import ANCHOR, Asked
 from hillock.answer.roles import Hit
-from hillock.answer.scoring import Scores
 from hillock.answer.spelling import near
 from hillock.conflicts import is_past_state
 from hillock.english import lexicon, names
@@ -40,6 +40,16 @@ class Match:
     tier: tuple[int, ...]  # lower is a closer wording
     earlier: tuple[Match, ...] = ()  # the links of a chain that led to `anchor`
     counted: bool = False
+
+
+class Scores(NamedTuple):
+    entity: float  # 1 if the named entity has the role that the question gives it
+    relation: float  # the gate's score
+    rest: float = 0.0  # 1 once a fact accounts for the other words, and has the value asked for
+
+    @property
+    def total(self) -> float:
+        return sum(self) / len(self)
 
 
 @dataclass

@@ -24,6 +24,10 @@ class Found:
     ambiguous: Link | None = None
     middle: Middle | None = None  # a phrase that facts resolve, though not the whole question
 
+    @property
+    def matches(self) -> list[Match]:
+        return self.sure or self.unsure
+
     def take(self, matches: list[Match], link: Link) -> bool:
         """Keep what one way of reading the question gave. True if that settles it."""
         sure = [match for match in matches if match.sure]
@@ -71,6 +75,21 @@ def two_hops(matcher: Matcher, words: tuple[Token, ...], links: list[Link], foun
                 )
             if found.take(chains.onward(matcher, words, middle, links), link):
                 return
+
+
+def by_synonym(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> list[Match]:
+    """The facts whose relation is only similar to the one asked for.
+
+    A wording that the registry knows has been matched exactly, so any other relation is wrong.
+    """
+    stems = {word.stem for word in words if not word.capital} - {"be", "have"}
+    if matcher.registry.worded_by(stems):
+        return []
+    matcher.propose = True
+    try:
+        return one_hop(matcher, words, links[:3]).unsure
+    finally:
+        matcher.propose = False
 
 
 def _hub_second(matcher: Matcher, words: tuple[Token, ...], links: list[Link]) -> list[Link]:

@@ -9,13 +9,13 @@ from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from sqlite3 import Connection
 
-from hillock.answer import coverage, question, roles, scoring, timing
-from hillock.answer.frames import Frame, frames, same_role
-from hillock.answer.judging import Judge, Match, label_of
+from hillock.answer import coverage, gate, question, roles, timing
+from hillock.answer.frames import Frame, frames, head_words, same_role
+from hillock.answer.judging import Judge, Match, Scores, label_of
 from hillock.answer.linking import Link
 from hillock.answer.question import ANCHOR, Asked, Token
 from hillock.answer.roles import Hit
-from hillock.answer.scoring import Scores
+from hillock.english import lexicon, text
 from hillock.english.names import MEASURES
 from hillock.english.registry import Registry
 from hillock.store import facts, predicates
@@ -41,7 +41,7 @@ class Matcher(Judge):
         super().__init__(c, registry, today, as_of, source_ids)
         self.propose = False  # let similarity offer a wording that the registry does not have
         self._used: dict[int, list[tuple[str, Predicate, list[Row] | None]]] = {}
-        self._rows: dict[tuple[int, str, int, int], list[Row]] = {}
+        self._rows: dict[tuple[int, str, int, int, str], list[Row]] = {}
 
     def matches(
         self, tokens: tuple[Token, ...], link: Link, others: Sequence[Link] = ()
@@ -82,9 +82,22 @@ class Matcher(Judge):
         return self._used[entity.id]
 
     def rows(
-        self, entity: Entity, side: str, predicate: Predicate, limit: int = MAX_VALUES
+        self,
+        entity: Entity,
+        side: str,
+        predicate: Predicate,
+        limit: int = MAX_VALUES,
+        *,
+        past: bool = False,
     ) -> list[Row]:
-        key = (entity.id, side, predicate.id, limit)
+        """Unless the `past` is wanted, a long history of replaced values is not read."""
+        key = (
+            entity.id,
+            side,
+            predicate.id,
+            limit,
+            "" if past or self._as_of else self._today.isoformat(),
+        )
         if key not in self._rows:
             self._rows[key] = facts.with_predicate(self.c, *key)
         return self._rows[key]
@@ -93,11 +106,12 @@ class Matcher(Judge):
         self, asked: Asked, at: int, entity: Entity, others: list[Link]
     ) -> Iterator[Match]:
         time = timing.named_time(asked)
+        past = bool(time or asked.past or asked.form == "whether")
         for side, predicate, given in self.used(entity):
             done: set[int] = set()
             for hit, sure in self._hits(asked, at, entity, side, predicate, given):
                 limit = _MAX_COUNTED if asked.form == "many" else MAX_VALUES
-                rows = given or self.rows(entity, side, predicate, limit)
+                rows = given or self.rows(entity, side, predicate, limit, past=past)
                 for fact in (row for row in rows if row.id not in done):
                     anchor = next(
                         s
@@ -121,14 +135,19 @@ class Matcher(Judge):
     ) -> Iterator[tuple[Hit, bool]]:
         """The predicate's wordings that the question holds, with the entity in the right role."""
         every = frames(predicate, self.registry)
-        found = [(hit, 1.0) for frame in every for hit in roles.hits(asked, frame)]
         label = label_of(entity, side, predicate)
-        if not found:
-            hit, score = self._closest(asked, every[0])
-            self.trace.weighed.setdefault(label, (Scores(1.0, score), "another relation"))
-            found = [(hit, score)] if self.propose and score >= scoring.PROPOSE else []
+        stems = [word.stem for word in asked.words if word is not ANCHOR]
+        relation = gate.by_letters(stems, head_words(predicate, self.registry))
+        admitted = relation >= gate.WORDING or any(f.wording.head == ("be",) for f in every)
+        found = [hit for frame in every for hit in roles.hits(asked, frame)] if admitted else []
+        exact = bool(found)
+        if not exact:
+            if self.propose:
+                hit, relation = self._closest(asked, every[0], _own_words(predicate))
+                found = [hit] if relation >= gate.SYNONYM else []
+            self.trace.weighed.setdefault(label, (Scores(1.0, relation), "another relation"))
         passed = False
-        for hit, relation in found:
+        for hit in found:
             frame = hit.frame
             markers = [
                 m for row in given or () for m, other in row.qualifiers if other.id == entity.id
@@ -142,26 +161,26 @@ class Matcher(Judge):
                 or (entity.kind in MEASURES and not entity.proper)
                 or (not hit.nominal and hit.words and roles.is_settled_by_kind(asked, frame, side))
             )
-            role = held if fits else min(possible, default="")
-            scores = Scores(scoring.entity_slot(entity.name, role, held), relation)
-            if scores.entity >= scoring.PASS:
+            scores = Scores(float(fits), relation)
+            if fits:
                 passed = True
                 if self.trace.weighed.get(label, (scores, ""))[1] != "passed":
                     self.trace.weighed[label] = scores, "not what was asked"
-                yield hit, relation >= scoring.PASS
+                yield hit, exact
             elif not passed and hit.words and possible:
                 self.trace.weighed[label] = scores, "the roles are the other way round"
-        if not passed and any(
-            hit.words and not hit.frame.loose and score >= scoring.PASS for hit, score in found
-        ):
+        if exact and not passed and any(hit.words and not hit.frame.loose for hit in found):
             self.trace.reversed.append((entity, side, predicate))
 
-    def _closest(self, asked: Asked, frame: Frame) -> tuple[Hit, float]:
-        held = " ".join(frame.wording.head)
+    def _closest(self, asked: Asked, frame: Frame, held: str) -> tuple[Hit, float]:
         scored = [
-            (scoring.relation_slot(asked.words[at].stem, held, self.propose), at)
+            (gate.by_meaning(asked.words[at].low, held), at)
             for at in asked.content
             if not asked.words[at].capital
         ]
         score, at = max(scored, default=(0.0, 0))
-        return Hit(frame, (at,), frame.wording.noun), min(max(score, 0.0), scoring.PASS - 0.01)
+        return Hit(frame, (at,), frame.wording.noun), score
+
+
+def _own_words(predicate: Predicate) -> str:
+    return " ".join(w for w in text.words(predicate.name) if w not in lexicon.words("function"))

@@ -15,6 +15,7 @@ from sqlite3 import Connection
 
 from hillock.answer import (
     answering,
+    bars,
     candidates,
     confidence,
     gathering,
@@ -146,18 +147,22 @@ def _look_up(
             )
     if not (found.sure or found.ambiguous):
         lookup.two_hops(matcher, words, links, found)
+    if not (found.matches or found.ambiguous):
+        found.unsure = lookup.by_synonym(matcher, words, links)
     return text, words, links, found
 
 
 def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
-    c, probe, matches = inquiry.matcher.c, inquiry.probe, inquiry.found.sure or inquiry.found.unsure
+    c, probe, matches = inquiry.matcher.c, inquiry.probe, inquiry.found.matches
     thread = gathering.thread(c, probe, inquiry.notes, inquiry.tellers)
-    if touched:  # the facts' own sentences go first, whichever source they are from
+    if touched or witness.are_imported(matches):  # no search finds an imported row
         thread = witness.with_sources(c, probe, matches, thread, touched)
     if not (thread := inquiry.in_time(thread)):
         return []
-    of_past = bool(inquiry.as_of or timing.named_time(question.read(inquiry.words)))
-    proposal = threads.propose(probe, thread, matches, of_past=of_past)
+    asked = question.read(inquiry.words)
+    of_past = bool(inquiry.as_of or timing.named_time(asked))
+    barred = bars.barred(inquiry.matcher, asked, inquiry.links)
+    proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
     return [proposal] if proposal else []
 
 
@@ -175,13 +180,14 @@ def _from_documents(inquiry: Inquiry, sections: list[Found]) -> list[Proposal]:
     from hillock.answer.passage import query, route  # their imports would slow a fact's answer
 
     asked = query.of(inquiry.matcher, inquiry.text, inquiry.words, inquiry.links)
-    matches = inquiry.found.sure or inquiry.found.unsure
+    matches = inquiry.found.matches
     return [witness.joined(one, matches) for one in route.propose(inquiry.probe, asked, sections)]
 
 
 def _completed(inquiry: Inquiry, read: Evidence) -> Evidence:
     """Facts that say what the reader found say it better, and know the rest of a list."""
-    sure = inquiry.found.sure
+    matches = inquiry.found.matches
+    sure = matches if witness.are_imported(matches) else inquiry.found.sure
     weighed = read.candidates + answering.candidates(inquiry.matcher.trace)[:3]
     if witness.say_the_same(sure, read):
         stated = inquiry.from_facts(sure)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hillock.answer import checks
+from hillock.answer import bars, checks, likeness
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal, logit
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
-from hillock.english.text import terms
+from hillock.english.text import stem, terms, words
 from hillock.evidence import Evidence
 from hillock.models import pointer, ranker
 from hillock.models.prompts import Stretch
@@ -18,6 +18,7 @@ from hillock.store.sections import Changed
 
 _LEAST_LIKELIHOOD = -8.0
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
+_ROW_MARKS = str.maketrans("|_", "  ")
 _NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
 
 
@@ -40,6 +41,13 @@ class _Value:
             if change.start < end and start < change.end
         ]
 
+    def is_in(self, stretches: Sequence[bars.Stretch]) -> bool:
+        return any(
+            id_ == passage.id and a < end and start < b
+            for passage, start, end in self.note.layout.within(self.start, self.end)
+            for id_, a, b in stretches
+        )
+
     @property
     def statuses(self) -> set[str]:
         """What the parser and the facts say of its words."""
@@ -51,11 +59,16 @@ class _Value:
 
 
 def propose(
-    probe: Probe, thread: Sequence[Found], facts: Sequence[Match], *, of_past: bool
+    probe: Probe,
+    thread: Sequence[Found],
+    facts: Sequence[Match],
+    barred: Sequence[bars.Stretch],
+    *,
+    of_past: bool,
 ) -> Proposal | None:
     """`facts` are those that match the question, as a second witness."""
     thread = [note.narrowed(probe, _NOTE_CHARS) for note in thread]
-    pointing = pointer.read_thread([note.layout.text for note in thread], probe.text)
+    pointing = pointer.read_thread([*map(_readable, thread)], probe.text)
     values = [_placed(thread, places) for places in pointing.values if places]
     if not (values or pointing.polar):
         return None
@@ -84,6 +97,7 @@ def propose(
         "letters": own.score.letters,
         "meaning": max(note.score.meaning for note in cited),
         "coverage": probe.coverage(read),
+        "most_lacking": _most_lacking(probe, read),
         "behind": nearest.score.total - own.score.total,
         "relevance": ranker.score(probe.text, [read])[0],
         "later": max((note.score.total for note in later), default=0.0),
@@ -95,11 +109,28 @@ def propose(
     }
     retired = "replaced" in changes or ("superseded" in statuses and "kept" not in changes)
     veto = "superseded" if retired and not of_past else checks.of_notes(probe.text, answers, thread)
+    if any(value.is_in(barred) for value in values):
+        veto = veto or "roles reversed"
+    if own.section.source_kind == "import" and not agrees:
+        veto = veto or "not what was asked"
     return Proposal("thread", evidence, signals, veto, precedence=9)
 
 
 def statement(values: Sequence[str]) -> str:
     return f"The answer is: {', '.join(values).rstrip('.')}."
+
+
+def _readable(note: Found) -> str:
+    """An imported row as words, at the same length."""
+    imported = note.section.source_kind == "import"
+    return note.layout.text.translate(_ROW_MARKS) if imported else note.layout.text
+
+
+def _most_lacking(probe: Probe, text: str) -> float:
+    """The weight of the question's rarest word that the text has nothing like."""
+    weights = probe.rarity.weights(probe.stems)
+    near = likeness.matches([w for w in words(probe.text) if stem(w) in weights], text)
+    return max((weights[stem(word)] * (1 - share) for word, share in near.items()), default=0.0)
 
 
 def _placed(thread: Sequence[Found], places: Sequence[Stretch]) -> _Value:

@@ -35,6 +35,10 @@ def is_exact(matches: Sequence[Match], as_of: date | None) -> bool:
     return any(s.kind != "file" or s.extractor == "table" for s in first.supports)
 
 
+def are_imported(matches: Sequence[Match]) -> bool:
+    return bool(matches) and all(match.supports[0].kind == "import" for match in matches)
+
+
 def is_profile(matches: Sequence[Match]) -> bool:
     """Whether the question was "Who is X?" or "Tell me about X", which names no relation."""
     return not matches[0].tier

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -66,6 +66,14 @@ class Registry:
                 if inverted or relation.fits(measure):
                     return relation.name, inverted
         return wording.key, wording.inverted
+
+    def worded_by(self, stems: Set[str]) -> list[Relation]:
+        """The relations that have a wording made of these stems."""
+        return [
+            relation
+            for relation in self.relations.values()
+            if any(stems >= set(wording.head) for wording, _ in relation.says)
+        ]
 
     def is_event(self, relation: str, predicate: str) -> bool:
         """Whether a predicate brings its relation about, as "moved to" does for a residence."""

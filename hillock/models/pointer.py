@@ -19,7 +19,7 @@ from hillock.models.runtime import load_transformer, once
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 
-_MAX_STEPS = 48
+_LIST_TOKENS, _VALUE_TOKENS = 48, 16  # the longest answer from a thread, and from a text
 _HOPELESS = 0.97  # from this chance of "no answer" up, no value is looked for
 _UNANSWERABLE = '(If the question is unanswerable, say "unanswerable")'  # as it was trained
 _JOINED = re.compile(r"\w+(?:[-@/_.:]\w+|,\d{3}\b)*")  # pine-Crow-31 is never cut
@@ -52,7 +52,7 @@ def read_thread(notes: Sequence[str], question: str) -> Pointing:
     tokenizer, _ = load()
     with _lock:
         prompt = prompts.thread(tokenizer, notes, question)
-        return _point(prompt, notes, prompts.UNKNOWN, (prompts.YES, prompts.NO))
+        return _point(prompt, notes, prompts.UNKNOWN, (prompts.YES, prompts.NO), _LIST_TOKENS)
 
 
 def read_text(text: str, question: str) -> Pointing:
@@ -62,10 +62,12 @@ def read_text(text: str, question: str) -> Pointing:
 
     with _lock, adapter.removed(model):
         prompt = prompts.framed(tokenizer, [text], "", f"{question} {_UNANSWERABLE}")
-        return _point(prompt, [text], "unanswerable", ())
+        return _point(prompt, [text], "unanswerable", (), _VALUE_TOKENS)
 
 
-def _point(prompt: Prompt, texts: Sequence[str], none: str, polar: Sequence[str]) -> Pointing:
+def _point(
+    prompt: Prompt, texts: Sequence[str], none: str, polar: Sequence[str], most: int
+) -> Pointing:
     """Decode greedily, among only those tokens that go on with a stretch of the texts."""
     import torch
 
@@ -82,7 +84,7 @@ def _point(prompt: Prompt, texts: Sequence[str], none: str, polar: Sequence[str]
             return Pointing(unknown)
         runs, values, likelihood = fresh, [], 0.0  # a run is its first token and its next
         allowed = ({ids[at] for at, _ in fresh} | words.keys()) - {refusal}
-        for _ in range(_MAX_STEPS):
+        for _ in range(most):
             token = max(allowed, key=chances.__getitem__)
             likelihood += chances[token]
             chances = chances if token == end else decoder.after(token)

@@ -132,10 +132,16 @@ def rows(c: Connection, fact_ids: Iterable[int]) -> list[Row]:
 
 
 def with_predicate(
-    c: Connection, entity_id: int, side: str, predicate: int, limit: int
+    c: Connection, entity_id: int, side: str, predicate: int, limit: int, since: str
 ) -> list[Row]:
-    """An entity's facts of one predicate, where `side` is "subject" or "object"."""
-    return _select(c, f"{side}_id = ? AND predicate_id = ? LIMIT ?", entity_id, predicate, limit)
+    """An entity's facts of one predicate, where `side` is "subject" or "object".
+
+    Of the retired, it gives only those that held after the day `since`; with "", all of them.
+    """
+    where = f"{side}_id = ?1 AND predicate_id = ?2"
+    found = _select(c, f"{where} AND retired_at IS NULL LIMIT ?3", entity_id, predicate, limit)
+    where += f" AND retired_at IS NOT NULL {'AND held_until > ?4' if since else 'AND ?4 = ?4'}"
+    return found + _select(c, f"{where} LIMIT ?3", entity_id, predicate, limit - len(found), since)
 
 
 def is_hub(c: Connection, entity_id: int) -> bool:

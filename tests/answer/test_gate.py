@@ -133,13 +133,12 @@ def test_any_run_of_words_gets_evidence_or_a_reason(told, words):
     assert answer.reason if answer.refused else answer.evidence
 
 
-def test_a_backwards_fact_scores_as_noise(told):
-    """Fails if roles are bundled unbound, which makes both directions one vector."""
+def test_a_backwards_fact_is_admitted_and_then_fails_on_its_roles(told):
     scores = next(
         c.scores for c in ask(told, "Who manages Ines?").candidates if "manages" in c.text
     )
     assert scores["relation"] == 1
-    assert abs(scores["entity"]) < 0.05
+    assert scores["entity"] == 0
 
 
 def test_a_refusal_shows_what_is_known_nearby_and_names_the_candidates(told):

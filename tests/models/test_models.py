@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hillock import ModelError
-from hillock.models import catalogue, embedder, reader, runtime
+from hillock.models import catalogue, embedder, pointer, ranker, reader, runtime
 
 
 def test_a_missing_model_names_the_command_that_fetches_it(tmp_path, monkeypatch):
@@ -42,11 +44,47 @@ def test_embedding_does_not_import_torch():
 def test_the_fast_reader_agrees_with_the_floating_point_one():
     """Fails with torch's own dynamic quantisation, which moves margins by several logits."""
     text = "The ferry was built in Leith in 1974, and it carries forty cars."
-    folder = catalogue.folder(catalogue.READER)
-    plain = runtime.load_transformer(folder, reader.HEAD, allow_int8=False)
+    plain = runtime.load_transformer(catalogue.READER, allow_int8=False)
 
     for question in ("Where was the ferry built?", "How many cars does it carry?"):
         *span, margin = reader.read(question, [text])[0].best(0, len(text))
         *plain_span, plain_margin = reader.run(*plain, question, [text])[0].best(0, len(text))
         assert span == plain_span
         assert margin == pytest.approx(plain_margin, abs=1.5)
+
+
+def test_the_numpy_ranker_agrees_with_transformers():
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    folder, question = catalogue.folder(catalogue.RANKER), "When does the ferry leave?"
+    texts = [
+        "The ferry leaves at nine, weather allowing.",
+        "Bees",
+        "Tickets are sold on board. " * 9,
+    ]
+    batch = AutoTokenizer.from_pretrained(folder)([question] * 3, texts, padding=True)
+    with torch.no_grad():
+        model = AutoModelForSequenceClassification.from_pretrained(folder)
+        plain = model(**batch.convert_to_tensors("pt")).logits[:, 0].tolist()
+
+    assert ranker.score(question, texts) == pytest.approx(plain, abs=0.05)
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(["pin", "</s>", "Дмитрий", "李明", "£9;", "a-b", "é", "no", "{"]),
+        max_size=8,
+    )
+)
+def test_the_pointer_gives_only_stretches_of_the_notes(words):
+    notes = ["the code is " + " ".join(words), "lunch at noon"]
+
+    for places in pointer.read_thread(notes, "what is the code").values:
+        for at, start, end in places:
+            assert notes[at][start:end].strip() == notes[at][start:end] != ""
+
+
+def test_the_adapter_is_small_enough_to_ship():
+    assert pointer.ADAPTER.stat().st_size < 15_000_000

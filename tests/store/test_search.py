@@ -1,8 +1,8 @@
 """The indexes follow writes and deletions made through any connection."""
 
-from hillock.answer.passage.indexing import question_signs
-from hillock.store import search
+from hillock.store import search, sections, word_index
 from hillock.store.database import Database
+from hillock.vsa.indexing import question_signs
 
 
 def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
@@ -10,7 +10,7 @@ def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
 
     def nearest():
         with other.read() as c:
-            return search.by_meaning(c, question_signs("honey from hives"), 5)
+            return search.by_meaning(c, "signs", question_signs("honey from hives"), 5, None)
 
     memory.tell("Ada owns a boat.")
     (boat,) = nearest()
@@ -26,10 +26,12 @@ def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
 def test_words_too_common_to_score_singly_still_find_their_passage(memory, monkeypatch):
     for statement in ("Ada owns a boat.", "Ada owns a mill.", "Bo paints a boat."):
         memory.tell(statement)
-    monkeypatch.setattr(search, "_MAX_SCORED", 1)
+    monkeypatch.setattr(word_index, "_MAX_SCORED", 1)
     db = Database(memory.path)
 
     with db.read() as c:
-        assert search.by_words(c, search.frequencies(c, ["ada", "boat"]), 5) == [1]
-        assert search.known_words(c, ["boats", "yacht"]) == {"boats"}
+        assert [*word_index.best(c, word_index.frequencies(c, ["ada", "boat"]), 5)] == [
+            sections.of_passage(c, 1)
+        ]
+        assert word_index.known_words(c, ["boats", "yacht"]) == {"boats"}
     db.close()

@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from hillock.answer.passage.query import Query
-from hillock.answer.passage.vocabulary import listed, stems
 from hillock.english import lexicon
 from hillock.english.text import WORD, stem, words
+from hillock.english.vocabulary import listed, stems
 from hillock.models import parser
 
 if TYPE_CHECKING:

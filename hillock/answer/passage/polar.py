@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hillock.answer.candidates import title
+from hillock.answer.likeness import matches
 from hillock.answer.passage import roles
 from hillock.answer.passage.asked import Asked, content_words
-from hillock.answer.passage.coverage import matches
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.vocabulary import listed
 from hillock.english import lexicon
 from hillock.english.text import stem, terms
+from hillock.english.vocabulary import listed
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

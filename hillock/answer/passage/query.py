@@ -38,8 +38,7 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
     )
     sortal = any(words[at].among("sortal") for at in asked.typed)
     kind = "" if sortal or asked.kind == "group" else asked.kind
-    barred = (*bars.reversed_roles(matcher), *bars.other_relations(matcher, asked, links))
-    return Query(text, _wants(asked), kind, names, barred)
+    return Query(text, _wants(asked), kind, names, bars.barred(matcher, asked, links))
 
 
 def _wants(asked: Asked) -> Wants:

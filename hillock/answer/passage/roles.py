@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from hillock.answer.passage.vocabulary import listed, stems
 from hillock.english.text import fold, stem
+from hillock.english.vocabulary import listed, stems
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from hillock.answer.candidates import title
 from hillock.answer.confidence import logit
 from hillock.answer.gate import Probe
+from hillock.answer.likeness import matches
 from hillock.answer.passage.asked import Asked
-from hillock.answer.passage.coverage import matches
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.reading import LEAST_MARGIN, Read
-from hillock.answer.passage.vocabulary import are_opposite
 from hillock.english.text import fold, stem, terms, words
+from hillock.english.vocabulary import are_opposite
 from hillock.models.pointer import Pointing
 
 _LEAST_LIKELIHOOD = -10.0

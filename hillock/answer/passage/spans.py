@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from hillock.answer.passage import roles
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.vocabulary import listed
 from hillock.answer.passage.window import cells
 from hillock.english.text import stem, terms
+from hillock.english.vocabulary import listed
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -6,16 +6,16 @@ import re
 from itertools import pairwise
 
 from hillock.answer.checks import UNSUPPORTED
+from hillock.answer.likeness import has_digit, matches
 from hillock.answer.passage import roles
 from hillock.answer.passage.asked import Asked, wh_word
-from hillock.answer.passage.coverage import has_digit, matches
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.vocabulary import listed, ordered, stems
 from hillock.answer.passage.window import Span, as_written, is_row
 from hillock.english import lexicon
 from hillock.english.names import noun_kind
 from hillock.english.sentence import is_plural
 from hillock.english.text import WORD, fold, stem, terms, words
+from hillock.english.vocabulary import listed, ordered, stems
 
 _REDACTED = "█"
 _ARTICLES = frozenset({"a", "an", "the"})

@@ -1,13 +1,9 @@
-"""The passage route alone, with the real models: what it must admit and what it must block."""
+"""Short values from documents, with the real models: what is answered and what is blocked."""
 
 import pytest
 
-from hillock import Memory
-from hillock.answer.passage import route
-from hillock.answer.passage.query import Query
-from hillock.evidence import Evidence, Refusal
-from hillock.models import ranker, reader
-from hillock.store.database import Database
+from hillock import Conversation, Memory
+from hillock.models import pointer, ranker, reader
 
 GUIDE = """\
 # Harrow Pottery guide
@@ -45,14 +41,11 @@ def ask(tmp_path_factory):
         memory.ingest(folder / "guide.md")
         memory.tell("Sunil Achterberg lives in Tarn.")
         memory.tell("Sunil Achterberg moved to Vesk.")
-    db = Database(folder / "memory.db")
 
-    def ask(text, gate="normal", **fields):
-        with db.read() as c:
-            return route.answer(c, Query(text, **fields), gate)
+        def ask(text, gate="normal"):
+            return memory.ask(text, conversation=Conversation(), llm=False, gate=gate)
 
-    yield ask
-    db.close()
+        yield ask
 
 
 @pytest.mark.parametrize(
@@ -68,15 +61,15 @@ def ask(tmp_path_factory):
 def test_a_span_answers_with_its_sentence_as_written(ask, question, wanted):
     verdict = ask(question)
 
-    assert wanted in verdict.values[0]
-    assert wanted in verdict.citations[0].quote
-    assert verdict.citations[0].quote in " ".join(GUIDE.split())
+    assert wanted in verdict.answers[0]
+    assert wanted in verdict.evidence[0].quote
+    assert verdict.evidence[0].quote in " ".join(GUIDE.split())
 
 
 def test_a_list_is_answered_whole(ask):
     verdict = ask("What does each student receive?")
 
-    assert verdict.values == ("an apron", "a sponge", "a trimming knife")
+    assert verdict.answers == ("an apron", "a sponge", "a trimming knife")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +84,7 @@ def test_a_list_is_answered_whole(ask):
     ],
 )
 def test_vetoes_hold_even_at_the_eager_gate(ask, question):
-    assert isinstance(ask(question, "eager"), Refusal)
+    assert ask(question, "eager").refused
 
 
 def test_a_retired_sentence_neither_answers_nor_shows_as_a_near_miss(ask):
@@ -100,8 +93,8 @@ def test_a_retired_sentence_neither_answers_nor_shows_as_a_near_miss(ask):
 
 def test_no_needs_a_stated_denial(ask):
     def verdict(question):
-        found = ask(question, "eager", yes_no=True)
-        return found.values if isinstance(found, Evidence) else None
+        found = ask(question, "eager")
+        return found.answers if found.route in ("fact", "passage") else None
 
     assert verdict("Did Ottilie Brandreth train Caspar Wend?") == ("yes",)
     assert verdict("Does the studio sell raw clay?") == ("no",)
@@ -116,10 +109,11 @@ def test_a_close_refusal_offers_the_nearest_sentence(ask):
 
 def test_no_model_runs_when_nothing_relevant_is_stored(ask, monkeypatch):
     monkeypatch.delattr(reader, "read")
+    monkeypatch.delattr(pointer, "read_thread")
     monkeypatch.delattr(ranker, "score")
 
-    assert isinstance(ask("Who painted Guernica?"), Refusal)
+    assert ask("Who painted Guernica?").refused
 
 
 def test_search_operators_in_a_question_stay_text(ask):
-    assert isinstance(ask('body: NEAR("glaze* OR NOT ^x) -"'), Refusal)
+    assert ask('body: NEAR("glaze* OR NOT ^x) -"').refused

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hillock.answer.passage.vocabulary import are_opposite, relations_of
 from hillock.english import lexicon
 from hillock.english.text import stem, words
+from hillock.english.vocabulary import are_opposite, relations_of
 from hillock.models.embedder import embed
 
 # Cosines between single words: chance stays under the first, and synonyms reach the second.

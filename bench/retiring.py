@@ -1,0 +1,85 @@
+"""Fit how sure Hillock is that a note replaces a value, and choose when it retires or links.
+
+    python -m bench.retiring JOURNAL [MORE...] [--tape FILE]
+
+Rewrites that part of hillock/data/calibration.json. Run it before `bench.calibrate notes`. A
+stretch was rightly picked if it is a question's stale value, and wrongly if it is a true answer;
+others have no label. The figures are from fits that left each journal out.
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from bench import calibrate, replay, report, scoring
+from hillock.operations import replacing
+from hillock.operations.replacing import Suspect
+
+# The share of true values that may be retired, and that may be linked to a later note.
+_WRONGLY = {"retire": 0.01, "link": 0.06}
+
+
+class Pick(NamedTuple):
+    journal: str
+    signals: dict[str, float]
+    is_right: bool
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
+    options = parser.parse_args()
+    with replay.taped(options.tape):
+        picks = [pick for folder in options.sets for pick in _picks(folder)]
+    cases = [case for folder in options.sets for case in scoring.cases(folder) if case.labels]
+    scored = []
+    for folder in options.sets:
+        curve = calibrate.fit([pick[1:] for pick in picks if pick.journal != folder.name])
+        scored += [(curve.confidence(s), right) for name, s, right in picks if name == folder.name]
+    wrong = [*sorted((chance for chance, right in scored if not right), reverse=True), 0.0]
+    least = {
+        action: round(wrong[min(int(share * len(cases)), len(wrong) - 1)] + 0.001, 3)
+        for action, share in _WRONGLY.items()
+    }
+    calibrate.save("replacement", replace(calibrate.fit([p[1:] for p in picks]), thresholds=least))
+    counts = {
+        action: {
+            "rightly": sum(right and chance >= threshold for chance, right in scored),
+            "wrongly": sum(not right and chance >= threshold for chance, right in scored),
+        }
+        for action, threshold in least.items()
+    }
+    totals = {"true_values": len(cases), "stale_values": sum(len(case.stale) for case in cases)}
+    report.write("retiring", totals | counts)
+
+
+def _picks(folder: Path) -> Iterator[Pick]:
+    found: list[Suspect] = []
+
+    def note(_: object, suspects: Sequence[Suspect], *__: object) -> Any:
+        found.extend(suspects)
+        return [], []
+
+    with patch.object(replacing, "record", note), scoring.loaded(folder):
+        cases, notes = scoring.cases(folder), scoring.statements(folder)
+    for suspect in found:
+        stale = any(scoring.overlaps(suspect.value, old) for case in cases for old in case.stale)
+        true = any(
+            scoring.overlaps(suspect.value, label)
+            and suspect.passage.text in [n for n in notes if scoring.overlaps(n, label)][-1]
+            for case in cases
+            for label in case.labels
+            if any(scoring.overlaps(n, label) for n in notes)
+        )
+        if stale or true:
+            yield Pick(folder.name, suspect.signals, stale)
+
+
+if __name__ == "__main__":
+    main()
