@@ -31,7 +31,7 @@ from training.examples import Example
 SEED = 0
 HELD_OUT = "12"  # the writer of this number in each batch is never trained on
 # Each round is one pass over some batches of writers, with the rate at its start and its end.
-ROUNDS = (("abc", 1.0, 1.0), ("defg", 1.0, 0.6))
+ROUNDS = (("abc", 1.0, 1.0), ("defghi", 1.0, 0.15))
 BATCH = 8
 
 _RATE = 1e-3

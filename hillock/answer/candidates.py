@@ -25,12 +25,12 @@ from hillock.vsa.indexing import question_signs
 from hillock.vsa.meaning import close_vector
 
 _POOL = 16  # from each index
-_RANKED = 8
+_RANKED, _RANKED_CHARS = 16, 7_500  # the most that the ranker reads
 _FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
 _MEANING_WEIGHT = 0.5
 _SHORTEST_TYPO, _MAX_TYPOS, _CLOSE_SPELLING = 4, 3, 0.75
 _MAX_HEADING_CHARS = 150
-_WORDS_LOGITS, _COVERAGE_LOGITS = 2.0, 3.0  # what each may add to the ranker's logit
+_WORDS_LOGITS, _COVERAGE_LOGITS = 1.0, 3.0  # what each may add to the ranker's logit
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,11 @@ def admitted(
 
 def ranked(question: str, found: list[Found]) -> list[Found]:
     """The first few, in the order of how well they answer."""
-    if not (found := found[:_RANKED]):
+    sizes = accumulate((len(one.layout.text) for one in found[:_RANKED]), initial=0)
+    found = [
+        one for one, before in zip(found[:_RANKED], sizes, strict=False) if before < _RANKED_CHARS
+    ]
+    if not found:
         return []
     scores = ranker.score(question, [title(one.section) + one.layout.text for one in found])
     scored = [replace(one, relevance=score) for one, score in zip(found, scores, strict=True)]

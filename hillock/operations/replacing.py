@@ -17,7 +17,7 @@ from hillock.learn import precedence
 from hillock.models import pointer
 from hillock.models.prompts import WHAT_CHANGED
 from hillock.results import Citation, Replacement
-from hillock.store import journal, replacements, sections, sources
+from hillock.store import facts, journal, replacements, sections, sources
 from hillock.store.replacements import Verdict
 from hillock.store.sections import Passage, Section
 
@@ -101,6 +101,21 @@ def record(
         if sure:
             retired += precedence.end(c, replacements.facts_in(c, verdict), new_id, now)
     return told, retired
+
+
+def record_retired(
+    c: Connection, fact_ids: Sequence[int], new_id: int | None, now: datetime
+) -> list[Replacement]:
+    """Store as verdicts too what the note's own facts retired, so that the user can reverse it."""
+    told = []
+    for fact_id in dict.fromkeys(fact_ids):
+        for support in facts.supports(c, fact_id, 1):
+            start, end = support.value_start, support.value_end
+            if support.passage_id < (new_id or 0) and start < end:
+                verdict = Verdict(support.passage_id, start, end, new_id, "replaced", 1.0)
+                id_ = replacements.add(c, verdict, now)
+                told.append(Replacement(id_, support.text[start:end], support.citation, True))
+    return told
 
 
 def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> None:

@@ -50,7 +50,9 @@ def tell(
             learner = Learner(c, source_id, now)
             first = passages.next_position(c, source_id)
             stored = [part.store(c, source_id, first, learner, now) for part in parts]
-            changes, ended = replacing.record(c, suspects, stored[0] if stored else None, now)
+            new_id = stored[0] if stored else None
+            retired = replacing.record_retired(c, learner.replaced, new_id, now)
+            changes, ended = replacing.record(c, suspects, new_id, now)
             kept_ids = [id_ for id_ in learner.kept if id_ not in ended]
             associations.reinforce(c, learner.active)
         added, confirmed, replaced, kept = (
@@ -58,7 +60,7 @@ def tell(
             for ids in (learner.added, learner.confirmed, learner.replaced + ended, kept_ids)
         )
         salience.note(c, conversation, learner.active, salience.coordinated(added + confirmed))
-    return Learned(added, confirmed, replaced, kept, tuple(learner.notes), tuple(changes))
+    return Learned(added, confirmed, replaced, kept, tuple(learner.notes), (*retired, *changes))
 
 
 class _Part:

@@ -55,7 +55,7 @@ RICE stands for rest, ice, compress, elevate.
 
 The late rota runs from 4:15 to 9:30. The keyholder is Wilma Strand.
 """,
-    "goulash.md": "# Goulash\n\nServings: 4\n\nBrown the beef, add paprika and simmer for two hours.\n",
+    "goulash.md": "# Goulash\n\nServings: 4\n\nBrown the beef, add paprika and simmer.\n",
 }
 
 

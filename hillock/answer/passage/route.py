@@ -40,7 +40,9 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
     elif query.wants != "section":
         everywhere = [finding for one in reads for finding in one.findings[:2]]
         for finding in _spans(read, second):
-            measured = shared | signals.of_span(probe, finding, second, everywhere)
+            measured = shared | signals.of_span(
+                probe, finding, read.findings[0], second, everywhere
+            )
             proposals.append(_value(finding, measured, everywhere))
     if query.wants != "value":
         others = [found for found in ranked if found is not read.found]
@@ -86,7 +88,7 @@ def _value(finding: Finding, measured: dict[str, float], others: Sequence[Findin
         notes=tuple(f"Another source may disagree: {rival.quote}" for rival in rivals),
         verbatim=finding.passage.kind == "code" or values[0].startswith("-"),
     )
-    return Proposal("value", evidence, measured | vetoes.cautions(finding), vetoes.veto(finding), 1)
+    return Proposal("value", evidence, measured, vetoes.veto(finding), 1)
 
 
 def _yes_or_no(
@@ -105,8 +107,8 @@ def _yes_or_no(
         measured = signals.of_section(probe, opened, again, pointing) | {
             "relevance": shared["relevance"]
         }
-        one = _value(finding, measured | signals.of_span(probe, finding, second, ()), ())
-        veto = one.veto or polar.mismatch(question, finding) or vetoes.strict(finding)
+        one = _value(finding, measured | signals.of_span(probe, finding, finding, second, ()), ())
+        veto = one.veto or polar.mismatch(question, finding)
         veto = veto or vetoes.namesake(replace(finding, asked=asked, end=finding.start))
         word = "no" if denied else "yes"
         statement = f"{word.title()}. {_sentence(finding, ())}".strip()

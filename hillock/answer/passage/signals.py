@@ -40,7 +40,11 @@ def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict
 
 
 def of_span(
-    probe: Probe, finding: Finding, second: Finding | None, rivals: Sequence[Finding]
+    probe: Probe,
+    finding: Finding,
+    first: Finding,
+    second: Finding | None,
+    rivals: Sequence[Finding],
 ) -> dict[str, float]:
     """The caps let a linear model treat "enough" and "more" alike."""
     asked, stated = finding.asked, words(finding.sentence)
@@ -50,7 +54,8 @@ def of_span(
     return {
         "margin": finding.margin,
         "margin_capped": min(finding.margin, 4.0),
-        "agreed": overlap(finding.span.text, second.span.text) if second else 0.0,
+        "agreed": overlap(first.span.text, second.span.text) if second else 0.0,
+        "second_only": float(finding is not first),
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
         "subject_missing": _subject_missing(finding),

@@ -38,14 +38,6 @@ def veto(finding: Finding) -> str | None:
     return next(filter(None, (check(finding) for check in checks)), None)
 
 
-def cautions(finding: Finding) -> dict[str, float]:
-    return {}
-
-
-def strict(finding: Finding) -> str | None:
-    return None
-
-
 def standing(finding: Finding) -> str | None:
     """The span, or the verb asked about, is in a clause that is not true today."""
     if _REDACTED in finding.span.text:
@@ -158,7 +150,7 @@ def unsupported(finding: Finding) -> str | None:
 
 def of_section(asked: Asked, text: str) -> str | None:
     """A section can give the rule, but cannot say whether something happened."""
-    if asked.query.wants == "yes or no" and asked.asks_past:
+    if asked.query.wants == "yes or no" and asked.words[0] in listed("past"):
         return "does not say that it happened"
     return lacking(asked, text)
 

@@ -22,7 +22,7 @@ BARE_WORDS = {"exit": "/exit", "quit": "/exit", "/quit": "/exit", "help": "/help
 
 def run(session: Session) -> int:
     """Run until the input ends. With piped input, the status says whether any line failed."""
-    empty = next(session.memory.facts(limit=1), None) is None
+    empty = next(session.memory.facts(limit=1), None) is None and not session.memory.sources()
     if not at_terminal():
         return _loop(session, Pipe(session.screen))
     from hillock.cli.repl.terminal import Terminal

@@ -1,12 +1,11 @@
 """Spans map back from the glossed text that the reader sees to the sentence as written."""
 
 from hillock.answer.passage.window import as_written, cells, glossed
-from hillock.results import Citation
-from hillock.store.sentences import Passage
+from hillock.store.sections import Passage
 
 
 def passage(text, *glosses):
-    return Passage(1, 1, 0, 0, text, "", glosses, (), (), "file", Citation(text, "a.txt"))
+    return Passage(1, 0, "prose", text, glosses, (), None, None, (), ())
 
 
 def test_a_span_after_a_gloss_keeps_its_words():
