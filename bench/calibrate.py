@@ -167,8 +167,17 @@ def reliability(trials: Sequence[Trial]) -> list[dict[str, float]]:
 
 
 def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, float], bool]]:
-    offers = (one for trial in trials for one in trial.offers if not one.proposal.veto)
-    return [(o.proposal.signals, o.outcome == "right") for o in offers if o.proposal.kind == kind]
+    """A section that holds the answer is right, even in a set that scores only short values."""
+    return [
+        (
+            one.signals,
+            outcome == "right"
+            or (kind == "section" and trial.case.is_shown_by(one.evidence.values[0])),
+        )
+        for trial in trials
+        for one, outcome in ((offer.proposal, offer.outcome) for offer in trial.offers)
+        if one.kind == kind and not one.veto
+    ]
 
 
 @contextmanager
@@ -179,9 +188,7 @@ def _none_passing() -> Iterator[list[Proposal]]:
     def choose(proposals: Sequence[Proposal], _: str) -> None:
         noted[:] = proposals
 
-    blank = dict.fromkeys(
-        ("thread", "value", "section"), Curve(0.0, {}, dict.fromkeys(BLOCKED, 1.0))
-    )
+    blank = {kind: replace(curve, weights={}) for kind, curve in confidence.calibration().items()}
     with patch.multiple(confidence, choose=choose, calibration=lambda: blank):
         yield noted
 

@@ -56,6 +56,7 @@ def taped(path: Path | None = None) -> Iterator[Tape]:
             patch.object(reader, "read", tape.each("reader", reader.read)),
             patch.object(ranker, "score", tape.each("ranker", ranker.score)),
             patch.object(pointer, "read_text", tape.once("text", pointer.read_text)),
+            patch.object(pointer, "holds_answer", tape.once("holds", pointer.holds_answer)),
             patch.object(pointer, "read_thread", tape.once(adapter, pointer.read_thread)),
         ):
             yield tape

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate
@@ -39,6 +39,7 @@ class Found:
 
     section: Section
     score: Score
+    vector: encoder.Vector | None = field(default=None, compare=False)  # a note's meaning
     words: float = 0.0  # its BM25, as a share of the best
     relevance: float = 0.0  # the ranker's logit
 
@@ -80,7 +81,8 @@ def weighed(c: Connection, probe: Probe, keys: Iterable[int]) -> list[Found]:
     found = []
     for section in sections.load(c, keys):
         text = title(section) + Layout(section.passages).searchable
-        found.append(Found(section, probe.score(text, _note_vector(c, section, text))))
+        vector = _note_vector(c, section, text)
+        found.append(Found(section, probe.score(text, vector), vector))
     return found
 
 
@@ -150,5 +152,5 @@ def typos(c: Connection, probe: Probe) -> dict[str, list[str]]:
 def _note_vector(c: Connection, section: Section, text: str) -> encoder.Vector | None:
     if not section.is_note:
         return None
-    stored = search.note_vector(c, section.passages[0].id)
+    stored = search.note_vector(c, section.key)
     return encoder.from_bytes(stored) if stored else close_vector(text)

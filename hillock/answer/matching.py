@@ -161,7 +161,7 @@ class Matcher(Judge):
                 or (entity.kind in MEASURES and not entity.proper)
                 or (not hit.nominal and hit.words and roles.is_settled_by_kind(asked, frame, side))
             )
-            scores = Scores(float(fits), relation)
+            scores = Scores(1.0 if fits else 0.0, relation)
             if fits:
                 passed = True
                 if self.trace.weighed.get(label, (scores, ""))[1] != "passed":

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 
 from hillock.answer import bars, checks, likeness
 from hillock.answer.candidates import Found
-from hillock.answer.confidence import Proposal, logit
+from hillock.answer.confidence import Proposal, calibration, logit
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
 from hillock.english.text import stem, terms, words
 from hillock.evidence import Evidence
-from hillock.models import pointer, ranker
+from hillock.models import pointer, ranker, reader
 from hillock.models.prompts import Stretch
 from hillock.store.sections import Changed
+from hillock.vsa.encoder import similarity
 
-_LEAST_LIKELIHOOD = -8.0
+_LEAST_LIKELIHOOD, _LEAST_MARGIN = -8.0, -12.0
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
 _ROW_MARKS = str.maketrans("|_", "  ")
 _NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
@@ -89,6 +90,7 @@ def propose(
     own = max((value.note for value in values), key=thread.index, default=nearest)
     statuses = {status for value in values for status in value.statuses}
     changes = {change.verdict for value in values for change in value.changes}
+    links = [c for value in values for c in value.changes if c.verdict == "unsure"]
     later = thread[thread.index(own) + 1 :]
     agrees = any(_share_words(match.value, answer) for match in facts for answer in answers)
     signals = {
@@ -101,7 +103,10 @@ def propose(
         "behind": nearest.score.total - own.score.total,
         "relevance": ranker.score(probe.text, [read])[0],
         "later": max((note.score.total for note in later), default=0.0),
-        "linked": float("unsure" in changes and not of_past),
+        "later_alike": max((_alike(own, note) for note in later), default=0.0),
+        "linked": max((c.confidence for c in links if not of_past), default=0.0),
+        "succeeds": max((c.confidence for c in _leading_to(own, thread)), default=0.0),
+        "margin": _margin(probe.text, cited),
         "doubted": float(not statuses.isdisjoint({"hedged", "denied", "former"})),
         "fact_agrees": float(agrees),
         "polar": float(bool(pointing.polar)),
@@ -148,20 +153,34 @@ def _cited(thread: Sequence[Found], nearest: Found, holding: list[Found]) -> lis
         holding = [
             n for n in thread[thread.index(nearest) :] if n.score.total > 0.3 or n is nearest
         ]
-        holding += [note for note in thread if _follows(note, nearest)]
+        holding += [note for note in thread if _leading_to(note, [nearest])]
     if all(note.score.coverage < _SELF_CONTAINED for note in holding):
         holding = [*holding, nearest]
     return list({note.section.key: note for note in holding}.values())
 
 
-def _follows(note: Found, earlier: Found) -> bool:
-    changes = (change for passage in earlier.section.passages for change in passage.changed)
-    return any(change.successor == note.section.key for change in changes)
+def _leading_to(note: Found, earlier: Sequence[Found]) -> list[Changed]:
+    """The stretches of earlier notes that a note was taken to replace."""
+    changes = (c for one in earlier for passage in one.section.passages for c in passage.changed)
+    return [change for change in changes if change.successor == note.section.key]
+
+
+def _alike(a: Found, b: Found) -> float:
+    return 0.0 if a.vector is None or b.vector is None else similarity(a.vector, b.vector)
+
+
+def _margin(question: str, cited: Sequence[Found]) -> float:
+    """Whether the reader of documents finds any answer in the notes, old or new."""
+    text = " ".join(map(_readable, sorted(cited, key=lambda note: note.section.key)))
+    best = reader.read(f"{question}?", [text])[0].best(0, len(text))
+    return max(best[2] if best else _LEAST_MARGIN, _LEAST_MARGIN)
 
 
 def _pending(thread: Sequence[Found], values: list[_Value], cited: list[Found]) -> list[Found]:
     """The later notes that may replace a value, which is then never shown without them."""
-    keys = {c.successor for value in values for c in value.changes if c.verdict == "unsure"}
+    least = calibration()["replacement"].thresholds["link"]
+    links = (change for value in values for change in value.changes if change.verdict == "unsure")
+    keys = {link.successor for link in links if link.confidence >= least}
     return [note for note in thread if note.section.key in keys and note not in cited]
 
 

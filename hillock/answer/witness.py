@@ -15,11 +15,22 @@ from hillock.answer.judging import Match
 from hillock.answer.layout import Layout
 from hillock.english.text import terms
 from hillock.evidence import Evidence
-from hillock.store import passages, replacements, sections, word_index
+from hillock.store import (
+    facts,
+    passages,
+    predicates,
+    removal,
+    replacements,
+    search,
+    sections,
+    word_index,
+)
 from hillock.store.facts import Support
 from hillock.store.sections import Passage, Section
+from hillock.vsa.encoder import from_bytes, similarity
 
 _SAME_MATTER = 0.7  # the share of the question from which a later note must be read
+_ALIKE = 0.25  # and so must one whose meaning is this near to that of the fact's own note
 _LATER_NOTES = 4
 _MAX_STATED = 3  # facts whose sentences join a thread
 
@@ -61,12 +72,42 @@ def touched(
     asked, own = probe(), {s.passage_id for match in matches for s in match.supports}
     after = sections.key(newest.source_id, newest.position) if newest else 0
     later = word_index.best(c, asked.rarity.counts(asked.stems), _LATER_NOTES, tellers, after)
-    return keys + [
+    keys += [
         note.key
         for note in sections.load(c, later)
-        if not _is_understood(note, own)
+        if not _is_spent(note, own)
         if asked.coverage(Layout(note.passages).searchable) >= _SAME_MATTER
     ]
+    for support in told[:_MAX_STATED]:
+        near = (note for note in _later_alike(c, support) if not _is_spent(note, own))
+        keys += [note.key for note in near if not _is_plain(c, note, matches)]
+    return keys
+
+
+def _later_alike(c: Connection, support: Support) -> list[Section]:
+    """The later notes that mean something like a fact's own, by their stored vectors."""
+    key = sections.of_passage(c, support.passage_id) or 0
+    vector = search.note_vector(c, key)
+    if vector is None:
+        return []
+    nearest = search.by_meaning(c, "note", vector, _LATER_NOTES, [support.source_id], key)
+    others = ((other, search.note_vector(c, other) or vector) for other in nearest)
+    alike = (k for k, v in others if similarity(from_bytes(v), from_bytes(vector)) >= _ALIKE)
+    return sections.load(c, alike)
+
+
+def _is_plain(c: Connection, note: Section, matches: Sequence[Match]) -> bool:
+    """Whether a note says no more than facts of known relations, which were settled as it came."""
+    known = {*predicates.registry(c).relations} | {
+        step.fact.predicate.relation for match in matches for step in (*match.earlier, match)
+    }
+    for passage in note.passages:
+        stated = facts.rows(c, (support.fact_id for support in removal.supports(c, passage.id)))
+        plain = [f for f in stated if f.predicate.relation in known or f.predicate.name[:2] == "'s"]
+        said = {term for fact in plain if fact.subject.proper for term in terms(fact.text)}
+        if not said.issuperset(terms(passage.text)):
+            return False
+    return True
 
 
 def _stating(matches: Sequence[Match]) -> list[Support]:
@@ -108,7 +149,7 @@ def _agrees(match: Match, value: str) -> bool:
     return match.value == value or not set(terms(match.value)).isdisjoint(terms(value))
 
 
-def _is_understood(note: Section, own: set[int]) -> bool:
+def _is_spent(note: Section, own: set[int]) -> bool:
     """A note that states one of the facts, or that no longer holds, has nothing to add."""
     return all(passage.id in own or passage.is_superseded for passage in note.passages)
 

@@ -22,6 +22,8 @@ ADAPTER = Path(__file__).with_name("adapter.safetensors")
 _LIST_TOKENS, _VALUE_TOKENS = 48, 16  # the longest answer from a thread, and from a text
 _HOPELESS = 0.97  # from this chance of "no answer" up, no value is looked for
 _UNANSWERABLE = '(If the question is unanswerable, say "unanswerable")'  # as it was trained
+_HOLDS_ANSWER = "Does the paragraph contain the answer to the question? OPTIONS: - yes - no"
+_MAX_CHARS = 2_000  # of one text; time grows as its square
 _JOINED = re.compile(r"\w+(?:[-@/_.:]\w+|,\d{3}\b)*")  # pine-Crow-31 is never cut
 _lock = threading.Lock()  # a fast tokenizer cannot be shared between threads
 
@@ -51,7 +53,7 @@ def read_thread(notes: Sequence[str], question: str) -> Pointing:
     """What holds after the last of these notes."""
     tokenizer, _ = load()
     with _lock:
-        prompt = prompts.thread(tokenizer, notes, question)
+        prompt = prompts.thread(tokenizer, [note[:_MAX_CHARS] for note in notes], question)
         return _point(prompt, notes, prompts.UNKNOWN, (prompts.YES, prompts.NO), _LIST_TOKENS)
 
 
@@ -61,8 +63,23 @@ def read_text(text: str, question: str) -> Pointing:
     from hillock.models import adapter
 
     with _lock, adapter.removed(model):
-        prompt = prompts.framed(tokenizer, [text], "", f"{question} {_UNANSWERABLE}")
+        prompt = prompts.framed(tokenizer, [text[:_MAX_CHARS]], "", f"{question} {_UNANSWERABLE}")
         return _point(prompt, [text], "unanswerable", (), _VALUE_TOKENS)
+
+
+def holds_answer(text: str, question: str) -> float:
+    """The log-odds, by the model as published, that a text holds the answer to a question."""
+    tokenizer, model = load()
+    import torch
+
+    from hillock.models import adapter
+
+    with _lock, adapter.removed(model), torch.inference_mode():
+        asking = [f"Question: {question} Paragraph: {text[:_MAX_CHARS]}"]
+        ids = prompts.framed(tokenizer, asking, "", _HOLDS_ANSWER).ids
+        chances = _Decoder(ids).after(tokenizer.pad_token_id)
+        yes, no = (tokenizer(word).input_ids[0] for word in (prompts.YES, prompts.NO))
+    return float(chances[yes] - chances[no])
 
 
 def _point(

@@ -88,16 +88,16 @@ def record(
     for suspect in found:
         confidence = curve.confidence(suspect.signals)
         passage = _still_stored(c, suspect)
-        if passage is None or confidence < curve.thresholds["link"]:
+        if passage is None:
             continue
         if any(start < suspect.end and suspect.start < end for start, end in passage.replaced):
             continue
         sure = confidence >= curve.thresholds["retire"]
         word = "replaced" if sure else "unsure"
         verdict = Verdict(passage.id, suspect.start, suspect.end, new_id, word, confidence)
-        told.append(
-            Replacement(replacements.add(c, verdict, now), suspect.value, suspect.citation, sure)
-        )
+        id_ = replacements.add(c, verdict, now)  # even a faint link joins the two in a thread
+        if confidence >= curve.thresholds["link"]:
+            told.append(Replacement(id_, suspect.value, suspect.citation, sure))
         if sure:
             retired += precedence.end(c, replacements.facts_in(c, verdict), new_id, now)
     return told, retired

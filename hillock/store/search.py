@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Literal
 
+from hillock.store import sections
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -35,9 +37,12 @@ def set_note(c: Connection, passage_id: int, vector: bytes) -> None:
     c.execute("UPDATE search_vector SET note = ? WHERE passage_id = ?", (vector, passage_id))
 
 
-def note_vector(c: Connection, passage_id: int) -> bytes | None:
-    query = "SELECT (SELECT note FROM search_vector WHERE passage_id = ?)"
-    vector: bytes | None = c.execute(query, (passage_id,)).fetchone()[0]
+def note_vector(c: Connection, key: int) -> bytes | None:
+    query = (
+        "SELECT max(note) FROM passage CROSS JOIN search_vector ON passage_id = id"
+        " WHERE source_id = ? AND section = ?"
+    )
+    vector: bytes | None = c.execute(query, sections.split(key)).fetchone()[0]
     return vector
 
 
@@ -66,9 +71,17 @@ def mark_changed(c: Connection) -> None:
 
 
 def by_meaning(
-    c: Connection, column: Column, vector: bytes, limit: int, source_ids: Collection[int] | None
+    c: Connection,
+    column: Column,
+    vector: bytes,
+    limit: int,
+    source_ids: Collection[int] | None,
+    after: int = 0,
 ) -> list[int]:
-    """The keys of the sections whose vectors differ from this one in the fewest bits."""
+    """The keys of the sections whose vectors differ from this one in the fewest bits.
+
+    Among named sources, only keys above `after` count.
+    """
     import numpy as np
 
     wanted = np.frombuffer(vector[:_SCANNED_BYTES], np.uint64)
@@ -78,7 +91,7 @@ def by_meaning(
         distance += np.bitwise_count(words ^ word)
     keys = vectors.keys
     if source_ids is not None:
-        within = np.isin(keys >> 32, list(source_ids))
+        within = np.isin(keys >> 32, list(source_ids)) & (keys > after)
         keys, distance = keys[within], distance[within]
     nearest = np.argpartition(distance, limit)[:limit] if len(distance) > limit else slice(None)
     ranked = sorted(zip(distance[nearest].tolist(), keys[nearest].tolist(), strict=True))

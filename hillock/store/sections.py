@@ -31,6 +31,7 @@ class Changed(NamedTuple):
     end: int
     verdict: str  # "replaced", "unsure" or "kept"
     successor: int | None  # that note's key, unless it was erased
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ SELECT u.start, u.end, u.value_start, u.value_end,
 FROM support u JOIN fact f ON f.id = u.fact_id WHERE u.passage_id = ?
 """
 _CHANGED = """
-SELECT r.start, r.end, r.verdict, p.source_id << 32 | p.section
+SELECT r.start, r.end, r.verdict, p.source_id << 32 | p.section, r.confidence
 FROM replacement r LEFT JOIN passage p ON p.id = r.new_id WHERE r.old_id = ?
 """
 

@@ -42,16 +42,14 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
 
 
 def _wants(asked: Asked) -> Wants:
-    """A question about the past asks for a fact. One about the present may ask for a rule."""
+    """A question about the past asks for a fact. One about the asker's own case may want a rule."""
+    personal = asked.has(*lexicon.words("first_person"), "you")
     if asked.form == "whether":
         return "either" if asked.has("or") else "yes or no"
     if asked.form == "terse":
         return "section" if len(asked.content) <= _KEYWORDS else "value"
     if asked.form == "why":
         return "reason"
-    if asked.form == "how" and not asked.typed:
-        doer = asked.has(*lexicon.words("first_person"), "you") or [
-            w.low for w in asked.words[1:2]
-        ] == ["to"]
-        return "section" if doer and not asked.past else "either"
-    return "value" if asked.past else "either"
+    if asked.form == "how" and not (asked.typed or asked.past):
+        return "section" if personal or asked.has("to") else "either"
+    return "either" if personal or (asked.form == "what" and not asked.past) else "value"

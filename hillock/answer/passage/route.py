@@ -16,6 +16,7 @@ from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.query import Query
 from hillock.answer.passage.wording import tidied
 from hillock.evidence import Evidence
+from hillock.models import pointer
 from hillock.results import Citation
 
 _LEAST_RELEVANCE = -8.0  # the ranker's logit under which no reader is run
@@ -32,6 +33,8 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
     asked = analyse(query, tidied(query.text, [best.section.heading, best.layout.text]))
     reads = reading.best_sections(asked, ranked)
     read = max(reads, key=lambda one: one.rank(query.wants in ("value", "either")))
+    if query.wants == "value" and read.margin < _LEAST_MARGIN:
+        return []
     pointing, second = reading.second_opinion(asked, read)
     shared = signals.of_section(probe, asked, read, pointing)
     proposals: list[Proposal] = []
@@ -52,6 +55,7 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
                 "open": float(query.wants == "either"),
                 "polar": float(query.wants == "yes or no"),
             }
+            form["holds"] = pointer.holds_answer(read.window.text, asked.doc.text)
             veto = vetoes.of_section(asked, read.window.text)
             first = query.wants == "reason" or (query.wants == "either" and shared["heading"] > 0.9)
             proposals.append(Proposal("section", quoted, shared | form, veto, 2 * first))

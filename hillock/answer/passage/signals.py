@@ -13,6 +13,7 @@ from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.reading import LEAST_MARGIN, Read
 from hillock.english.text import fold, stem, terms, words
 from hillock.english.vocabulary import are_opposite
+from hillock.models import pointer
 from hillock.models.pointer import Pointing
 
 _LEAST_LIKELIHOOD = -10.0
@@ -58,7 +59,7 @@ def of_span(
         "second_only": float(finding is not first),
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
-        "subject_missing": _subject_missing(finding),
+        "holds": pointer.holds_answer(finding.headed, asked.doc.text),
         "span_words": min(len(words(finding.span.text)), 10),
         "opposite": float(_has_opposite(asked.words, stated)),
     }
@@ -75,14 +76,6 @@ def _weights(probe: Probe, asked: Asked) -> dict[str, float]:
     focus = fold(asked.focus.text) if asked.focus is not None else ""
     rarity = probe.rarity.weights(map(stem, asked.content))
     return {word: rarity[stem(word)] for word in asked.content if word != focus}
-
-
-def _subject_missing(finding: Finding) -> float:
-    """How far the section is from naming the thing that the question is about."""
-    heads = [t for t in finding.asked.doc if t.dep_ in ("nsubj", "nsubjpass", "attr")]
-    nouns = [t for head in heads for t in (head, *head.lefts) if t.pos_ in ("NOUN", "PROPN")]
-    wanted = [fold(t.text) for t in nouns if t.dep_ != "poss" and t != finding.asked.focus]
-    return 1 - max(matches(wanted, finding.paragraph).values(), default=1.0)
 
 
 def _has_opposite(asked: tuple[str, ...], stated: list[str]) -> bool:
