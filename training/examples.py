@@ -58,7 +58,7 @@ def _changes(thread: Thread, others: list[Thread], random: Random) -> Iterator[E
             notes, own = _among(thread.notes[: at + 1], thread.notes[at], others, random, last=True)
             yield Example(notes, WHAT_CHANGED, gone, own)
     if random.random() < _UNRELATED_NOTE:
-        like = _nearest(thread.notes[0], others)[0].notes[:2]
+        like = nearest(thread.notes[0], others)[0].notes[:2]
         yield Example((*like, thread.notes[0]), WHAT_CHANGED, (), (len(like),))
 
 
@@ -76,12 +76,12 @@ def _among(
 ) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The notes in order with others between, as retrieval gathers them; and where they stand."""
     wanted = min(random.choice(_DISTRACTORS), 2 if last else 4)
-    near = _nearest(f"{topic} {topic} {notes[0]}", others)
-    strands = [_runs(notes)]
+    near = nearest(f"{topic} {topic} {notes[0]}", others)
+    strands = [runs(notes)]
     while wanted > 0:
         other = near.pop(0 if random.random() < 0.7 else random.randrange(len(near)))
         taken = other.notes[: random.randint(1, min(wanted, 2))]
-        strands.append(_runs(taken))
+        strands.append(runs(taken))
         wanted -= len(taken)
     final = strands[0].pop() if last else []
     order = [index for index, strand in enumerate(strands) for _ in strand]
@@ -91,9 +91,9 @@ def _among(
     return tuple(note for _, note in mixed), tuple(at for at, (i, _) in enumerate(mixed) if not i)
 
 
-def _runs(notes: Sequence[str]) -> list[list[str]]:
+def runs(notes: Sequence[str]) -> list[list[str]]:
     """A note that leans on the one before it, such as "sorry 5862", is never parted from it."""
-    runs: list[list[str]] = []
+    found: list[list[str]] = []
     for at, note in enumerate(notes):
         short = len(note.split()) <= _FRAGMENT_WORDS
         points_back = re.match(r"(?i)(\W*\w+){0,2}?\W*(s?he|his|her|it|they|that|sorry)\b", note)
@@ -102,13 +102,13 @@ def _runs(notes: Sequence[str]) -> list[list[str]]:
             and (short or points_back)
             and set(terms(" ".join(notes[:at]))).isdisjoint(terms(note))
         ):
-            runs[-1].append(note)
+            found[-1].append(note)
         else:
-            runs.append([note])
-    return runs
+            found.append([note])
+    return found
 
 
-def _nearest(text: str, threads: list[Thread]) -> list[Thread]:
+def nearest(text: str, threads: list[Thread]) -> list[Thread]:
     wanted = terms(text)
 
     def shared(thread: Thread) -> float:

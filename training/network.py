@@ -48,7 +48,8 @@ def build() -> tuple[Any, Any, list[dict[str, Any]]]:
     model.requires_grad_(False)
     weights, rates = {}, {}
     for name, layer in model.named_modules():
-        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED) and name[-3:] != ".wo":
+        adapted = not (name.startswith(_UNADAPTED) or name.endswith(".wo"))
+        if adapted and isinstance(layer, torch.nn.Linear):
             weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * 0.02
             weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
             rates[f"{name}.up"] = _RATE_PER_SPREAD * float(layer.weight.std())

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import save_file
@@ -24,14 +24,28 @@ from torch.nn.utils.rnn import pad_sequence
 
 from hillock.models import prompts
 from hillock.models.prompts import Stretch
-from training import corpus, examples, network, swaps
+from training import corpus, examples, network, strays, swaps
 from training.corpus import POLAR
 from training.examples import Example
 
 SEED = 0
 HELD_OUT = "12"  # the writer of this number in each batch is never trained on
-# Each round is one pass over some batches of writers, with the rate at its start and its end.
-ROUNDS = (("abc", 1.0, 1.0), ("defghi", 1.0, 0.15))
+
+
+class Round(NamedTuple):
+    """One pass, or part of one, over the examples of some writers that no round has used yet."""
+
+    batches: str  # the letters that the writers' files start with
+    steps: int
+    rates: tuple[float, float]  # at its start and its end, as shares of the full rate
+    strays: bool
+
+
+ROUNDS = (
+    Round("abc", 311, (1.0, 1.0), strays=False),
+    Round("defghi", 639, (1.0, 0.626), strays=False),
+    Round("abcdefghi", 720, (0.65, 0.1), strays=True),
+)
 BATCH = 8
 
 _RATE = 1e-3
@@ -99,21 +113,32 @@ def main() -> None:
 
 def _schedule(tokenizer: Any) -> Iterator[tuple[float, list[Pair]]]:
     """Every batch in order, with its share of the learning rate."""
-    for number, (letters, first, last) in enumerate(ROUNDS):
+    used: set[tuple[str, ...]] = set()
+    for number, (letters, steps, (first, last), with_strays) in enumerate(ROUNDS):
         random = Random(f"{SEED} {number}")
         writers = [t for name, t in corpus.writers(letters).items() if name[1:] != HELD_OUT]
         pool = swaps.names(note for threads in writers for t in threads for note in t.notes)
-        drawn = [example for threads in writers for example in examples.of_writer(threads, random)]
-        pairs = [_encoded(tokenizer, swaps.varied(example, pool, random)) for example in drawn]
+        drawn = [
+            strays.added(example, threads, random) if with_strays else example
+            for threads in writers
+            for example in examples.of_writer(threads, random)
+            if _identity(example) not in used
+        ]
+        pairs = [(_encoded(tokenizer, swaps.varied(one, pool, random)), one) for one in drawn]
         random.shuffle(pairs)
         batches = []
         for start in range(0, len(pairs), _SORTED_TOGETHER):
-            run = sorted(pairs[start : start + _SORTED_TOGETHER], key=lambda pair: len(pair[0]))
+            run = sorted(pairs[start : start + _SORTED_TOGETHER], key=lambda one: len(one[0][0]))
             batches += [run[at : at + BATCH] for at in range(0, len(run), BATCH)]
         random.shuffle(batches)
-        print(f"Round {number + 1}: {len(writers)} writers, {len(pairs)} examples", flush=True)
-        for at, batch in enumerate(batches):
-            yield first + (last - first) * at / len(batches), batch
+        print(f"Round {number + 1}: {steps} of {len(batches)} batches", flush=True)
+        for at, batch in enumerate(batches[:steps]):
+            used.update(_identity(example) for _, example in batch)
+            yield first + (last - first) * at / steps, [pair for pair, _ in batch]
+
+
+def _identity(example: Example) -> tuple[str, ...]:
+    return example.question, *(example.notes[at] for at in example.own)
 
 
 def _encoded(tokenizer: Any, example: Example) -> Pair:

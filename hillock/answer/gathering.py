@@ -18,6 +18,7 @@ _BEST, _FOLLOWED = 3, 2  # notes taken for the question, and those of them whose
 _BEHIND = 0.5  # a note that scores under this share of the best is about something else
 _AS_GOOD = 0.7  # and from this share up it is on the same matter, so the newest must be read
 _ALIKE = 0.4  # a note's scores against another and the question, together, from which it is read
+_FRAGMENT_WORDS = 7
 _COMPARED = 8
 _MAX_SUCCESSORS = 3
 
@@ -38,7 +39,6 @@ def thread(
     best = [one.section for one in admitted[:_BEST] if one.score.total >= _BEHIND * top]
     newest = max((one.section for one in admitted if one.score.total >= _AS_GOOD * top), key=age)
     keys = [best[0].key, newest.key, *successors(c, best[0]), *(one.key for one in best)]
-    keys += filter(None, [best[0].is_note and sections.neighbour(c, best[0].key, 1)])
     for section in (*best[:_FOLLOWED], newest):
         keys += [*successors(c, section), *_leaning(c, section)]
     for section in best[:_FOLLOWED]:
@@ -73,8 +73,9 @@ def successors(c: Connection, section: Section) -> list[int]:
 
 
 def leans(section: Section) -> bool:
-    """Whether a note may need the one before it: it has a pronoun, or gave no fact of its own."""
-    return bool(section.passages[0].glosses) or not section.passages[0].stated
+    """Whether a note may need the one before it: it has a pronoun, or is only a few words."""
+    first = section.passages[0]
+    return bool(first.glosses) or len(first.text.split()) <= _FRAGMENT_WORDS
 
 
 def _leaning(c: Connection, section: Section) -> Iterator[int]:
