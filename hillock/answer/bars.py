@@ -66,6 +66,19 @@ def other_relations(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> It
                         yield support.passage_id, _start(fact, support), support.value_end
 
 
+def fallen(matcher: Matcher) -> Iterator[Stretch]:
+    """The facts that would have answered but do not hold, and whatever ended them."""
+    for fact in matcher.trace.fallen[-_FACTS:]:
+        ending = [
+            row
+            for row in facts.rows(matcher.c, filter(None, [fact.retired_by]))
+            if row.stance != "affirmed" or row.predicate.relation != fact.predicate.relation
+        ]
+        for row in (fact, *ending):
+            for support in _sure(matcher, row):
+                yield support.passage_id, _start(row, support), support.end
+
+
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:
     return [support for support in facts.supports(matcher.c, fact.id) if support.confidence >= SURE]
 

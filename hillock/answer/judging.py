@@ -59,6 +59,7 @@ class Trace:
     weighed: dict[str, tuple[Scores, str]] = field(default_factory=dict)
     unsupported: list[str] = field(default_factory=list)
     reversed: list[tuple[Entity, str, Predicate]] = field(default_factory=list)
+    fallen: list[Row] = field(default_factory=list)  # they fit, but are doubted, denied or over
     cut: bool = False
 
 
@@ -109,6 +110,9 @@ class Judge:
         time: timing.Time | None,
         sure: bool,
     ) -> Match | None:
+        is_over = fact.retired_at is not None and not timing.is_current(fact, self._today)
+        if sure and hit.words and (is_over or (fact.stance != "affirmed" and not asked.negated)):
+            self.trace.fallen.append(fact)
         if fact.stance == "hedged" or not _same_mood(asked, fact):
             return None
         noun = names.head(fact.object.name) if hit.frame.needs and fact.object else ""

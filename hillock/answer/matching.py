@@ -24,6 +24,7 @@ from hillock.store.facts import Row
 from hillock.store.predicates import Predicate
 
 MAX_VALUES = 500  # facts read for one predicate of one entity; a longer list says that it is cut
+_LATEST_RETIRED = 4
 _MAX_COUNTED = 100_000
 
 
@@ -41,7 +42,7 @@ class Matcher(Judge):
         super().__init__(c, registry, today, as_of, source_ids)
         self.propose = False  # let similarity offer a wording that the registry does not have
         self._used: dict[int, list[tuple[str, Predicate, list[Row] | None]]] = {}
-        self._rows: dict[tuple[int, str, int, int, str], list[Row]] = {}
+        self._rows: dict[tuple[int, str, int, int, int], list[Row]] = {}
 
     def matches(
         self, tokens: tuple[Token, ...], link: Link, others: Sequence[Link] = ()
@@ -90,13 +91,13 @@ class Matcher(Judge):
         *,
         past: bool = False,
     ) -> list[Row]:
-        """Unless the `past` is wanted, a long history of replaced values is not read."""
+        """Unless the `past` is wanted, only the end of a long history is read."""
         key = (
             entity.id,
             side,
             predicate.id,
             limit,
-            "" if past or self._as_of else self._today.isoformat(),
+            limit if past or self._as_of else _LATEST_RETIRED,
         )
         if key not in self._rows:
             self._rows[key] = facts.with_predicate(self.c, *key)

@@ -110,6 +110,8 @@ def decide(
         return inquiry.from_facts(found.sure)
 
     proposals = _from_notes(inquiry, touched)
+    if exact and proposals and witness.upholds(proposals[0], found.sure):
+        return inquiry.from_facts(found.sure)
     sections: list[Found] = []
     if not (exact or as_of or confidence.choose(proposals, "careful")):
         sections = _sections(inquiry)
@@ -162,7 +164,10 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
     asked = question.read(inquiry.words)
     of_past = bool(inquiry.as_of or timing.named_time(asked))
     barred = bars.barred(inquiry.matcher, asked, inquiry.links)
-    proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
+    fallen = () if of_past or asked.past else tuple(bars.fallen(inquiry.matcher))
+    proposal = threads.propose(
+        probe, thread, matches, {"roles reversed": barred, "superseded": fallen}, of_past=of_past
+    )
     return [proposal] if proposal else []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hillock.answer import bars, checks, likeness
@@ -63,11 +63,14 @@ def propose(
     probe: Probe,
     thread: Sequence[Found],
     facts: Sequence[Match],
-    barred: Sequence[bars.Stretch],
+    barred: Mapping[str, Sequence[bars.Stretch]],
     *,
     of_past: bool,
 ) -> Proposal | None:
-    """`facts` are those that match the question, as a second witness."""
+    """`facts` are those that match the question, as a second witness.
+
+    `barred` has, under each verdict, the stretches that facts show to be no answer.
+    """
     thread = [note.narrowed(probe, _NOTE_CHARS) for note in thread]
     pointing = pointer.read_thread([*map(_readable, thread)], probe.text)
     values = [_placed(thread, places) for places in pointing.values if places]
@@ -114,8 +117,13 @@ def propose(
     }
     retired = "replaced" in changes or ("superseded" in statuses and "kept" not in changes)
     veto = "superseded" if retired and not of_past else checks.of_notes(probe.text, answers, thread)
-    if any(value.is_in(barred) for value in values):
-        veto = veto or "roles reversed"
+    # A "yes" points at nothing, so it rests on the whole of the note nearest the question.
+    affirmed = [_Value(own, 0, len(own.layout.text))] * (pointing.polar == "yes")
+    if any(not value.statuses.isdisjoint({"hedged", "possible"}) for value in affirmed):
+        veto = veto or "hedged"
+    for verdict, stretches in barred.items():
+        if any(value.is_in(stretches) for value in values or affirmed):
+            veto = veto or verdict
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
     return Proposal("thread", evidence, signals, veto, precedence=9)

@@ -7,19 +7,17 @@ from dataclasses import replace
 from datetime import date
 from sqlite3 import Connection
 
-from hillock.answer import candidates, gathering
+from hillock.answer import candidates, gathering, plainness
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
 from hillock.answer.gate import Probe, Score
 from hillock.answer.judging import Match
 from hillock.answer.layout import Layout
+from hillock.english import dates
 from hillock.english.text import terms
 from hillock.evidence import Evidence
 from hillock.store import (
-    facts,
     passages,
-    predicates,
-    removal,
     replacements,
     search,
     sections,
@@ -69,19 +67,23 @@ def touched(
         tellers = [newest.source_id]
     if passages.last_of(c, tellers) == (newest and newest.passage_id):
         return keys
-    asked, own = probe(), {s.passage_id for match in matches for s in match.supports}
+    asked = probe()
     after = sections.key(newest.source_id, newest.position) if newest else 0
-    later = word_index.best(c, asked.rarity.counts(asked.stems), _LATER_NOTES, tellers, after)
-    keys += [
-        note.key
-        for note in sections.load(c, later)
-        if not _is_spent(note, own)
+    worded = word_index.best(c, asked.rarity.counts(asked.stems), _LATER_NOTES, tellers, after)
+    later = [
+        note
+        for note in sections.load(c, worded)
         if asked.coverage(Layout(note.passages).searchable) >= _SAME_MATTER
     ]
-    for support in told[:_MAX_STATED]:
-        near = (note for note in _later_alike(c, support) if not _is_spent(note, own))
-        keys += [note.key for note in near if not _is_plain(c, note, matches)]
-    return keys
+    later += [note for support in told[:_MAX_STATED] for note in _later_alike(c, support)]
+    steps = [step for match in matches for step in (*match.earlier, match)]
+    own = {support.passage_id for step in steps for support in step.supports}
+    relations = {step.fact.predicate.relation for step in steps}
+    return keys + [
+        note.key
+        for note in later
+        if not (_adds_nothing(note, own) or plainness.is_plain_note(c, note, relations))
+    ]
 
 
 def _later_alike(c: Connection, support: Support) -> list[Section]:
@@ -94,20 +96,6 @@ def _later_alike(c: Connection, support: Support) -> list[Section]:
     others = ((other, search.note_vector(c, other) or vector) for other in nearest)
     alike = (k for k, v in others if similarity(from_bytes(v), from_bytes(vector)) >= _ALIKE)
     return sections.load(c, alike)
-
-
-def _is_plain(c: Connection, note: Section, matches: Sequence[Match]) -> bool:
-    """Whether a note says no more than facts of known relations, which were settled as it came."""
-    known = {*predicates.registry(c).relations} | {
-        step.fact.predicate.relation for match in matches for step in (*match.earlier, match)
-    }
-    for passage in note.passages:
-        stated = facts.rows(c, (support.fact_id for support in removal.supports(c, passage.id)))
-        plain = [f for f in stated if f.predicate.relation in known or f.predicate.name[:2] == "'s"]
-        said = {term for fact in plain if fact.subject.proper for term in terms(fact.text)}
-        if not said.issuperset(terms(passage.text)):
-            return False
-    return True
 
 
 def _stating(matches: Sequence[Match]) -> list[Support]:
@@ -136,22 +124,36 @@ def joined(proposal: Proposal, matches: Sequence[Match]) -> Proposal:
     return replace(proposal, signals={**proposal.signals, "fact_agrees": float(agrees)})
 
 
+def upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
+    """Whether the reader, given the later notes too, still finds what the facts say."""
+    if proposal.veto or proposal.evidence.notes:
+        return False
+    return proposal.signals["unknown"] < 0 and say_the_same(matches, proposal.evidence)
+
+
 def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
     """Whether facts hold every word of what was read, and no later note took any of them away."""
     held = {term for match in matches for term in terms(match.value) or [match.value]}
-    wanted = {term for value in read.values for term in terms(value) or [value]}
+    absolute = (value for value in read.values if not dates.RELATIVE.fullmatch(value))
+    wanted = {term for value in absolute for term in terms(value) or [value]}
     cited = {citation.quote for citation in read.citations}
     stating = {support.text for match in matches for support in match.supports}
-    return read.route != "section" and wanted <= held and cited <= stating
+    return read.route != "section" and wanted <= held and not cited.isdisjoint(stating)
 
 
 def _agrees(match: Match, value: str) -> bool:
+    if match.entity and match.entity.kind == "date" and dates.RELATIVE.search(value):
+        return True  # the fact knows which day "yesterday" was
     return match.value == value or not set(terms(match.value)).isdisjoint(terms(value))
 
 
-def _is_spent(note: Section, own: set[int]) -> bool:
-    """A note that states one of the facts, or that no longer holds, has nothing to add."""
-    return all(passage.id in own or passage.is_superseded for passage in note.passages)
+def _adds_nothing(note: Section, own: set[int]) -> bool:
+    """Whether a note only states the facts themselves, a doubt, or what no longer holds."""
+    return all(
+        passage.id in own
+        or (passage.stated and {fact.status for fact in passage.stated} <= {"hedged", "superseded"})
+        for passage in note.passages
+    )
 
 
 def _row(support: Support) -> Section:

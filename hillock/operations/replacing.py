@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from sqlite3 import Connection
 
-from hillock.answer import candidates, gathering
+from hillock.answer import candidates, gathering, plainness
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import calibration, logit
 from hillock.answer.gate import Probe, Rarity
@@ -17,7 +17,7 @@ from hillock.learn import precedence
 from hillock.models import pointer
 from hillock.models.prompts import WHAT_CHANGED
 from hillock.results import Citation, Replacement
-from hillock.store import facts, journal, replacements, sections, sources
+from hillock.store import facts, journal, predicates, replacements, sections, sources
 from hillock.store.replacements import Verdict
 from hillock.store.sections import Passage, Section
 
@@ -52,10 +52,17 @@ def earlier(c: Connection, text: str, sentences: Sequence[Sentence], teller: str
     found = candidates.admitted(c, probe, within)
     found.sort(key=lambda one: (-round(one.score.total, 2), -gathering.age(one.section)))
     chosen = [one for one in found if one.score.total >= _RELATED and _stands(one.section)]
+    if all(_is_plain(c, sentence) for sentence in sentences):
+        chosen = [one for one in chosen if not plainness.is_plain_note(c, one.section)]
+        return _as_read(probe, chosen)
     first = sentences[0]
     if own and (first.glosses or first.revises or not any(c.confidence for c in first.claims)):
         last = sections.neighbour(c, sections.key(own.id + 1, 0) - 1, -1)
         chosen[:0] = candidates.weighed(c, probe, filter(None, [last]))
+    return _as_read(probe, chosen)
+
+
+def _as_read(probe: Probe, chosen: Sequence[Found]) -> list[Found]:
     unique = list({one.section.key: one for one in chosen}.values())[:_EARLIER]
     return gathering.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
 
@@ -130,6 +137,21 @@ def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> No
             precedence.end(c, replacements.facts_in(c, verdict), verdict.new_id, now)
         elif verdict.verdict == "replaced":
             precedence.revive(c, replacements.facts_in(c, verdict))
+
+
+def _is_plain(c: Connection, sentence: Sentence) -> bool:
+    registry = predicates.registry(c)
+    said = (
+        plainness.Said(
+            " ".join([*claim.words, claim.predicate]),
+            claim.predicate,
+            registry.join(claim.predicate, "")[0],
+            claim.subject.proper,
+        )
+        for claim in sentence.claims
+        if claim.confidence
+    )
+    return plainness.is_plain(sentence.text, said, registry.relations)
 
 
 def _stands(section: Section) -> bool:

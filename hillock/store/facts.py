@@ -132,16 +132,17 @@ def rows(c: Connection, fact_ids: Iterable[int]) -> list[Row]:
 
 
 def with_predicate(
-    c: Connection, entity_id: int, side: str, predicate: int, limit: int, since: str
+    c: Connection, entity_id: int, side: str, predicate: int, limit: int, retired: int
 ) -> list[Row]:
     """An entity's facts of one predicate, where `side` is "subject" or "object".
 
-    Of the retired, it gives only those that held after the day `since`; with "", all of them.
+    Of the retired, it gives the latest `retired`.
     """
     where = f"{side}_id = ?1 AND predicate_id = ?2"
     found = _select(c, f"{where} AND retired_at IS NULL LIMIT ?3", entity_id, predicate, limit)
-    where += f" AND retired_at IS NOT NULL {'AND held_until > ?4' if since else 'AND ?4 = ?4'}"
-    return found + _select(c, f"{where} LIMIT ?3", entity_id, predicate, limit - len(found), since)
+    latest = f"SELECT id FROM fact WHERE {where} AND retired_at NOTNULL ORDER BY id DESC LIMIT ?3"
+    room = min(retired, limit - len(found))
+    return sorted(found + _select(c, f"f.id IN ({latest})", entity_id, predicate, room))
 
 
 def is_hub(c: Connection, entity_id: int) -> bool:
