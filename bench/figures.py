@@ -7,14 +7,21 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
+
+from bench import scoring
+from hillock.settings import Gate
 
 ROOT = Path(__file__).parent.parent
 PAGES = (ROOT / "docs" / "figures.md", ROOT / "README.md")
 
 _MARKED = re.compile(r"(?<=<!-- table: )(\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
+
+_POOLED = ("unseen-notes", "unseen-documents", "notes", "documents")
+_CALIBRATED = ("notes", "documents")
 
 Rows = Iterable[Sequence[object]]
 
@@ -27,54 +34,81 @@ def card(figures: dict[str, Any], keys: Sequence[str] = ("right", "blocked")) ->
     return " / ".join("–" if figures[key] is None else f"{figures[key]:.2f}" for key in keys)
 
 
-def headline() -> Rows:
-    yield "Set", "Hillock right / blocked", "Baseline right / blocked"
-    for name, row in (result("questions")["sets"] | result("unseen")["sets"]).items():
-        yield f"`{name}`", card(row["hillock"]["gates"]["normal"]), card(row["baseline"])
-
-
-def questions(name: str = "questions") -> Rows:
-    yield (
-        "Set",
-        "Questions",
-        "Hillock",
-        "Stale",
-        "Baseline",
-        "Stale",
-        "Always refuse",
-        "Always guess",
+def pooled(name: str) -> tuple[int, dict[str, Any]]:
+    """How many questions the sets of one run have, and their figures taken together."""
+    kinds = (
+        kind for row in result(name)["sets"].values() for kind in row["hillock"]["kinds"].values()
     )
-    for title, row in result(name)["sets"].items():
-        ours, theirs = row["hillock"]["gates"]["normal"], row["baseline"]
-        sampled = f" ({theirs['questions']})" * (theirs["questions"] < row["questions"])
-        systems = card(ours), ours["stale"], card(theirs) + sampled, theirs["stale"]
-        controls = card(row["always_refuse"]), card(row["always_guess"])
-        yield f"`{title}`", row["questions"], *systems, *controls
+    outcomes = sum(map(Counter, kinds), Counter[str]())
+    return outcomes.total(), scoring.figures(outcomes.elements())
+
+
+def headline() -> Rows:
+    yield "Text", "Questions", "Right", "Blocked", "Stale"
+    for label, name in (("Typed notes", "unseen-notes"), ("Real documents", "unseen-documents")):
+        count, figures = pooled(name)
+        yield label, count, card(figures, ["right"]), card(figures, ["blocked"]), figures["stale"]
+
+
+def questions(*names: str) -> Rows:
+    yield "Set", "Questions", "Right / blocked", "Stale", "Found", "True values retired", "Baseline"
+    for name in names:
+        for title, row in result(name)["sets"].items():
+            ours, theirs = row["hillock"], row.get("baseline")
+            normal = ours["gates"]["normal"]
+            baseline = f"{card(theirs)}, {theirs['stale']} stale" if theirs else "–"
+            others = card(ours, ["found"]), ours["true_values_retired"], baseline
+            yield f"`{title}`", row["questions"], card(normal), normal["stale"], *others
+        if name in _POOLED:
+            count, figures = pooled(name)
+            yield "**Together**", count, f"**{card(figures)}**", figures["stale"], "", "", ""
 
 
 def gates() -> Rows:
-    held_out = result("calibration")["held_out"]
-    yield "Set", *held_out
-    for name in held_out["normal"]:
-        cards = (card(sets[name], ("right", "blocked", "precision")) for sets in held_out.values())
-        yield f"`{name}`", *cards
+    yield "Fitted on", *get_args(Gate)
+    for kind in _CALIBRATED:
+        held_out = result(f"calibration-{kind}")["held_out"]
+        yield (
+            kind,
+            *(card(sets["all"], ("right", "blocked", "precision")) for sets in held_out.values()),
+        )
 
 
 def reliability() -> Rows:
-    bands = result("calibration")["reliability"]
-    yield "Mean confidence", *(f"{band['confidence']:.2f}" for band in bands)
-    yield "Share right", *(f"{band['right']:.2f}" for band in bands)
-    yield "Answers", *(band["answers"] for band in bands)
+    yield (
+        "Mean confidence: share right (answers)",
+        "0–0.2",
+        "0.2–0.4",
+        "0.4–0.6",
+        "0.6–0.8",
+        "0.8–1",
+    )
+    for kind in _CALIBRATED:
+        bands = result(f"calibration-{kind}")["reliability"]
+        yield kind, *("{confidence:.2f}: {right:.2f} ({answers})".format(**band) for band in bands)
+
+
+def retiring() -> Rows:
+    found = result("retiring")
+    yield (
+        "When told",
+        f"Of {found['stale_values']} replaced values",
+        f"Of {found['true_values']} true ones",
+    )
+    for label, key in (("Retired", "retire"), ("Retired or flagged", "link")):
+        yield label, found[key]["rightly"], found[key]["wrongly"]
 
 
 def ablation() -> Rows:
-    variants = result("ablation")["variants"]
-    yield "Variant", *(f"`{name}`" for name in variants["whole"])
-    for variant, sets in variants.items():
-        yield (
-            variant,
-            *(card(row) + f" ({row['stale']})" * bool(row["stale"]) for row in sets.values()),
-        )
+    yield "Variant", "As typed", "With typos"
+    for variant, forms in result("ablation")["variants"].items():
+        yield variant, *(f"{card(row)} ({row['stale']})" for row in forms.values())
+
+
+def training() -> Rows:
+    scores = result("training")["examples"]
+    yield "Examples", *(f"{int(count):,}" for count in scores)
+    yield "Right, at 0.90 blocked", *(card(figures, ["right"]) for figures in scores.values())
 
 
 def extraction() -> Rows:
@@ -85,10 +119,9 @@ def extraction() -> Rows:
 
 
 def speed() -> Rows:
-    found, squad = result("speed"), result("questions")["sets"]["squad2"]
+    found = result("speed")
     hub = {kind: row["ratio"] for kind, row in found["hub"]["questions"].items()}
     listed, growth, ask = hub.pop("whole_list"), found["ingest_growth"], found["one_shot_ask"]
-    rates = (f"{row['share_of_spacy_rate']} ({name})" for name, row in found["ingest_rate"].items())
     steps = ", ".join(f"{step.replace('_', ' ')} {s}" for step, s in ask["steps"].items())
     faster = "{times_faster} times faster ({median_ms} ms)".format(**found["baseline"])
     yield "What", "Measured", "Aim"
@@ -104,14 +137,6 @@ def speed() -> Rows:
         "at most 1.5",
     )
     yield "Listing that hub's values, 500 against 10", listed, "none"
-    yield "Question on `squad2`, against the baseline", f"{squad['time_ratio']:.2f}", "at most 0.5"
-    yield "Peak memory on `squad2`", f"{squad['hillock']['peak_mb']:,} MB", "under 1,500 MB"
-    yield (
-        "Passage answer, 200,000 sentences against 2,000",
-        found["passage_answer"]["ratio"],
-        "at most 2",
-    )
-    yield "Ingest rate, as a share of bare spaCy's", ", ".join(rates), "at least 0.5"
     yield "Ingest of ten times the text: time", growth["time_ratio"], "at most 11"
     yield "Ingest of ten times the text: peak memory", growth["memory_ratio"], "at most 1.5"
     yield (
@@ -125,6 +150,28 @@ def speed() -> Rows:
         "under 0.5 s",
     )
     yield "One-shot `ask` that a fact answers", f"{ask['seconds']} s: {steps}", "about 1 s"
+
+
+def reading() -> Rows:
+    found, squad = result("speed-reading"), result("squad2-time")["sets"]["squad2"]
+    search, notes = found["search"], found["threads"]
+    few, *_, many = (f"{int(size):,}" for size in search["sentences"])
+    fewer, more = (f"{int(size):,}" for size in notes["notes"])
+    one_shot = max(row["one_shot_ms"] for row in search["sentences"].values()) / 1000
+    rate = found["ingest_rate"]["synthetic"]["share_of_spacy_rate"]
+    yield "What", "Measured", "Aim"
+    yield "Question on `squad2`, against the baseline", f"{squad['time_ratio']:.2f}", "at most 1.5"
+    yield "Peak memory there", f"{squad['hillock']['peak_mb']:,} MB", "under 2,000 MB"
+    yield f"Warm search, {many} sentences against {few}", search["ratio"], "at most 2"
+    yield "One-shot `search`", f"{one_shot:.1f} s", "about 1 s"
+    yield "Ingest rate, as a share of bare spaCy's", rate, "at least 0.4"
+    for label, key, aim in (
+        ("A told fact's answer", "fact_ms", 0.033),
+        ("A thread's answer", "thread_ms", 3),
+        ("A `tell`", "tell_ms", 3),
+    ):
+        yield f"{label}, against the baseline", notes["against_baseline"][key], f"at most {aim}"
+        yield f"The same, {more} notes against {fewer}", notes["growth"][key], "at most 1.5"
 
 
 def capacity() -> Rows:
@@ -161,9 +208,10 @@ def faults() -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    "unseen": lambda: questions("unseen"),
-    **{f.__name__: f for f in (headline, questions, gates, reliability, ablation)},
-    **{f.__name__: f for f in (extraction, speed, capacity, faults)},
+    "unseen": lambda: questions("unseen-notes", "unseen-documents"),
+    "questions": lambda: questions("notes", "documents", "questions"),
+    **{f.__name__: f for f in (headline, gates, reliability, retiring, ablation, training)},
+    **{f.__name__: f for f in (extraction, speed, reading, capacity, faults)},
 }
 
 

@@ -2,7 +2,7 @@
 
     python -m bench.speed [--docs FOLDER] [--facts SET] [--only ROW ...] [--scale 0.1]
 
-The data is synthetic and seeded. A trial with --only or --scale prints its figures and saves none.
+The data is synthetic and seeded. A trial with --only or --scale is saved only if it has a --name.
 Leave the machine idle: other work slows the baseline's threads far more than it slows Hillock.
 """
 
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("--facts", type=Path, metavar="SET", help="a set for the baseline row")
     parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated")
     parser.add_argument("--scale", type=float, default=1.0, help="of every size, from 0.01 up")
+    parser.add_argument("--name", help="save a trial under this name")
     options = parser.parse_args()
     if options.scale < 0.01:
         parser.error("--scale must be at least 0.01")
@@ -55,7 +56,9 @@ def main() -> None:
                 results[name] = figures
                 elapsed = time.perf_counter() - started
                 print(f"{elapsed:4.0f} s  {name}: {json.dumps(figures)}", file=sys.stderr)
-    if options.only or options.scale != 1:
+    if options.name:
+        report.write(options.name, results)
+    elif options.only or options.scale != 1:
         print(json.dumps(results, indent=2))
     else:
         draw(results, report.write("speed", results).with_suffix(".png"))

@@ -44,7 +44,8 @@ class Round(NamedTuple):
 ROUNDS = (
     Round("abc", 311, (1.0, 1.0), strays=False),
     Round("defghi", 639, (1.0, 0.626), strays=False),
-    Round("abcdefghi", 720, (0.65, 0.1), strays=True),
+    Round("abcdefghi", 350, (0.65, 0.3826), strays=True),
+    Round("befij", 330, (0.38, 0.08), strays=True),
 )
 BATCH = 8
 

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from sqlite3 import Connection
 
+from hillock.answer.candidates import Found
 from hillock.answer.frames import frames
 from hillock.answer.judging import SURE
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
+from hillock.answer.plainness import is_plain_note
 from hillock.answer.question import Asked
+from hillock.english.names import USER
 from hillock.english.text import terms
 from hillock.english.wording import parse
 from hillock.store import facts
@@ -77,6 +81,15 @@ def fallen(matcher: Matcher) -> Iterator[Stretch]:
         for row in (fact, *ending):
             for support in _sure(matcher, row):
                 yield support.passage_id, _start(row, support), support.end
+
+
+def of_others(c: Connection, links: Sequence[Link], thread: Sequence[Found]) -> Iterator[Stretch]:
+    """The plain statements that name nobody whom the question names."""
+    named = (entity for link in links for entity in link.entities if entity.proper)
+    names = {term for entity in named if entity.name != USER for term in terms(entity.name)}
+    for note in thread if names else ():
+        if names.isdisjoint(terms(note.layout.searchable)) and is_plain_note(c, note.section):
+            yield from ((passage.id, 0, len(passage.text)) for passage in note.section.passages)
 
 
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:

@@ -163,11 +163,12 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
         return []
     asked = question.read(inquiry.words)
     of_past = bool(inquiry.as_of or timing.named_time(asked))
-    barred = bars.barred(inquiry.matcher, asked, inquiry.links)
-    fallen = () if of_past or asked.past else tuple(bars.fallen(inquiry.matcher))
-    proposal = threads.propose(
-        probe, thread, matches, {"roles reversed": barred, "superseded": fallen}, of_past=of_past
-    )
+    barred = {
+        "superseded": () if of_past or asked.past else tuple(bars.fallen(inquiry.matcher)),
+        "roles reversed": bars.barred(inquiry.matcher, asked, inquiry.links),
+        "someone else's": tuple(bars.of_others(c, inquiry.links, thread)),
+    }
+    proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
     return [proposal] if proposal else []
 
 

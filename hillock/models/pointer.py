@@ -103,12 +103,12 @@ def _point(
         allowed = ({ids[at] for at, _ in fresh} | words.keys()) - {refusal}
         for _ in range(most):
             token = max(allowed, key=chances.__getitem__)
-            likelihood += chances[token]
+            likelihood += float(chances[token])
             chances = chances if token == end else decoder.after(token)
             if token in words and runs is fresh and not values:
                 goes_on = (chances[ids[at + 1]] for at, _ in fresh if ids[at] == token)
                 if chances[end] > max(goes_on, default=-math.inf):  # "no sugar" is a value
-                    return Pointing(unknown, likelihood + chances[end], polar=words[token])
+                    return Pointing(unknown, likelihood + float(chances[end]), polar=words[token])
             if token in (end, separator):
                 values.append(tuple(_stretches(prompt, texts, runs)))
                 if token == end:
