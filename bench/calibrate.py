@@ -27,7 +27,7 @@ from hillock.answer import confidence
 from hillock.answer.confidence import Curve, Proposal
 
 # For each gate, the share of must-refuse questions that its threshold is set to block.
-BLOCKED = {"careful": 0.965, "normal": 0.925, "eager": 0.8}
+BLOCKED = {"careful": 0.965, "normal": 0.915, "eager": 0.8}
 KINDS = {"notes": ("thread",), "documents": ("value", "section")}
 
 _FOLDS = 8
@@ -167,7 +167,10 @@ def reliability(trials: Sequence[Trial]) -> list[dict[str, float]]:
 
 
 def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, float], bool]]:
-    """A section that holds the answer is right, even in a set that scores only short values."""
+    """A section that holds the answer is right, even in a set that scores only short values.
+
+    Values are fitted on those sets alone, since the others take a wrong value in a right quote.
+    """
     return [
         (
             one.signals,
@@ -176,7 +179,7 @@ def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, flo
         )
         for trial in trials
         for one, outcome in ((offer.proposal, offer.outcome) for offer in trial.offers)
-        if one.kind == kind and not one.veto
+        if one.kind == kind and not one.veto and not (kind == "value" and trial.case.by_quote)
     ]
 
 

@@ -74,6 +74,14 @@ def gates() -> Rows:
         )
 
 
+def fitted() -> Rows:
+    yield "Set", "Right / blocked", "Stale"
+    for kind in _CALIBRATED:
+        for name, row in result(f"calibration-{kind}")["held_out"]["normal"].items():
+            if name != "all":
+                yield f"`{name}`", card(row), row["stale"]
+
+
 def reliability() -> Rows:
     yield (
         "Mean confidence: share right (answers)",
@@ -210,7 +218,7 @@ def faults() -> Rows:
 TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions("unseen-notes", "unseen-documents"),
     "questions": lambda: questions("notes", "documents", "questions"),
-    **{f.__name__: f for f in (headline, gates, reliability, retiring, ablation, training)},
+    **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, ablation, training)},
     **{f.__name__: f for f in (extraction, speed, reading, capacity, faults)},
 }
 

@@ -21,7 +21,7 @@ from hillock.operations import replacing
 from hillock.operations.replacing import Suspect
 
 # The share of true values that may be retired, and that may be linked to a later note.
-_WRONGLY = {"retire": 0.01, "link": 0.06}
+_WRONGLY = {"retire": 0.01, "link": 0.03}
 
 
 class Pick(NamedTuple):

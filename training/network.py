@@ -19,7 +19,7 @@ class _BothWays(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: torch.Tensor, layer: _Frozen) -> torch.Tensor:
         context.layer = layer
-        return layer.forth(x)
+        return layer.forth.forward(x)
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:

@@ -62,7 +62,7 @@ Pair = tuple[list[int], list[int]]  # the tokens that go in, and those that shou
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--work", type=Path, default=Path("build/training"))
-    work = parser.parse_args().work
+    work: Path = parser.parse_args().work
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)

@@ -32,7 +32,7 @@ class Bert:
         self._tokenizer.enable_truncation(max_tokens)
         self._weights = {name.removeprefix("bert."): array for name, array in weights.items()}
 
-    def states(self, inputs: Sequence[tuple[str, ...]], *, first_only: bool) -> list[Array]:
+    def states(self, inputs: Sequence[tuple[str, str | None]], *, first_only: bool) -> list[Array]:
         """For each text or pair of texts, a row for every token, or only for the first."""
         encoded = [self._tokenizer.encode(*texts) for texts in inputs]
         # The inputs lie end to end, so nothing is padded, and only attention takes them singly.

@@ -61,7 +61,7 @@ def load_model() -> Bert:
 
 
 def embed_closely(text: str) -> NDArray[np.float32]:
-    (states,) = load_model().states([(text,)], first_only=False)
+    (states,) = load_model().states([(text, None)], first_only=False)
     mean: NDArray[np.float32] = states.mean(axis=0)
     return mean
 

@@ -99,7 +99,8 @@ def _point(
         unknown = math.exp(chances[refusal])
         if unknown > _HOPELESS or not fresh:
             return Pointing(unknown)
-        runs, values, likelihood = fresh, [], 0.0  # a run is its first token and its next
+        values: list[tuple[Stretch, ...]] = []
+        runs, likelihood = fresh, 0.0  # a run is its first token and its next
         allowed = ({ids[at] for at, _ in fresh} | words.keys()) - {refusal}
         for _ in range(most):
             token = max(allowed, key=chances.__getitem__)

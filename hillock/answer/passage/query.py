@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from hillock.answer import bars, question
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked, Token
-from hillock.english import lexicon
 from hillock.english.names import USER
 
 # "reason" is a section if one will do, and else a value. "either" is the other way round.
@@ -26,6 +26,7 @@ class Query:
     names: tuple[str, ...] = ()  # the proper names in it that link to entities, as asked
     # (passage id, start, end): stretches that state the asked relation the other way round.
     barred: tuple[tuple[int, int, int], ...] = ()
+    personal: bool = False  # it is about the asker's own case
 
 
 def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
@@ -38,12 +39,17 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
     )
     sortal = any(words[at].among("sortal") for at in asked.typed)
     kind = "" if sortal or asked.kind == "group" else asked.kind
-    return Query(text, _wants(asked), kind, names, bars.barred(matcher, asked, links))
+    personal = any(  # "can I", "is our": a pronoun elsewhere may only be part of a title
+        verb.among("be", "do", "have", "modal")
+        and (after.among("first_person") or after.low == "you")
+        for verb, after in pairwise(words)
+    )
+    barred = bars.barred(matcher, asked, links)
+    return Query(text, _wants(asked, personal), kind, names, barred, personal)
 
 
-def _wants(asked: Asked) -> Wants:
+def _wants(asked: Asked, personal: bool) -> Wants:
     """A question about the past asks for a fact. One about the asker's own case may want a rule."""
-    personal = asked.has(*lexicon.words("first_person"), "you")
     if asked.form == "whether":
         return "either" if asked.has("or") else "yes or no"
     if asked.form == "terse":

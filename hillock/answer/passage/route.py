@@ -21,6 +21,7 @@ from hillock.results import Citation
 
 _LEAST_RELEVANCE = -8.0  # the ranker's logit under which no reader is run
 _LEAST_MARGIN = -6.0  # below this no other signal has rescued a span
+_WHOLE_HEADING = 0.9  # a heading that holds this much of a question is what it asks for
 _CLOSE_RIVAL = 2.0  # how near another source's margin must be for it to be shown too
 _MAX_STATEMENT_WORDS = 30
 
@@ -33,7 +34,8 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
     asked = analyse(query, tidied(query.text, [best.section.heading, best.layout.text]))
     reads = reading.best_sections(asked, ranked)
     read = max(reads, key=lambda one: one.rank(query.wants in ("value", "either")))
-    if query.wants == "value" and read.margin < _LEAST_MARGIN:
+    quotable = _is_quotable(query, read.found)
+    if not quotable and read.margin < _LEAST_MARGIN:
         return []
     pointing, second = reading.second_opinion(asked, read)
     shared = signals.of_section(probe, asked, read, pointing)
@@ -47,19 +49,38 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
                 probe, finding, read.findings[0], second, everywhere
             )
             proposals.append(_value(finding, measured, everywhere))
-    if query.wants != "value":
-        others = [found for found in ranked if found is not read.found]
-        focus = read.findings[0].passage.id if read.findings else None
-        if quoted := quoting.evidence(probe, read.found, others, focus):
-            form = {
-                "open": float(query.wants == "either"),
-                "polar": float(query.wants == "yes or no"),
-            }
-            form["holds"] = pointer.holds_answer(read.window.text, asked.doc.text)
-            veto = vetoes.of_section(asked, read.window.text)
-            first = query.wants == "reason" or (query.wants == "either" and shared["heading"] > 0.9)
-            proposals.append(Proposal("section", quoted, shared | form, veto, 2 * first))
+    if quotable:
+        proposals += _section(probe, asked, read, ranked, shared)
     return proposals
+
+
+def _is_quotable(query: Query, found: Found) -> bool:
+    """A paragraph of running prose is no answer to "What …?". A headed part or a list may be."""
+    if query.wants != "either" or query.personal:
+        return query.wants != "value"
+    kinds = {passage.kind for passage in found.section.passages}
+    return " > " in found.section.heading or not kinds.isdisjoint({"list", "item", "row", "code"})
+
+
+def _section(
+    probe: Probe,
+    asked: Asked,
+    read: reading.Read,
+    ranked: Sequence[Found],
+    shared: dict[str, float],
+) -> Iterator[Proposal]:
+    others = [found for found in ranked if found is not read.found]
+    focus = read.findings[0].passage.id if read.findings else None
+    if quoted := quoting.evidence(probe, read.found, others, focus):
+        wants = asked.query.wants
+        measured = shared | {
+            "open": float(wants == "either"),
+            "polar": float(wants == "yes or no"),
+            "holds": pointer.holds_answer(read.window.text, asked.doc.text),
+        }
+        first = wants == "reason" or (wants == "either" and shared["heading"] > _WHOLE_HEADING)
+        veto = vetoes.of_section(asked, read.window.text)
+        yield Proposal("section", quoted, measured, veto, precedence=2 if first else 0)
 
 
 def _spans(read: reading.Read, second: Finding | None) -> Iterator[Finding]:

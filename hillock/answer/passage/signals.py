@@ -56,7 +56,6 @@ def of_span(
         "margin": finding.margin,
         "margin_capped": min(finding.margin, 4.0),
         "agreed": overlap(first.span.text, second.span.text) if second else 0.0,
-        "second_only": float(finding is not first),
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
         "holds": pointer.holds_answer(finding.headed, asked.doc.text),
