@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 
+from hillock.answer import plainness
 from hillock.answer.candidates import Found
 from hillock.answer.frames import frames
 from hillock.answer.judging import SURE
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
-from hillock.answer.plainness import is_plain_note
 from hillock.answer.question import Asked
 from hillock.english.names import USER
 from hillock.english.text import terms
@@ -88,8 +88,20 @@ def of_others(c: Connection, links: Sequence[Link], thread: Sequence[Found]) -> 
     named = (entity for link in links for entity in link.entities if entity.proper)
     names = {term for entity in named if entity.name != USER for term in terms(entity.name)}
     for note in thread if names else ():
-        if names.isdisjoint(terms(note.layout.searchable)) and is_plain_note(c, note.section):
+        of_someone = any(one.is_named for one in plainness.of_note(c, note.section))
+        if of_someone and names.isdisjoint(terms(note.layout.searchable)):
             yield from ((passage.id, 0, len(passage.text)) for passage in note.section.passages)
+
+
+def doubted(c: Connection, thread: Sequence[Found]) -> Iterator[Stretch]:
+    """The plain statements that only report, plan or suppose."""
+    for note in thread:
+        for passage in note.section.passages:
+            statuses = {fact.status for fact in passage.stated} | {
+                why for *_, why in passage.doubts
+            }
+            if statuses & {"hedged", "possible"} and plainness.of_note(c, note.section):
+                yield passage.id, 0, len(passage.text)
 
 
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:

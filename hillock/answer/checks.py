@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from hillock.answer import gate
 from hillock.answer.candidates import Found
+from hillock.answer.question import read as read_question
 from hillock.answer.question import tokens
 from hillock.english import lexicon
 from hillock.english.text import stem, words
@@ -17,6 +18,9 @@ _SAME_NAME = 0.3
 
 def of_notes(question: str, answers: Sequence[str], thread: Sequence[Found]) -> str | None:
     read = " ".join(note.layout.searchable for note in thread)
+    asked = read_question(tokens(question))
+    if asked.form == "whether" and not asked.has("or") and answers[0] not in ("yes", "no"):
+        return "wrong kind of answer"
     if answers[0] == "no":  # "Is it 4821?" can be denied by notes that have another number
         return other_name(question, read)
     return repeats(question, answers) or other_number(question, read) or other_name(question, read)

@@ -24,6 +24,7 @@ from hillock.vsa.meaning import close_vector, meaning
 
 # The least scores at which each is admitted. Unrelated words score within 0.03 of zero.
 TEXT = 0.2  # `Score.total`, for a note or a section
+SOME_WORD = 0.12  # `Score.coverage`, for the best section: their rough meaning is not enough alone
 WORDING = 0.1  # `by_letters`, for a relation whose wordings are then matched exactly
 SYNONYM = 0.35  # `by_meaning`, for a relation that the reader must then confirm
 

@@ -111,7 +111,8 @@ class Judge:
         sure: bool,
     ) -> Match | None:
         is_over = fact.retired_at is not None and not timing.is_current(fact, self._today)
-        if sure and hit.words and (is_over or (fact.stance != "affirmed" and not asked.negated)):
+        is_unsaid = (fact.stance != "affirmed" and not asked.negated) or not _same_mood(asked, fact)
+        if sure and hit.words and (is_over or is_unsaid):
             self.trace.fallen.append(fact)
         if fact.stance == "hedged" or not _same_mood(asked, fact):
             return None

@@ -21,6 +21,7 @@ from hillock.answer import (
     gathering,
     linking,
     lookup,
+    plainness,
     pronouns,
     question,
     refusal,
@@ -31,7 +32,7 @@ from hillock.answer import (
 )
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
-from hillock.answer.gate import Probe, Rarity
+from hillock.answer.gate import SOME_WORD, Probe, Rarity
 from hillock.answer.judging import Match
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
@@ -163,9 +164,14 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
         return []
     asked = question.read(inquiry.words)
     of_past = bool(inquiry.as_of or timing.named_time(asked))
+    # The roles in a note that was only partly parsed are not to be trusted.
+    parsed = {p.id for n in thread if plainness.of_note(c, n.section) for p in n.section.passages}
     barred = {
         "superseded": () if of_past or asked.past else tuple(bars.fallen(inquiry.matcher)),
-        "roles reversed": bars.barred(inquiry.matcher, asked, inquiry.links),
+        "roles reversed": [
+            s for s in bars.barred(inquiry.matcher, asked, inquiry.links) if s[0] in parsed
+        ],
+        "hedged": () if asked.mood else tuple(bars.doubted(c, thread)),
         "someone else's": tuple(bars.of_others(c, inquiry.links, thread)),
     }
     proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
@@ -177,7 +183,10 @@ def _sections(inquiry: Inquiry) -> list[Found]:
     if not word_index.size(c):
         return []
     found = candidates.admitted(c, inquiry.probe, inquiry.source_ids)
-    return candidates.ranked(inquiry.text, [one for one in found if not one.section.is_note])
+    found = [one for one in found if not one.section.is_note]
+    if all(one.score.coverage < SOME_WORD for one in found):
+        return []
+    return candidates.ranked(inquiry.text, found)
 
 
 def _from_documents(inquiry: Inquiry, sections: list[Found]) -> list[Proposal]:

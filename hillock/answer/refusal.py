@@ -20,10 +20,12 @@ from hillock.store import entities, facts, word_index
 
 _NEARBY = 3
 _CLOSE_RELEVANCE, _CLOSE_NOTE = -4.0, 0.4  # by the ranker, and by the gate
+_CLOSE_CONFIDENCE = 0.5
 _NEAR_MISS_CHARS = 240
 _DOUBTS = {
     "hedged": "only reports, plans or supposes it",
     "possible": "says what may happen, not that it did",
+    "may have been replaced": "may have been replaced by a later note",
     "denied": "denies it",
     "former": "says only what used to be so",
     "roles reversed": "has it the other way round, or says something else of it",
@@ -63,10 +65,11 @@ def explained(
         word in strange for link in links for word in words[max(0, link.start - 1) : link.end + 1]
     )
     verdict = weighed[0].verdict if weighed else ""
+    is_close = verdict == "too uncertain" and weighed[0].scores["confidence"] > _CLOSE_CONFIDENCE
     reason: Reason = "no such relation"
     if verdict == "superseded":
         detail = "What was stored about that has since been replaced or ended."
-    elif unsupported and (whole or not unknown) and verdict != "too uncertain":
+    elif unsupported and (whole or not unknown) and not is_close:
         reason, detail = "unsupported constraint", f'Nothing stored supports "{unsupported}".'
     elif unknown:
         reason, detail = "unknown entity", f'Nothing is stored about "{unknown}".'

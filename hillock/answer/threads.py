@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal, calibration, logit
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
+from hillock.english import lexicon, vocabulary
 from hillock.english.text import stem, terms, words
 from hillock.evidence import Evidence
 from hillock.models import pointer, ranker, reader
@@ -18,6 +20,7 @@ from hillock.store.sections import Changed
 from hillock.vsa.encoder import similarity
 
 _LEAST_LIKELIHOOD, _LEAST_MARGIN = -8.0, -12.0
+_LIKELY = 0.5  # a value that is more likely replaced than not is refused, not shown with a warning
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
 _ROW_MARKS = str.maketrans("|_", "  ")
 _NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
@@ -41,6 +44,11 @@ class _Value:
             for change in passage.changed
             if change.start < end and start < change.end
         ]
+
+    @property
+    def is_retired(self) -> bool:
+        verdicts = {change.verdict for change in self.changes}
+        return "replaced" in verdicts or ("superseded" in self.statuses and "kept" not in verdicts)
 
     def is_in(self, stretches: Sequence[bars.Stretch]) -> bool:
         return any(
@@ -74,6 +82,12 @@ def propose(
     thread = [note.narrowed(probe, _NOTE_CHARS) for note in thread]
     pointing = pointer.read_thread([*map(_readable, thread)], probe.text)
     values = [_placed(thread, places) for places in pointing.values if places]
+    outdated = [value.text for value in values if value.is_retired and not of_past]
+    if outdated:  # it has missed a change that is on record, so it reads again without that value
+        again = pointer.read_thread([*map(_without_replaced, thread)], probe.text)
+        others = [_placed(thread, places) for places in again.values if places]
+        if others and not any(_share_words(new.text, old) for new in others for old in outdated):
+            pointing, values = again, others
     if not (values or pointing.polar):
         return None
     nearest = max(thread, key=lambda note: note.score.total)
@@ -92,13 +106,17 @@ def propose(
     read = " ".join(note.layout.searchable for note in cited)
     own = max((value.note for value in values), key=thread.index, default=nearest)
     statuses = {status for value in values for status in value.statuses}
-    changes = {change.verdict for value in values for change in value.changes}
     links = [c for value in values for c in value.changes if c.verdict == "unsure"]
+    anywhere = [c for p in own.section.passages for c in p.changed if c.verdict != "kept"]
     later = thread[thread.index(own) + 1 :]
     agrees = any(_share_words(match.value, answer) for match in facts for answer in answers)
     signals = {
         "unknown": logit(pointing.unknown),
         "likelihood": max(pointing.likelihood, _LEAST_LIKELIHOOD),
+        "chance": math.exp(pointing.likelihood),
+        "note_changed": max((c.confidence for c in anywhere if not of_past), default=0.0),
+        "hedge": float(_hedges(own.layout.text) and not _hedges(probe.text)),
+        "second_try": float(bool(outdated)),
         "letters": own.score.letters,
         "meaning": max(note.score.meaning for note in cited),
         "coverage": probe.coverage(read),
@@ -107,7 +125,6 @@ def propose(
         "relevance": ranker.score(probe.text, [read])[0],
         "later": max((note.score.total for note in later), default=0.0),
         "later_alike": max((_alike(own, note) for note in later), default=0.0),
-        "linked": max((c.confidence for c in links if not of_past), default=0.0),
         "succeeds": max((c.confidence for c in _leading_to(own, thread)), default=0.0),
         "margin": _margin(probe.text, cited),
         "doubted": float(not statuses.isdisjoint({"hedged", "denied", "former"})),
@@ -115,14 +132,20 @@ def propose(
         "polar": float(bool(pointing.polar)),
         "several": float(len(answers) > 1),
     }
-    retired = "replaced" in changes or ("superseded" in statuses and "kept" not in changes)
+    retired = any(value.is_retired for value in values)
     veto = "superseded" if retired and not of_past else checks.of_notes(probe.text, answers, thread)
-    # A "yes" points at nothing, so it rests on the whole of the note nearest the question.
-    affirmed = [_Value(own, 0, len(own.layout.text))] * (pointing.polar == "yes")
+    if not of_past and any(link.confidence > _LIKELY for link in links):
+        veto = veto or "may have been replaced"
+    # A "yes" or "no" points at nothing, so it rests on the whole of the note nearest the question.
+    whole = [_Value(own, 0, len(own.layout.text))]
+    affirmed = whole * (pointing.polar == "yes")
     if any(not value.statuses.isdisjoint({"hedged", "possible"}) for value in affirmed):
         veto = veto or "hedged"
     for verdict, stretches in barred.items():
-        if any(value.is_in(stretches) for value in values or affirmed):
+        if any(
+            value.is_in(stretches)
+            for value in values or (whole if verdict != "superseded" else affirmed)
+        ):
             veto = veto or verdict
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
@@ -137,6 +160,13 @@ def _readable(note: Found) -> str:
     """An imported row as words, at the same length."""
     imported = note.section.source_kind == "import"
     return note.layout.text.translate(_ROW_MARKS) if imported else note.layout.text
+
+
+def _without_replaced(note: Found) -> str:
+    text = _readable(note)
+    for start, end in note.layout.replaced:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _most_lacking(probe: Probe, text: str) -> float:
@@ -171,6 +201,12 @@ def _leading_to(note: Found, earlier: Sequence[Found]) -> list[Changed]:
     """The stretches of earlier notes that a note was taken to replace."""
     changes = (c for one in earlier for passage in one.section.passages for c in passage.changed)
     return [change for change in changes if change.successor == note.section.key]
+
+
+def _hedges(text: str) -> bool:
+    return not (vocabulary.stems("hedge") | lexicon.stems("unsure")).isdisjoint(
+        map(stem, words(text))
+    )
 
 
 def _alike(a: Found, b: Found) -> float:

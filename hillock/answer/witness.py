@@ -78,11 +78,13 @@ def touched(
     later += [note for support in told[:_MAX_STATED] for note in _later_alike(c, support)]
     steps = [step for match in matches for step in (*match.earlier, match)]
     own = {support.passage_id for step in steps for support in step.supports}
-    relations = {step.fact.predicate.relation for step in steps}
+    said = [plainness.Said.of(step.fact) for step in steps]
     return keys + [
         note.key
         for note in later
-        if not (_adds_nothing(note, own) or plainness.is_plain_note(c, note, relations))
+        if not (
+            _adds_nothing(note, own) or plainness.facts_decide(c, said, plainness.of_note(c, note))
+        )
     ]
 
 

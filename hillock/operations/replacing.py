@@ -52,17 +52,12 @@ def earlier(c: Connection, text: str, sentences: Sequence[Sentence], teller: str
     found = candidates.admitted(c, probe, within)
     found.sort(key=lambda one: (-round(one.score.total, 2), -gathering.age(one.section)))
     chosen = [one for one in found if one.score.total >= _RELATED and _stands(one.section)]
-    if all(_is_plain(c, sentence) for sentence in sentences):
-        chosen = [one for one in chosen if not plainness.is_plain_note(c, one.section)]
-        return _as_read(probe, chosen)
+    chosen = [one for one in chosen if not _are_plain(c, one.section, sentences)]
     first = sentences[0]
     if own and (first.glosses or first.revises or not any(c.confidence for c in first.claims)):
         last = sections.neighbour(c, sections.key(own.id + 1, 0) - 1, -1)
-        chosen[:0] = candidates.weighed(c, probe, filter(None, [last]))
-    return _as_read(probe, chosen)
-
-
-def _as_read(probe: Probe, chosen: Sequence[Found]) -> list[Found]:
+        before = candidates.weighed(c, probe, filter(None, [last]))
+        chosen[:0] = [one for one in before if not _are_plain(c, one.section, sentences)]
     unique = list({one.section.key: one for one in chosen}.values())[:_EARLIER]
     return gathering.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
 
@@ -139,19 +134,24 @@ def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> No
             precedence.revive(c, replacements.facts_in(c, verdict))
 
 
-def _is_plain(c: Connection, sentence: Sentence) -> bool:
-    registry = predicates.registry(c)
-    said = (
-        plainness.Said(
-            " ".join([*claim.words, claim.predicate]),
-            claim.predicate,
-            registry.join(claim.predicate, "")[0],
-            claim.subject.proper,
-        )
-        for claim in sentence.claims
-        if claim.confidence
-    )
-    return plainness.is_plain(sentence.text, said, registry.relations)
+def _are_plain(c: Connection, old: Section, sentences: Sequence[Sentence]) -> bool:
+    registry, new = predicates.registry(c), []
+    for sentence in sentences:
+        said = [
+            plainness.Said(
+                claim.subject.name,
+                claim.subject.proper,
+                claim.predicate,
+                registry.join(claim.predicate, "")[0],
+                tuple(m.name for m in (claim.object, *(m for _, m in claim.qualifiers)) if m),
+            )
+            for claim in sentence.claims
+            if claim.confidence
+        ]
+        if not plainness.is_plain(sentence.text, said):
+            return False
+        new += said
+    return plainness.facts_decide(c, plainness.of_note(c, old), new)
 
 
 def _stands(section: Section) -> bool:

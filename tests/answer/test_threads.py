@@ -88,10 +88,10 @@ def test_the_gate_sees_through_typos(memory):
 
 def test_an_imported_relation_answers_in_a_wording_that_the_registry_lacks(memory, tmp_path):
     table = tmp_path / "fleet.tsv"
-    table.write_text("subject\tpredicate\tobject\nMarigold\trepaired_by\tIvo Brandt\n")
+    table.write_text("subject\tpredicate\tobject\nMarigold\tfunded_by\tIvo Brandt\n")
     memory.import_file(table)
 
-    assert ask(memory, "Who fixed Marigold?").answers == ("Ivo Brandt",)
+    assert ask(memory, "Who financed Marigold?").answers == ("Ivo Brandt",)
     assert ask(memory, "Who stole Marigold?").refused
 
 

@@ -79,7 +79,7 @@ def _section(
             "holds": pointer.holds_answer(read.window.text, asked.doc.text),
         }
         first = wants == "reason" or (wants == "either" and shared["heading"] > _WHOLE_HEADING)
-        veto = vetoes.of_section(asked, read.window.text)
+        veto = vetoes.of_section(asked, read.window.text, read.findings[:1])
         yield Proposal("section", quoted, measured, veto, precedence=2 if first else 0)
 
 

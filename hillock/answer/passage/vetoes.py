@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from hillock.answer.checks import UNSUPPORTED
@@ -148,8 +149,15 @@ def unsupported(finding: Finding) -> str | None:
     return lacking(finding.asked, finding.paragraph)
 
 
-def of_section(asked: Asked, text: str) -> str | None:
-    """A section can give the rule, but cannot say whether something happened."""
+def of_section(asked: Asked, text: str, best: Sequence[Finding]) -> str | None:
+    """A section can give the rule, but cannot say whether something happened.
+
+    Nor may it stand in for a short value that it denies, or that is someone else's.
+    """
+    doubts = {why for one in best if one.margin > 0 for why in doubts_on(one.span)}
+    for why in sorted(doubts & {"denied", "quoted"}) if asked.query.wants == "either" else ():
+        if not asked.shares(why):
+            return why
     if asked.query.wants == "yes or no" and asked.words[0] in listed("past"):
         return "does not say that it happened"
     return lacking(asked, text)

@@ -79,12 +79,17 @@ def test_a_list_is_answered_whole(ask):
         "Where was Marcus Brandreth born?",
         "Who trained Caspar Wend in 1999?",
         "Whom did Caspar Wend train?",
-        "What does the studio sell?",
         "Who bought the old mill?",
     ],
 )
 def test_vetoes_hold_even_at_the_eager_gate(ask, question):
     assert ask(question, "eager").refused
+
+
+def test_what_is_denied_is_never_a_value(ask):
+    """The eager gate may quote the section, which then shows the denial."""
+    assert ask("What does the studio sell?").refused
+    assert ask("What does the studio sell?", "eager").route in (None, "section")
 
 
 def test_a_retired_sentence_neither_answers_nor_shows_as_a_near_miss(ask):
