@@ -160,28 +160,6 @@ def speed() -> Rows:
     yield "One-shot `ask` that a fact answers", f"{ask['seconds']} s: {steps}", "about 1 s"
 
 
-def reading() -> Rows:
-    found, squad = result("speed-reading"), result("squad2-time")["sets"]["squad2"]
-    search, notes = found["search"], found["threads"]
-    few, *_, many = (f"{int(size):,}" for size in search["sentences"])
-    fewer, more = (f"{int(size):,}" for size in notes["notes"])
-    one_shot = max(row["one_shot_ms"] for row in search["sentences"].values()) / 1000
-    rate = found["ingest_rate"]["synthetic"]["share_of_spacy_rate"]
-    yield "What", "Measured", "Aim"
-    yield "Question on `squad2`, against the baseline", f"{squad['time_ratio']:.2f}", "at most 1.5"
-    yield "Peak memory there", f"{squad['hillock']['peak_mb']:,} MB", "under 2,000 MB"
-    yield f"Warm search, {many} sentences against {few}", search["ratio"], "at most 2"
-    yield "One-shot `search`", f"{one_shot:.1f} s", "about 1 s"
-    yield "Ingest rate, as a share of bare spaCy's", rate, "at least 0.4"
-    for label, key, aim in (
-        ("A told fact's answer", "fact_ms", 0.033),
-        ("A thread's answer", "thread_ms", 3),
-        ("A `tell`", "tell_ms", 3),
-    ):
-        yield f"{label}, against the baseline", notes["against_baseline"][key], f"at most {aim}"
-        yield f"The same, {more} notes against {fewer}", notes["growth"][key], "at most 1.5"
-
-
 def capacity() -> Rows:
     found, sizes = result("capacity"), ("100", "150", "300", "500", "1000")
     yield "Facts", *sizes
@@ -219,7 +197,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions("unseen-notes", "unseen-documents"),
     "questions": lambda: questions("notes", "documents", "questions"),
     **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, ablation, training)},
-    **{f.__name__: f for f in (extraction, speed, reading, capacity, faults)},
+    **{f.__name__: f for f in (extraction, speed, capacity, faults)},
 }
 
 

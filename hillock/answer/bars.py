@@ -70,9 +70,11 @@ def other_relations(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> It
                         yield support.passage_id, _start(fact, support), support.value_end
 
 
-def fallen(matcher: Matcher) -> Iterator[Stretch]:
+def fallen(matcher: Matcher, of_past: bool) -> Iterator[Stretch]:
     """The facts that would have answered but do not hold, and whatever ended them."""
     for fact in matcher.trace.fallen[-_FACTS:]:
+        if of_past and fact.held_until:  # it did hold once, which a mistake never did
+            continue
         ending = [
             row
             for row in facts.rows(matcher.c, filter(None, [fact.retired_by]))

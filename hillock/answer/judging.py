@@ -110,7 +110,7 @@ class Judge:
         time: timing.Time | None,
         sure: bool,
     ) -> Match | None:
-        is_over = fact.retired_at is not None and not timing.is_current(fact, self._today)
+        is_over = not timing.is_current(fact, self._today)
         is_unsaid = (fact.stance != "affirmed" and not asked.negated) or not _same_mood(asked, fact)
         if sure and hit.words and (is_over or is_unsaid):
             self.trace.fallen.append(fact)

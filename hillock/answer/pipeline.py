@@ -112,7 +112,8 @@ def decide(
 
     proposals = _from_notes(inquiry, touched)
     if exact and proposals and witness.upholds(proposals[0], found.sure):
-        return inquiry.from_facts(found.sure)
+        stated = inquiry.from_facts(found.sure)
+        return replace(stated, notes=stated.notes + proposals[0].evidence.notes)
     sections: list[Found] = []
     if not (exact or as_of or confidence.choose(proposals, "careful")):
         sections = _sections(inquiry)
@@ -167,7 +168,7 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
     # The roles in a note that was only partly parsed are not to be trusted.
     parsed = {p.id for n in thread if plainness.of_note(c, n.section) for p in n.section.passages}
     barred = {
-        "superseded": () if of_past or asked.past else tuple(bars.fallen(inquiry.matcher)),
+        "superseded": tuple(bars.fallen(inquiry.matcher, of_past or asked.past)),
         "roles reversed": [
             s for s in bars.barred(inquiry.matcher, asked, inquiry.links) if s[0] in parsed
         ],

@@ -58,10 +58,12 @@ def facts_decide(c: Connection, old: Sequence[Said], new: Sequence[Said]) -> boo
     known = {*predicates.registry(c).relations, *(one.relation for one in old)}
     matter = _keys(name for one in old for name in (one.predicate, *one.values)) | _things(old)
     words = frozenset().union(*matter, *_keys(one.subject for one in old))
+    weighed = {(one.subject.casefold(), one.relation) for one in old}
+    unweighed = (one for one in new if (one.subject.casefold(), one.relation) not in weighed)
     strange = (one for one in new if one.relation not in known and one.predicate[:2] != "'s")
     return (
         bool(old and new)
-        and not any(thing <= words for thing in _things(new))
+        and not any(thing <= words for thing in _things(unweighed))
         and matter.isdisjoint(_keys(name for one in strange for name in (one.subject, *one.values)))
     )
 

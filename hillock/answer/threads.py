@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from hillock.answer import bars, checks, likeness
 from hillock.answer.candidates import Found
-from hillock.answer.confidence import Proposal, calibration, logit
+from hillock.answer.confidence import Proposal, logit
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
 from hillock.english import lexicon, vocabulary
@@ -20,7 +20,9 @@ from hillock.store.sections import Changed
 from hillock.vsa.encoder import similarity
 
 _LEAST_LIKELIHOOD, _LEAST_MARGIN = -8.0, -12.0
-_LIKELY = 0.5  # a value that is more likely replaced than not is refused, not shown with a warning
+# From the first chance of having been replaced, a value is shown with the later note. From the
+# second it is refused.
+_POSSIBLE, _LIKELY = 0.2, 0.5
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
 _ROW_MARKS = str.maketrans("|_", "  ")
 _NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
@@ -222,9 +224,8 @@ def _margin(question: str, cited: Sequence[Found]) -> float:
 
 def _pending(thread: Sequence[Found], values: list[_Value], cited: list[Found]) -> list[Found]:
     """The later notes that may replace a value, which is then never shown without them."""
-    least = calibration()["replacement"].thresholds["link"]
     links = (change for value in values for change in value.changes if change.verdict == "unsure")
-    keys = {link.successor for link in links if link.confidence >= least}
+    keys = {link.successor for link in links if link.confidence >= _POSSIBLE}
     return [note for note in thread if note.section.key in keys and note not in cited]
 
 

@@ -128,8 +128,9 @@ def joined(proposal: Proposal, matches: Sequence[Match]) -> Proposal:
 
 def upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
     """Whether the reader, given the later notes too, still finds what the facts say."""
-    if proposal.veto or proposal.evidence.notes:
-        return False
+    if proposal.veto:  # it may have pointed at a rumour, which changes nothing
+        is_other = not say_the_same(matches, proposal.evidence)
+        return is_other and proposal.signals["doubted"] > 0
     return proposal.signals["unknown"] < 0 and say_the_same(matches, proposal.evidence)
 
 
