@@ -95,14 +95,15 @@ def of_others(c: Connection, links: Sequence[Link], thread: Sequence[Found]) -> 
             yield from ((passage.id, 0, len(passage.text)) for passage in note.section.passages)
 
 
-def doubted(c: Connection, thread: Sequence[Found]) -> Iterator[Stretch]:
-    """The plain statements that only report, plan or suppose."""
-    for note in thread:
-        for passage in note.section.passages:
-            statuses = {fact.status for fact in passage.stated} | {
-                why for *_, why in passage.doubts
-            }
-            if statuses & {"hedged", "possible"} and plainness.of_note(c, note.section):
+def doubted(c: Connection, asked: Asked, thread: Sequence[Found]) -> Iterator[Stretch]:
+    """The plain statements that only report or suppose, or that foretell something else."""
+    stems = {word.stem for word in asked.words}
+    for note in () if asked.mood else thread:
+        wordings = [parse(said.predicate) for said in plainness.of_note(c, note.section)]
+        foretells = any(one.mood == "will" and not stems.issuperset(one.head) for one in wordings)
+        for passage in note.section.passages if wordings else ():
+            doubts = {fact.status for fact in passage.stated} | {why for *_, why in passage.doubts}
+            if foretells or doubts & {"hedged", "possible"}:
                 yield passage.id, 0, len(passage.text)
 
 

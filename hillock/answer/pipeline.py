@@ -172,7 +172,7 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
         "roles reversed": [
             s for s in bars.barred(inquiry.matcher, asked, inquiry.links) if s[0] in parsed
         ],
-        "hedged": () if asked.mood else tuple(bars.doubted(c, thread)),
+        "hedged": tuple(bars.doubted(c, asked, thread)),
         "someone else's": tuple(bars.of_others(c, inquiry.links, thread)),
     }
     proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
