@@ -84,7 +84,7 @@ def _draw(scores: dict[int, Any], path: Path) -> None:
     figure = Figure(figsize=(5, 3.4), layout="constrained")
     axes = figure.add_subplot(xlabel="training examples", ylabel="right, at 0.90 blocked")
     axes.plot(list(scores), [figures["right"] for figures in scores.values()], "o-")
-    axes.set(xlim=(0, None), ylim=(0.4, 1))
+    axes.set(xlim=(0, None), ylim=(0, 1))
     axes.grid(alpha=0.3)
     figure.savefig(path, dpi=110)
 
