@@ -128,10 +128,10 @@ def joined(proposal: Proposal, matches: Sequence[Match]) -> Proposal:
 
 def upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
     """Whether the reader, given the later notes too, still finds what the facts say."""
-    if proposal.veto:  # it may have pointed at a rumour, which changes nothing
-        is_other = not say_the_same(matches, proposal.evidence)
-        return is_other and proposal.signals["doubted"] > 0
-    return proposal.signals["unknown"] < 0 and say_the_same(matches, proposal.evidence)
+    if not say_the_same(matches, proposal.evidence):
+        return bool(proposal.veto and proposal.signals["doubted"])  # a rumour changes nothing
+    # These facts are current, so what is superseded is another fact of the same sentence.
+    return proposal.signals["unknown"] < 0 and proposal.veto in (None, "superseded")
 
 
 def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
