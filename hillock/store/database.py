@@ -181,6 +181,7 @@ class Database:
                 self._connections.popitem()[1].close()
 
     def _open(self) -> None:
+        file_format.require_sqlite()
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # An existing file is never opened outside SQLite: closing it would drop this
@@ -210,7 +211,7 @@ class Database:
         logged = Path(f"{self.path.resolve()}-wal").exists()
         with closing(self._connect("ro" if logged else "rw")) as c:
             found = file_format.version(c, self.path)
-            if size <= _CHECKED_BYTES and c.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if size <= _CHECKED_BYTES and file_format.damage(c, "quick_check", 1):
                 raise StoreError(_DAMAGED.format(path=self.path, error="its pages are corrupt"))
         return found
 

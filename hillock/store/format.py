@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from importlib import resources
 from pathlib import Path
+from typing import Literal
 
 from hillock.errors import StoreError
 from hillock.store import predicates, sections, word_index
 
 APPLICATION_ID = int.from_bytes(b"HLCK")
+OLDEST_SQLITE = (3, 35)  # for RETURNING and MATERIALIZED
+
+# A build of SQLite may leave these out.
+_EXTENSIONS = {"FTS5": "CREATE VIRTUAL TABLE t USING fts5(x)", "JSON": "SELECT json_array()"}
+# SQLite 3.44.0 to 3.45.0 check a full-text index by writing to it, and report it as a fault when
+# they cannot: on a read-only connection, or while another one writes.
+_UNCHECKED = re.compile(r"unable to validate the inverted index .*(readonly database|is locked)")
 
 
 def _create(c: sqlite3.Connection) -> None:
@@ -33,6 +43,31 @@ def _script(number: int) -> str:
 
 # Step N takes a file from format N to N + 1; an empty file has format 0. Append, never edit.
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _add_sections]
+
+
+def require_sqlite() -> None:
+    """Raise unless the SQLite that Python was linked with can run the store's SQL."""
+    fault = "is older" if sqlite3.sqlite_version_info < OLDEST_SQLITE else None
+    with closing(sqlite3.connect(":memory:")) as c:
+        for name, statement in _EXTENSIONS.items():
+            try:
+                c.execute(statement)
+            except sqlite3.OperationalError:
+                fault = fault or f"lacks {name}"
+    if fault:
+        raise StoreError(
+            f"Hillock needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, with "
+            f"{' and '.join(_EXTENSIONS)}. This Python's SQLite {sqlite3.sqlite_version} {fault}. "
+            "Install Hillock with a Python that brings its own, such as conda-forge's or uv's."
+        )
+
+
+def damage(
+    c: sqlite3.Connection, check: Literal["quick_check", "integrity_check"], limit: int
+) -> list[str]:
+    """The faults that one of SQLite's checks finds, up to `limit`."""
+    lines = [line for (line,) in c.execute(f"PRAGMA {check}")]
+    return [line for line in lines if line != "ok" and not _UNCHECKED.match(line)][:limit]
 
 
 def version(c: sqlite3.Connection, path: Path) -> int:

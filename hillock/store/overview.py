@@ -12,6 +12,7 @@ from sqlite3 import Connection
 from hillock.results import Stats
 from hillock.settings import FADED
 from hillock.store import associations, facts, removal
+from hillock.store.format import damage
 from hillock.store.showing import shown
 
 _MAX_PROBLEMS = 5
@@ -39,8 +40,9 @@ def stats(c: Connection, path: str, size_bytes: int) -> Stats:
 
 def problems(c: Connection) -> list[str]:
     """What is wrong with the file, each with what to do about it."""
-    damage = [line for (line,) in c.execute(f"PRAGMA integrity_check({_MAX_PROBLEMS})")]
-    found = [] if damage == ["ok"] else damage
+    # Until it is read again, SQLite 3.45.1 checks the index as it was before others wrote to it.
+    c.execute("SELECT 1 FROM section_text LIMIT 1").fetchall()
+    found = damage(c, "integrity_check", _MAX_PROBLEMS)
     for table, _, parent, _ in c.execute("PRAGMA foreign_key_check").fetchmany(_MAX_PROBLEMS):
         found.append(f"a row of {table} refers to a missing {parent}")
     advice = [f"The memory is damaged: {line}. Restore a backup." for line in found]

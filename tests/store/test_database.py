@@ -9,6 +9,7 @@ import pytest
 
 from hillock import InputError, StoreError
 from hillock.store import format as file_format
+from hillock.store import overview
 from hillock.store.database import Database
 
 
@@ -96,6 +97,47 @@ def test_a_file_that_is_not_a_sound_memory_is_refused_and_left_untouched(tmp_pat
     with pytest.raises(StoreError, match=message):
         Database(tmp_path / "file.db")
     assert contents(tmp_path) == before
+
+
+def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35 or later.* is older"):
+        Database(tmp_path / "memory.db")
+    assert contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("cause", "sound"),
+    [
+        ("attempt to write a readonly database", True),
+        ("database is locked", True),
+        ("disk I/O error", False),
+    ],
+)
+def test_an_index_that_sqlite_3_44_may_not_write_to_is_not_damage(db, cause, sound):
+    said = f"unable to validate the inverted index for FTS5 table main.section_text: {cause}"
+
+    class AsIn344(sqlite3.Connection):
+        def execute(self, statement):
+            return [(said,), *super().execute(statement)]
+
+    with closing(sqlite3.connect(db.path, factory=AsIn344)) as c:
+        assert file_format.damage(c, "quick_check", 1) == ([] if sound else [said])
+
+
+def test_a_memory_is_sound_while_another_program_writes_to_it(db):
+    with db.write(), closing(Database(db.path)) as other, other.read() as c:
+        assert overview.problems(c) == []
+
+
+def test_an_index_that_another_program_has_changed_is_not_damage(db):
+    """SQLite 3.45.1 checks it against the layout that this connection last saw."""
+    with closing(Database(db.path)) as other:
+        for word in ("figs", "pears"):
+            with other.write() as c:
+                c.execute("INSERT INTO section_text (body) VALUES (?)", (word,))
+            with db.read() as c:
+                assert not [line for line in overview.problems(c) if "damaged" in line]
 
 
 def test_a_path_that_cannot_hold_a_file_gets_a_clear_message(tmp_path):
