@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,6 +23,7 @@ _PORT = 11434
 _CONNECT_SECONDS = 3.0
 _LIST_SECONDS = 10.0
 _MAX_REPLY_BYTES = 4_000_000
+_MAX_ERROR_CHARS = 300
 _PULL_ADVICE = "for example with `ollama pull llama3.2`"
 
 
@@ -33,6 +35,13 @@ class NotServed(ModelError):
     """The request reached no model."""
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str  # without any thinking
+    thought: bool  # some models think although they are asked not to
+    cut_short: bool  # by the limit on tokens
+
+
 def local_models(settings: Settings) -> list[str]:
     """The chat models that Ollama runs on its own machine, smallest first."""
     return Ollama(settings.ollama_host, min(settings.ollama_timeout, _LIST_SECONDS)).models()
@@ -40,7 +49,7 @@ def local_models(settings: Settings) -> list[str]:
 
 def base_url(host: str) -> str:
     """Read an OLLAMA_HOST value as Ollama's own client does."""
-    scheme, _, rest = host.strip().rpartition("://")
+    scheme, _, rest = host.strip().strip("\"'").strip().rpartition("://")
     with suppress(ValueError):
         rest = f"[{ipaddress.IPv6Address(rest)}]"
     try:
@@ -76,7 +85,7 @@ class Ollama:
             raise NotServed(f"Ollama has no local chat model. Get one, {_PULL_ADVICE}.")
         return name
 
-    def chat(self, model: str, messages: Sequence[Message], max_tokens: int) -> str:
+    def chat(self, model: str, messages: Sequence[Message], max_tokens: int) -> Reply:
         """The model's reply, once all of it has come."""
         options = {"temperature": 0, "num_ctx": CONTEXT_TOKENS, "num_predict": max_tokens}
         # The usual penalty on repeats would push the model away from the evidence's words.
@@ -85,22 +94,38 @@ class Ollama:
         return self._in_time(lambda: self._reply(self._fetch("chat", request)))
 
     def _chat_models(self) -> Iterator[str]:
+        """A model that Ollama cannot describe is passed over. It is a fault if none is left."""
         listed = json.loads(self._fetch("tags"))["models"] or []
+        fault, found = None, False
         for model in sorted(listed, key=lambda model: model.get("size", 0)):
             name = model["name"]
             if model.get("remote_host") or name.endswith((":cloud", "-cloud")):
                 continue
-            shown = json.loads(self._fetch("show", {"model": name}))
+            try:
+                shown = json.loads(self._fetch("show", {"model": name}))
+            except TooSlow:
+                raise
+            except (ModelError, ValueError) as error:
+                fault = fault or error
+                continue
             chats = "completion" in shown.get("capabilities", ["completion"])
             if chats and not shown.get("remote_host"):
+                found = True
                 yield name
+        if fault and not found:
+            raise fault
 
-    def _reply(self, stream: bytes) -> str:
+    def _reply(self, stream: bytes) -> Reply:
         lines = [json.loads(line) for line in stream.splitlines() if line.strip()]
         # A failure in mid-stream comes as an error line under status 200.
         if not lines or not lines[-1].get("done") or any("error" in line for line in lines):
             raise self._broke_off()
-        return "".join(line.get("message", {}).get("content", "") for line in lines)
+        messages = [line.get("message", {}) for line in lines]
+        content = "".join(message.get("content", "") for message in messages)
+        # Ollama sets thinking apart only for models that it knows. A template may open the tag.
+        text = content.rpartition("</think>")[2].partition("<think>")[0]
+        thought = text != content or any(message.get("thinking") for message in messages)
+        return Reply(text, thought, cut_short=lines[-1].get("done_reason") == "length")
 
     def _fetch(self, route: str, request: dict[str, Any] | None = None) -> bytes:
         import requests
@@ -125,7 +150,10 @@ class Ollama:
                 ) from None
             with response:
                 if response.status_code != 200:
-                    raise self._turned_away(response.status_code, request)
+                    said = b""
+                    with suppress(requests.RequestException):
+                        said = next(response.iter_content(65_536), b"")
+                    raise self._turned_away(response.status_code, _complaint(said), request)
                 body = bytearray()
                 try:
                     for chunk in response.iter_content(4096):
@@ -172,7 +200,7 @@ class Ollama:
     def _broke_off(self) -> ModelError:
         return ModelError("Ollama broke off its reply. See its log, or choose another with /model.")
 
-    def _turned_away(self, status: int, request: dict[str, Any] | None) -> NotServed:
+    def _turned_away(self, status: int, said: str, request: dict[str, Any] | None) -> NotServed:
         if status == 404 and request:
             return NotServed(
                 f"Ollama has no model {request['model']!r}. "
@@ -180,4 +208,19 @@ class Ollama:
             )
         if status == 503:
             return NotServed("Ollama is too busy. Try again when its other work is done.")
-        return NotServed(f"Ollama at {self._url} replied with status {status}. See its log.")
+        if said and request:
+            return NotServed(
+                f'Ollama cannot use {request["model"]!r}: "{said}". '
+                "Mend that, or choose another with /model."
+            )
+        why = f': "{said}"' if said else ""
+        return NotServed(f"Ollama at {self._url} replied with status {status}{why}. See its log.")
+
+
+def _complaint(body: bytes) -> str:
+    """Ollama's own words for an error, as one short line that is safe to print."""
+    try:
+        line = " ".join(json.loads(body)["error"].split())
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return ""
+    return "".join(filter(str.isprintable, line))[:_MAX_ERROR_CHARS]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,7 +12,7 @@ from hillock.errors import ModelError
 from hillock.evidence import Evidence
 from hillock.render import prompt
 from hillock.render.check import is_faithful
-from hillock.render.ollama import NotServed, Ollama, TooSlow
+from hillock.render.ollama import NotServed, Ollama, Reply, TooSlow
 from hillock.results import Fact
 from hillock.settings import Settings
 
@@ -22,6 +23,16 @@ _UNFAITHFUL = (
     "The model's wording strayed from the evidence. "
     "Whenever it does, you get the plain wording instead."
 )
+_THOUGHT = (
+    "The model spent its reply on thinking, although it was asked not to, so you get the plain "
+    "wording. Choose a model that can answer at once with /model."
+)
+_RAN_ON = (
+    "The model ran on past the length of an answer; it may be one that always thinks first. "
+    "Whenever it does, you get the plain wording instead."
+)
+_SILENT = "The model's reply was empty. Whenever it is, you get the plain wording instead."
+_OF_WORDING = {_UNFAITHFUL, _THOUGHT, _RAN_ON, _SILENT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +76,14 @@ class Renderer:
             return Wording(plain, called, self._once(f"Answers are plainly worded. {fault}"))
 
         with self._lock:
-            self._given &= {_UNFAITHFUL}  # a fault that comes back after a recovery is news
-        text = " ".join(reply.split())
+            self._given &= _OF_WORDING  # a fault that comes back after a recovery is news
+        text = " ".join(reply.text.split())
         # The check's time grows with the text, and a server may ignore the token limit.
         if len(text) <= 2 * prompt.MAX_STATEMENT_BYTES and is_faithful(
             text, evidence, mode, related
         ):
             return Wording(text, model_called=True)
-        return Wording(plain, True, self._once(_UNFAITHFUL))
+        return Wording(plain, True, self._once(_why_unused(reply)))
 
     def _default_model(self, host: str, ollama: Ollama) -> str:
         model = self._default_models.get(host) or ollama.default_model()
@@ -80,8 +91,19 @@ class Renderer:
         return model
 
     def _once(self, notice: str) -> str | None:
+        # Ollama's words may hold a figure that changes with each call, such as the free memory.
+        fault = re.sub(r'"(.*)"', lambda said: re.sub(r"[\d.]+", "", said[1]), notice)
         with self._lock:
-            if notice in self._given:
+            if fault in self._given:
                 return None
-            self._given.add(notice)
+            self._given.add(fault)
             return notice
+
+
+def _why_unused(reply: Reply) -> str:
+    empty = not reply.text.strip()
+    if reply.thought and (empty or reply.cut_short):
+        return _THOUGHT
+    if reply.cut_short:
+        return _RAN_ON
+    return _SILENT if empty else _UNFAITHFUL

@@ -57,7 +57,9 @@ class Scripted(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.paths.append(self.path)
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path == "/api/show":
+        if self.path == "/api/show" and "broken" in request["model"]:
+            self.begin(500).line(error="invalid file magic")
+        elif self.path == "/api/show":
             self.begin().line(
                 capabilities=["embedding" if "embed" in request["model"] else "completion"]
             )

@@ -29,6 +29,6 @@ def test_a_tiny_model_words_simple_facts_well_enough_to_pass(real_ollama, eviden
 
 def test_the_same_model_left_to_itself_is_caught_embellishing(real_ollama, evidence):
     chat = [{"role": "user", "content": "Ines Varga lives in Porto. Tell me where she lives."}]
-    text = Ollama(real_ollama, 300).chat("smollm2", chat, 40)
+    text = Ollama(real_ollama, 300).chat("smollm2", chat, 40).text
     assert "Porto" in text
     assert not is_faithful(text, evidence("Ines Varga lives in Porto.", "Porto"), "balanced")

@@ -49,6 +49,14 @@ def test_a_section_or_a_command_never_reaches_the_model(scripted, settings, know
         (lambda r: r.begin().wfile.write(b"<html>"), "OLLAMA_HOST", True),
         (lambda r: r.begin().line(message=7, done=True), "OLLAMA_HOST", True),
         (lambda r: [r.begin(), *(r.say("x" * 9999, False) for _ in range(999))], "OLLAMA_", True),
+        (lambda r: r.begin().line(message={"thinking": "Hm"}, done=True), "on thinking", True),
+        (lambda r: r.begin().say(f"<think>Perhaps: {REWORDED}"), "on thinking", True),
+        (lambda r: r.begin().say("<think>Hm.</think>Tomas manages Ines."), "strayed", True),
+        (lambda r: r.begin().line(done=True, done_reason="length"), "ran on", True),
+        (lambda r: r.begin().say(""), "empty", True),
+        (lambda r: r.begin(500).line(error="no\x1b\nroom"), '"no room"', False),
+        (lambda r: r.begin(500).line(error=["odd"]), "status 500", False),
+        (lambda r: r.begin(500, **{"Content-Length": "999"}), "status 500", False),
         (lambda r: r.begin(404), "ollama pull", False),
         (lambda r: r.begin(503), "busy", False),
         (lambda r: r.begin(307, Location="/elsewhere"), "status 307", False),
@@ -63,6 +71,29 @@ def test_a_lie_or_fault_gives_the_plain_answer_and_one_notice(
     assert remedy in first.notice
     assert second == replace(first, notice=None)
     assert "/elsewhere" not in scripted.paths
+
+
+def test_ollamas_own_words_are_given_once_though_their_figures_change(scripted, settings, known):
+    said = "model requires more system memory (5.5 GiB) than is available ({} GiB)"
+    scripted.script = lambda r: r.begin(500).line(error=said.format(len(scripted.chats)))
+    renderer = Renderer()
+    assert said.format(1) in renderer.word(known, settings).notice
+    assert renderer.word(known, settings) == Wording(PLAIN)
+
+
+@pytest.mark.parametrize("thinking", ["<think>Who?</think>\n\n", "Who?</think>"])
+def test_an_answer_after_unasked_thinking_is_shown_without_it(scripted, settings, known, thinking):
+    scripted.script = lambda reply: reply.begin().say(thinking, False).say(REWORDED)
+    assert Renderer().word(known, settings) == Wording(REWORDED, model_called=True)
+
+
+def test_a_model_that_ollama_cannot_describe_gives_way_to_the_next(scripted, settings, known):
+    scripted.models = [{"name": "broken", "size": 1}]
+    assert "invalid file magic" in Renderer().word(known, settings).notice
+
+    scripted.models += [{"name": "sound", "size": 2}]
+    assert local_models(settings) == ["sound"]
+    assert Renderer().word(known, settings).text == REWORDED
 
 
 def test_an_absent_server_is_reported_again_only_after_a_recovery(settings, known, dead_host):
@@ -161,6 +192,9 @@ def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidenc
         ("https://box.test/llm/", "https://box.test:443/llm"),
         ("0.0.0.0:9", "http://127.0.0.1:9"),
         (":9", "http://127.0.0.1:9"),
+        ('"box.test:9"', "http://box.test:9"),
+        (" ' https://box.test ' ", "https://box.test:443"),
+        ('""', "http://127.0.0.1:11434"),
         ("::", "http://[::1]:11434"),
         ("[::1]:9", "http://[::1]:9"),
     ],
