@@ -16,6 +16,7 @@ from hillock.conversation import Conversation
 from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
 from hillock.serve import chat
+from hillock.serve.attachments import WithoutImages
 from hillock.serve.guard import Guard, error, is_loopback
 from hillock.serve.replies import (
     DEFAULT_FACTS,
@@ -62,7 +63,8 @@ def create_app(
     # The interactive docs load scripts from the internet, and telemetry would export requests.
     app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
-    app.add_middleware(Guard, loopback=is_loopback(host), token=token)
+    app.add_middleware(WithoutImages, path="/v1/chat/completions")
+    app.add_middleware(Guard, token=token)
     for kind in (HillockError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
 

@@ -15,13 +15,14 @@ from hillock.conversation import Conversation
 from hillock.errors import InputError
 from hillock.memory import Memory
 from hillock.results import Answer, Citation
+from hillock.serve.attachments import typed
 from hillock.serve.replies import Verdict
 from hillock.settings import MAX_QUESTION_CHARS
 
 MODEL = "hillock"
 
 _EARLIER_MESSAGES = 12  # older mentions would have faded from the conversation anyway
-_JOB_OPENING = "### Task:"  # how Open WebUI's requests for titles, tags and follow-ups begin
+# For Open WebUI's requests for titles, tags, follow-ups and search queries.
 _JOB_REPLY = json.dumps({"title": "Hillock", "tags": [], "follow_ups": [], "queries": []})
 # What could start a link, an image, a tag, emphasis or a heading where the reply is Markdown.
 _MARKUP = re.compile(r"[\[<`*~]|\\(?![^\W_])|(?<![^\W_])_|^[#>]")
@@ -36,10 +37,12 @@ class Message(BaseModel):
     content: str | list[Part] | None = None
 
     @property
-    def text(self) -> str:
-        if isinstance(self.content, list):
-            return " ".join(part.text for part in self.content).strip()
-        return (self.content or "").strip()
+    def text(self) -> str | None:
+        """Its words without what was attached, or None if it is a client's job."""
+        # Open WebUI puts its template before each part that has text.
+        parts = [p.text for p in self.content] if isinstance(self.content, list) else [self.content]
+        texts = [typed(part.strip()) for part in parts if part]
+        return None if None in texts else " ".join(filter(None, texts))
 
 
 class ChatRequest(BaseModel):
@@ -53,16 +56,17 @@ def reply(memory: Memory, messages: Sequence[Message], *, llm: bool) -> tuple[st
     if not spoken or spoken[-1].role != "user":
         raise InputError("The messages hold no question. End them with one whose role is 'user'.")
     *earlier, question = spoken
-    if question.text.startswith(_JOB_OPENING):
+    if (asked := question.text) is None:
         return _JOB_REPLY, None
 
     conversation = Conversation()
     for message in earlier[-_EARLIER_MESSAGES:]:
-        # The names in an earlier answer's notes and sources were never the topic.
-        said = message.text.partition("\n\n")[0] if message.role == "assistant" else message.text
+        said = message.text or ""
+        if message.role == "assistant":  # the names in its notes and sources were never the topic
+            said = said.partition("\n\n")[0]
         if said:
             memory.note(said[:MAX_QUESTION_CHARS], conversation)
-    answer = memory.ask(question.text, conversation=conversation, llm=llm, associate=False)
+    answer = memory.ask(asked, conversation=conversation, llm=llm, associate=False)
     return _content(answer), answer
 
 

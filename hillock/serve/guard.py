@@ -34,8 +34,8 @@ def error(status: int, message: str) -> JSONResponse:
 class Guard:
     """Turns a request away before its body is read."""
 
-    def __init__(self, app: ASGIApp, *, loopback: bool, token: str | None) -> None:
-        self._app, self._loopback, self._token = app, loopback, token
+    def __init__(self, app: ASGIApp, *, token: str | None) -> None:
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
@@ -44,9 +44,13 @@ class Guard:
     def _refusal(self, headers: Headers) -> JSONResponse | None:
         host = headers.get("host", "")
         named = _HOST.fullmatch(host)
-        # On another address the server cannot know all its names, and the token stands guard.
-        if self._loopback and not (named and is_loopback(named["v6"] or named["name"])):
-            return error(403, "The Host header is not this machine's. Use 127.0.0.1 or localhost.")
+        # A container or another machine has its own name for the server. No page knows the token.
+        if not self._token and not (named and is_loopback(named["v6"] or named["name"])):
+            return error(
+                403,
+                "The Host header is not this machine's. Use 127.0.0.1 or localhost. From a "
+                "container, serve with HILLOCK_TOKEN set, and send that as the API key.",
+            )
         if headers.get("origin") not in (None, f"http://{host}"):
             return error(403, "Pages from other origins may not call this server.")
         if self._token:

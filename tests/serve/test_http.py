@@ -106,6 +106,30 @@ def test_a_background_job_gets_a_reply_with_nothing_from_the_memory(served):
     assert "Porto" not in said
 
 
+def test_files_and_images_in_a_chat_are_passed_over(memory, start, monkeypatch):
+    monkeypatch.setattr(memory, "note", lambda *_: None)
+    monkeypatch.setattr(memory, "ask", lambda asked, **_: Answer(asked, "refused", asked))
+    served = start()
+    photo = {"url": "data:image/png;base64," + "A" * 3 * MAX_BODY_BYTES}
+    shown = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": photo}]
+    template = '### Task:\nRespond.\n<context>\n<source id="1">Figs.</source>\n</context>\n\n'
+    parts = ["<attached_files>\n<file/>\n</attached_files>\n\n", "Who is Pia?"]
+
+    assert served.says(shown, REFUSAL, template + "Who is Pia?") == "Who is Pia?"
+    assert served.says([{"type": "text", "text": template + p} for p in parts]) == "Who is Pia?"
+    wordy = {"messages": [{"role": "user", "content": "x" * MAX_BODY_BYTES}]}
+    assert served.call("/v1/chat/completions", json=wordy).status_code == 413
+
+
+def test_a_container_reaches_a_loopback_server_only_with_the_token(start):
+    docker, key = {"Host": "host.docker.internal:8765"}, {"Authorization": "Bearer sesame"}
+    turned_away = start().call("/v1/models", headers=docker | key)
+    assert (turned_away.status_code, "HILLOCK_TOKEN" in turned_away.text) == (403, True)
+    served = start(token="sesame")
+    assert served.call("/v1/models", headers=docker).status_code == 401
+    assert served.call("/v1/models", headers=docker | key).status_code == 200
+
+
 def test_a_quote_stays_text_where_the_reply_is_shown_as_markdown(memory, start, tmp_path):
     name = r"![x](pixel.png) <b> *a* _b_ \[c](d)"
     (tmp_path / "t.tsv").write_text(f"subject\tpredicate\tobject\nPia\towns\t{name}\n")
