@@ -1,4 +1,5 @@
 # `make run` and `make test` do all their set-up into .venv.
+# On Linux they take PyTorch's CPU build, from TORCH_INDEX if set. `make cuda` swaps in the CUDA one.
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -6,7 +7,7 @@ BIN := .venv/bin
 # Some tests need a real Ollama. Where there is none, micromamba can put one in .ollama.
 OLLAMA := $(if $(shell command -v ollama),,$(if $(shell command -v micromamba),.ollama/bin/ollama))
 
-.PHONY: run test lint
+.PHONY: run test lint cuda
 
 run: .venv/requirements.done
 	@$(BIN)/python main.py $(ARGS)
@@ -21,13 +22,16 @@ lint: .venv/requirements-dev.done
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
+cuda: | $(BIN)/pip
+	@$(BIN)/python tools/install.py --cuda requirements.txt
+	@touch .venv/requirements.done
+
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Hillock needs Python 3.11 or later. Name one: make run PYTHON=python3.11")'
+	@$(PYTHON) tools/install.py
 	$(PYTHON) -m venv .venv
 
 .venv/%.done: %.txt requirements.txt pyproject.toml | $(BIN)/pip
-	@echo "Installing $< into .venv. The first time, this takes a few minutes."
-	$(BIN)/pip install --quiet --requirement $< --editable .
+	@$(BIN)/python tools/install.py $<
 	@touch $@
 
 .ollama/bin/ollama:
