@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from hillock.models import pointer, ranker, reader
+from hillock.models import pointer, ranker, reader, thread_reader
 
 
 class Tape:
@@ -48,7 +48,7 @@ class Tape:
 @contextmanager
 def taped(path: Path | None = None) -> Iterator[Tape]:
     """Route the models through a tape. `path` keeps it between runs; it holds pickles of yours."""
-    adapter = hashlib.sha256(pointer.ADAPTER.read_bytes()).hexdigest()[:12]
+    adapter = hashlib.sha256(thread_reader.ADAPTER.read_bytes()).hexdigest()[:12]
     with closing(sqlite3.connect(path or ":memory:", timeout=60, isolation_level=None)) as c:
         c.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
         tape = Tape(c)
@@ -57,6 +57,6 @@ def taped(path: Path | None = None) -> Iterator[Tape]:
             patch.object(ranker, "score", tape.each("ranker", ranker.score)),
             patch.object(pointer, "read_text", tape.once("text", pointer.read_text)),
             patch.object(pointer, "holds_answer", tape.once("holds", pointer.holds_answer)),
-            patch.object(pointer, "read_thread", tape.once(adapter, pointer.read_thread)),
+            patch.object(thread_reader, "read", tape.once(adapter, thread_reader.read)),
         ):
             yield tape

@@ -72,9 +72,9 @@ class Memory:
 
     def warm(self) -> None:
         """Load the models now, so that the first statement or question does not wait for them."""
-        from hillock.models import embedder, parser, pointer, ranker, reader
+        from hillock.models import embedder, parser, pointer, ranker, reader, thread_reader
 
-        for model in (embedder, parser, pointer, ranker, reader):
+        for model in (embedder, parser, pointer, ranker, reader, thread_reader):
             model.load()
         embedder.load_model()
 

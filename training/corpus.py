@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "threads"
+ALONE = "nop"  # the batches that are read with no other notes: sections, and drills
 POLAR = (("yes",), ("no",))
 
 Cell = tuple[str, ...]  # the values of an answer; none for a refusal

@@ -3,7 +3,7 @@
     python -m training.curve [--work FOLDER]
 
 The reader is given each thread among a few other notes, as in training, so this measures the
-reader alone. `right` is at the threshold on its own likelihood that refuses nine in ten of the
+reader alone. `right` is at the threshold on its own score that refuses nine in ten of the
 questions that must be refused.
 """
 
@@ -19,13 +19,13 @@ import numpy as np
 from safetensors.torch import load_file
 
 from bench import report, scoring
-from hillock.models import pointer
-from hillock.models.prompts import WHAT_CHANGED
+from hillock.models import thread_reader
+from hillock.models.thread_reader import WHAT_CHANGED
 from training import corpus, examples
 from training.examples import Example
 from training.train import HELD_OUT, SEED
 
-_BATCHES, _QUESTIONS = "abcdefg", 300
+_BATCHES, _QUESTIONS = "abcdefghiklm", 300
 
 
 def main() -> None:
@@ -48,34 +48,31 @@ def held_out() -> list[Example]:
     return random.sample([one for one in drawn if one.question != WHAT_CHANGED], _QUESTIONS)
 
 
-def read(example: Example) -> tuple[list[str], float, str]:
-    """The reader's answer, its likelihood, and its outcome if it were given."""
-    pointing = pointer.read_thread(example.notes, example.question)
-    given = [example.notes[at][a:b] for places in pointing.values for at, a, b in places[:1]]
-    given = [pointing.polar] if pointing.polar else given
+def read(example: Example) -> tuple[float, str]:
+    """The log-odds of the reader's answer, and its outcome if it were given."""
+    reading = thread_reader.read(example.notes, example.question)
+    marks = [mark for mark in reading.marks if mark.score > 0] or reading.marks[:1]
+    values = dict.fromkeys(example.notes[at][a:b] for at, a, b in (mark.place for mark in marks))
+    odds, given = max((marks[0].score, [*values]), (reading.yes, ["yes"]), (reading.no, ["no"]))
     case = scoring.Case(
         example.question, "", example.answer, len(example.answer) > 1, example.stale
     )
-    return given, pointing.likelihood, case.outcome(given)
+    return odds, case.outcome(given)
 
 
 def _kept_score(snapshot: Path) -> Any:
     kept = snapshot.with_suffix(".json")
     if not kept.exists():
-        pointer.load()[1].load_state_dict(load_file(snapshot), strict=False)
+        thread_reader.load().load_state_dict(load_file(snapshot), strict=False)
         kept.write_text(json.dumps(score([read(example) for example in held_out()])))
     return json.loads(kept.read_text())
 
 
-def score(said: list[tuple[list[str], float, str]]) -> dict[str, float | None]:
-    refusable = [
-        max(chance, -99) for _, chance, outcome in said if outcome in ("leaked", "blocked")
-    ]
+def score(said: list[tuple[float, str]]) -> dict[str, float | None]:
+    refusable = [odds for odds, outcome in said if outcome in ("leaked", "blocked")]
     least = np.quantile(refusable, 0.9)
     refused = {"leaked": "blocked", "blocked": "blocked"}
-    return scoring.figures(
-        o if chance > least else refused.get(o, "missed") for _, chance, o in said
-    )
+    return scoring.figures(o if odds > least else refused.get(o, "missed") for odds, o in said)
 
 
 def _draw(scores: dict[int, Any], path: Path) -> None:

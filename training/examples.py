@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 from hillock.english.text import terms
-from hillock.models.prompts import WHAT_CHANGED
+from hillock.models.thread_reader import WHAT_CHANGED
 from training.corpus import POLAR, Cell, Thread
 
 _EARLIER_CELL = 0.3  # the chance of also asking before the note that changes the answer
-_UNCHANGED_CELL = 0.6  # the chance of asking what no later note changes; these are the easy ones
-_CHANGES = 0.6  # the chance that a thread also teaches what each note replaces
-_UNRELATED_NOTE = 0.3  # the chance that a thread's first note is also tried as another's last
-_DISTRACTORS = (0, 0, 1, 1, 1, 2, 2, 3, 4)
+_NEVER_TOLD = 0.1  # the chance of also asking with only the nearest other threads to read
+_CHANGES = 0.45  # the chance that a thread also teaches what each note replaces
+_UNRELATED_NOTE = 0.5  # the chance that a thread's first note is also tried as another's last
+_DISTRACTORS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
 _FRAGMENT_WORDS = 9
 
 
@@ -26,27 +27,46 @@ class Example:
     answer: Cell
     own: tuple[int, ...]  # which notes are the thread's
     stale: Cell = ()  # what would have answered earlier
+    turns: tuple[int, ...] = ()  # those of the thread's notes, from 0, that changed the answer
 
 
-def of_writer(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
+def of_writer(threads: Sequence[Thread], random: Random, kept: float = 1.0) -> Iterator[Example]:
+    """`kept` is the chance of asking what no later note changes."""
     for thread in threads:
         others = [other for other in threads if other is not thread]
-        yield from _questions(thread, others, random)
+        yield from _questions(thread, others, random, kept)
         if random.random() < _CHANGES:
             yield from _changes(thread, others, random)
 
 
-def _questions(thread: Thread, others: list[Thread], random: Random) -> Iterator[Example]:
+def alone(threads: Sequence[Thread]) -> Iterator[Example]:
+    for thread in threads:
+        for question, cells in thread.questions:
+            yield _example(thread.notes, question, cells, tuple(range(len(cells))))
+
+
+def _example(
+    notes: tuple[str, ...], question: str, cells: tuple[Cell, ...], own: tuple[int, ...]
+) -> Example:
+    stale = _dropped([value for cell in cells for value in cell], cells[-1])
+    turns = tuple(at for at, cell in enumerate(cells) if cell != ((), *cells)[at])
+    return Example(notes, question, cells[-1], own, stale, turns)
+
+
+def _questions(
+    thread: Thread, others: list[Thread], random: Random, kept: float
+) -> Iterator[Example]:
     for question, cells in thread.questions:
         answered = {cell for cell in cells if cell}
         easy = len(answered) == 1 and cells[-1] not in ((), *POLAR)
-        points = [len(cells)] if not easy or random.random() < _UNCHANGED_CELL else []
+        points = [len(cells)] if not easy or random.random() < kept else []
         turns = [at for at in range(1, len(cells)) if cells[at - 1] != cells[at]]
         points += [at for at in turns if random.random() < _EARLIER_CELL]
         for point in points:
             notes, own = _among(thread.notes[:point], question, others, random)
-            stale = _dropped([v for cell in cells[:point] for v in cell], cells[point - 1])
-            yield Example(notes, question, cells[point - 1], own, stale)
+            yield _example(notes, question, cells[:point], own)
+        if answered and random.random() < _NEVER_TOLD:
+            yield Example(_among((), question, others, random)[0], question, (), ())
 
 
 def _changes(thread: Thread, others: list[Thread], random: Random) -> Iterator[Example]:
@@ -58,8 +78,9 @@ def _changes(thread: Thread, others: list[Thread], random: Random) -> Iterator[E
             notes, own = _among(thread.notes[: at + 1], thread.notes[at], others, random, last=True)
             yield Example(notes, WHAT_CHANGED, gone, own)
     if random.random() < _UNRELATED_NOTE:
-        like = nearest(thread.notes[0], others)[0].notes[:2]
-        yield Example((*like, thread.notes[0]), WHAT_CHANGED, (), (len(like),))
+        note = random.choice(runs(thread.notes))[0]
+        like = nearest(note, others)[0].notes[:2]
+        yield Example((*like, note), WHAT_CHANGED, (), (len(like),))
 
 
 def _dropped(before: Sequence[str], after: Cell) -> Cell:
@@ -75,8 +96,8 @@ def _among(
     notes: tuple[str, ...], topic: str, others: list[Thread], random: Random, last: bool = False
 ) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """The notes in order with others between, as retrieval gathers them; and where they stand."""
-    wanted = min(random.choice(_DISTRACTORS), 2 if last else 4)
-    near = nearest(f"{topic} {topic} {notes[0]}", others)
+    wanted = min(random.choice(_DISTRACTORS), 2 if last else 4) or int(not notes)
+    near = nearest(" ".join([topic, *notes[: random.randint(0, 1)]]), others)
     strands = [runs(notes)]
     while wanted > 0:
         other = near.pop(0 if random.random() < 0.7 else random.randrange(len(near)))
@@ -112,7 +133,11 @@ def nearest(text: str, threads: list[Thread]) -> list[Thread]:
     wanted = terms(text)
 
     def shared(thread: Thread) -> float:
-        held = set(terms(" ".join(thread.notes[:2])))
-        return sum(len(term) for term in wanted if term in held)
+        return sum(len(term) for term in wanted if term in _held(thread.notes))
 
     return sorted(threads, key=shared, reverse=True)
+
+
+@cache
+def _held(notes: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(terms(" ".join(notes)))

@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 
-from hillock.models import adapter, catalogue, int8, runtime
+from hillock.models import adapter, deberta, int8, runtime
+from hillock.models.marker import Marker
 
 RANK = 16
 # No gradient need reach the lowest layers, which saves a sixth of each step.
-_UNADAPTED = ("lm_head", *(f"encoder.block.{number}." for number in range(4)))
-# T5's matrices differ tenfold in size, so each adapter learns in proportion to its own.
-_RATE_PER_SPREAD = 3.0
+_UNADAPTED = tuple(f"encoder.layers.{number}." for number in range(deberta.LOWEST))
+_PRIOR = (-2.5, -1.0, -2.5, -3.0, -1.0, -3.0, -3.0, -3.0, -1.0)  # few stretches are answers
 
 
 class _BothWays(torch.autograd.Function):
@@ -29,36 +29,31 @@ class _BothWays(torch.autograd.Function):
 class _Frozen(torch.nn.Module):
     """Passes gradients back in int8 too, which nearly halves the time of a step on a processor."""
 
-    weight = None  # T5 looks at this to choose a number format
-
-    def __init__(self, weight: torch.Tensor, matrix: int8.Rounded) -> None:
+    def __init__(self, layer: Any, matrix: int8.Rounded) -> None:
         super().__init__()
-        sizes = weight.norm(dim=1).clamp(min=1e-6)
-        self.forth = int8.Linear(matrix)
-        self.back = int8.Linear(int8.Rounded.of(weight.T.contiguous(), sizes.rsqrt()))
+        sizes = layer.weight.norm(dim=1).clamp(min=1e-6)
+        self.forth = int8.Linear(matrix, layer.bias)
+        self.back = int8.Linear(int8.Rounded.of(layer.weight.T.contiguous(), sizes.rsqrt()))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         y: torch.Tensor = _BothWays.apply(x, self)  # type: ignore[no-untyped-call]
         return y
 
 
-def build() -> tuple[Any, Any, list[dict[str, Any]]]:
-    """The tokenizer, the model, and the adapter's parameter groups with their relative rates."""
-    tokenizer, model = runtime.load_published(catalogue.THREAD_READER)
-    model.requires_grad_(False)
-    weights, rates = {}, {}
+def build() -> Marker:
+    model = Marker().float()
+    adapter_weights = {}
     for name, layer in model.named_modules():
-        adapted = not (name.startswith(_UNADAPTED) or name.endswith(".wo"))
-        if adapted and isinstance(layer, torch.nn.Linear):
-            weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * 0.02
-            weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
-            rates[f"{name}.up"] = _RATE_PER_SPREAD * float(layer.weight.std())
+        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED):
+            spread = layer.in_features**-0.5
+            adapter_weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * spread
+            adapter_weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
     if runtime.device() == "cpu" and int8.is_fast():
-        for name, matrix in int8.matrices(model, tokenizer).items():
-            model.set_submodule(name, _Frozen(model.get_submodule(name).weight, matrix))
-    adapter.attach(model.to(runtime.device()), weights)
-    groups = [{"params": [model.get_parameter(n)], "lr": rates.get(n, 0.25)} for n in weights]
-    return tokenizer, model, groups
+        for name, matrix in int8.matrices(model, model.read_sample).items():
+            model.set_submodule(name, _Frozen(model.get_submodule(name), matrix))
+    adapter.attach(model, adapter_weights)
+    model.head.data[-1] = torch.tensor(_PRIOR)
+    return model.to(runtime.device())
 
 
 def weights(model: Any) -> dict[str, torch.Tensor]:

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from hillock.models.prompts import WHAT_CHANGED
+from hillock.models.thread_reader import WHAT_CHANGED
 from training import examples
 from training.corpus import Thread
 from training.examples import Example
 
-_STRAYS = (0, 1, 1, 2, 2)
+_STRAYS = (0, 0, 1, 1, 2)
 _MAX_NOTES = 7
 _SLIP, _STRAY_SLIP = 0.3, 0.12  # the chance of a fragment after the answer, and after a distractor
 _NUMBER = re.compile(r"(?<![\w.:,/-])[£$€]?\d{2,6}(?![\w:/-]|[.,]\d)")
@@ -30,9 +30,10 @@ def added(example: Example, threads: Sequence[Thread], random: Random) -> Exampl
     if example.question == WHAT_CHANGED:
         return example
     others = [one for one in threads if not set(one.notes) & set(example.notes)]
-    near = examples.nearest(f"{example.question} {example.notes[example.own[0]]}", others)
+    first = [example.notes[at] for at in example.own[:1]]
+    near = examples.nearest(" ".join([example.question, *first]), others)
     for _ in range(min(random.choice(_STRAYS), _MAX_NOTES - len(example.notes))):
-        other = near.pop(0 if random.random() < 0.4 else random.randrange(len(near)))
+        other = near.pop(0 if random.random() < 0.6 else random.randrange(len(near)))
         stray = random.choice(examples.runs(other.notes)[-2:])[0]
         # It goes late, since it is the later notes that gathering adds, and parts no pair.
         starts = {run[0] for run in examples.runs([example.notes[at] for at in example.own])}
@@ -41,7 +42,7 @@ def added(example: Example, threads: Sequence[Thread], random: Random) -> Exampl
             for at, note in enumerate(example.notes)
             if at and (at not in example.own or note in starts)
         ]
-        example = _inserted(example, random.choice([*gaps, *[len(example.notes)] * 2]), stray)
+        example = inserted(example, random.choice([*gaps, *[len(example.notes)] * 2]), stray)
     return _slipped(example, random)
 
 
@@ -53,15 +54,18 @@ def _slipped(example: Example, random: Random) -> Example:
         old, is_own = numbers[0], at in example.own
         new = old[:-2] + f"{(int(old[-2:]) + random.randint(1, 80)) % 90 + 10}"
         fragment = random.choice(_FRAGMENTS).format(old=old, new=new)
-        if at == example.own[-1] and example.answer == (old,) and new != old:
+        if at in example.own[-1:] and example.answer == (old,) and new != old:
             if random.random() < _SLIP:
-                longer = _inserted(example, at + 1, fragment)
-                return replace(longer, answer=(new,), own=(*longer.own, at + 1), stale=(old,))
+                longer = inserted(example, at + 1, fragment)
+                own, turns = (*longer.own, at + 1), (*longer.turns, len(longer.own))
+                return replace(
+                    longer, answer=(new,), own=own, stale=(*longer.stale, old), turns=turns
+                )
         elif not is_own and random.random() < _STRAY_SLIP:
-            return _inserted(example, at + 1, fragment)
+            return inserted(example, at + 1, fragment)
     return example
 
 
-def _inserted(example: Example, at: int, note: str) -> Example:
+def inserted(example: Example, at: int, note: str) -> Example:
     notes = (*example.notes[:at], note, *example.notes[at:])
     return replace(example, notes=notes, own=tuple(old + (old >= at) for old in example.own))

@@ -14,8 +14,8 @@ from hillock.store.sections import Section
 
 MAX_NOTES = 7
 
-_BEST, _FOLLOWED = 3, 2  # notes taken for the question, and those of them whose like is sought
-_BEHIND = 0.5  # a note that scores under this share of the best is about something else
+_BEST, _FOLLOWED = 4, 2  # notes taken for the question, and those of them whose like is sought
+_BEHIND = 0.35  # a note that scores under this share of the best is about something else
 _AS_GOOD = 0.7  # and from this share up it is on the same matter, so the newest must be read
 _ALIKE = 0.4  # a note's scores against another and the question, together, from which it is read
 _FRAGMENT_WORDS = 7

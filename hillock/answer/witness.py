@@ -14,7 +14,7 @@ from hillock.answer.gate import Probe, Score
 from hillock.answer.judging import Match
 from hillock.answer.layout import Layout
 from hillock.english import dates
-from hillock.english.text import terms
+from hillock.english.text import share_words, terms
 from hillock.evidence import Evidence
 from hillock.store import (
     passages,
@@ -131,7 +131,7 @@ def upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
     if not say_the_same(matches, proposal.evidence):
         return bool(proposal.veto and proposal.signals["doubted"])  # a rumour changes nothing
     # These facts are current, so what is superseded is another fact of the same sentence.
-    return proposal.signals["unknown"] < 0 and proposal.veto in (None, "superseded")
+    return proposal.signals["score"] > 0 and proposal.veto in (None, "superseded")
 
 
 def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
@@ -147,7 +147,7 @@ def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
 def _agrees(match: Match, value: str) -> bool:
     if match.entity and match.entity.kind == "date" and dates.RELATIVE.search(value):
         return True  # the fact knows which day "yesterday" was
-    return match.value == value or not set(terms(match.value)).isdisjoint(terms(value))
+    return share_words(match.value, value)
 
 
 def _adds_nothing(note: Section, own: set[int]) -> bool:

@@ -73,3 +73,7 @@ def is_quoted(text: str, at: int) -> bool:
     """Whether a place in a text is inside quotation marks."""
     before = text[:at]
     return before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+
+
+def share_words(a: str, b: str) -> bool:
+    return a == b or not set(terms(a)).isdisjoint(terms(b))

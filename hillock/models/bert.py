@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hillock.errors import ModelError
+from hillock.models.runtime import reading
 
 Array = NDArray[np.float32]
 
@@ -20,14 +20,9 @@ class Bert:
         from safetensors.numpy import load_file
         from tokenizers import Tokenizer
 
-        try:
+        with reading(folder):
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             weights = load_file(folder / "model.safetensors")
-        except Exception as error:  # tokenizers raises a bare Exception
-            raise ModelError(
-                f"The model in {folder} cannot be loaded: {error}. "
-                "Delete it and run `hillock setup`."
-            ) from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(max_tokens)
         self._weights = {name.removeprefix("bert."): array for name, array in weights.items()}

@@ -40,14 +40,20 @@ READER = Model(
     "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
     "AutoModelForQuestionAnswering",
 )
-THREAD_READER = Model(
+SECOND_READER = Model(
     "google/flan-t5-base",
     993_000_000,
     "Apache-2.0",
     "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "AutoModelForSeq2SeqLM",
 )
-MODELS = (PARSER, EMBEDDER, RANKER, READER, THREAD_READER)
+THREAD_READER = Model(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    378_000_000,
+    "MIT",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+)
+MODELS = (PARSER, EMBEDDER, RANKER, READER, SECOND_READER, THREAD_READER)
 
 _PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
 _HUB_FILES = ["model.safetensors", "*.json", "vocab.txt", "merges.txt"]
@@ -88,15 +94,22 @@ def download(model: Model) -> None:
             _download_embedder()
         else:
             _download_from_hub(model)
-            if model.head:  # the first load rounds it, which no question should wait for
-                from hillock.models.runtime import load_transformer
-
-                load_transformer(model)
+            _round(model)
     except Exception as error:  # the hub and conda clients share no base class
         raise ModelError(
             f"Could not download {model.name}: {error}. "
             "Check the connection and the free disk space, then run `hillock setup` again."
         ) from error
+
+
+def _round(model: Model) -> None:
+    """The first load rounds a reader to int8, which no question should wait for."""
+    from hillock.models import runtime, thread_reader
+
+    if model == THREAD_READER:
+        thread_reader.load()
+    elif model.head:
+        runtime.load_transformer(model)
 
 
 def _find(model: Model) -> Path | None:

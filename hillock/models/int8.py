@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 
 # Which channels are large is a property of the model, so any ordinary text reveals them.
-_SAMPLE = (
+SAMPLE = (
     "Who opened the bridge in 1932?",
     "The old bridge, which cost $4 million, was opened by the mayor in March 1932. "
     "It carries two lanes of traffic and a railway over the river.",
@@ -71,7 +72,7 @@ def is_fast() -> bool:
     return torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
-def quantise(model: Any, tokenizer: Any, kept: Path) -> None:
+def quantise(model: Any, run: Callable[[], object], kept: Path) -> None:
     """Replace a model's linear layers in place.
 
     The rounded matrices are kept in a file, so that later loads never touch the float32 ones,
@@ -80,7 +81,7 @@ def quantise(model: Any, tokenizer: Any, kept: Path) -> None:
     if not kept.exists():
         parts = {
             f"{name}.{field}": tensor
-            for name, matrix in matrices(model, tokenizer).items()
+            for name, matrix in matrices(model, run).items()
             for field, tensor in matrix._asdict().items()
         }
         unfinished = kept.with_suffix(f".{os.getpid()}")
@@ -92,8 +93,8 @@ def quantise(model: Any, tokenizer: Any, kept: Path) -> None:
         model.set_submodule(name, Linear(matrix, layer.bias))
 
 
-def matrices(model: Any, tokenizer: Any) -> dict[str, Rounded]:
-    """Each linear layer's matrix, rounded to suit what a sample text sends through it."""
+def matrices(model: Any, run: Callable[[], object]) -> dict[str, Rounded]:
+    """Each linear layer's matrix, rounded to suit what goes through it as `run` reads SAMPLE."""
     peaks = {}
 
     def note_peaks(layer: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
@@ -105,14 +106,11 @@ def matrices(model: Any, tokenizer: Any) -> dict[str, Rounded]:
             layer.weight, (peaks[layer] / peaks[layer].median()).clamp(min=1) ** share
         )
 
-    layers = _layers(model)
+    layers = _layers(model.float())
     for layer in layers.values():
         layer.register_forward_pre_hook(note_peaks)
-    sample = tokenizer(*_SAMPLE, return_tensors="pt")
-    if model.config.is_encoder_decoder:
-        sample["labels"] = tokenizer(_SAMPLE[1], return_tensors="pt").input_ids
     with torch.no_grad():
-        model(**sample)
+        run()
         return {name: rounded(layer) for name, layer in layers.items()}
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 from hillock.errors import ModelError
@@ -68,26 +69,29 @@ def quiet() -> Iterator[None]:
                 hub.enable_progress_bar()
 
 
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Report a model's damaged files with what to do about them."""
+    try:
+        yield
+    except Exception as error:  # tokenizers raises a bare Exception
+        raise ModelError(
+            f"The model in {folder} cannot be loaded: {error}. Delete it and run `hillock setup`."
+        ) from error
+
+
 def load_published(name: Model) -> tuple[Any, Any]:
     """The tokenizer and the float32 model as they were downloaded."""
-    from safetensors import SafetensorError
-
     folder = catalogue.folder(name)
-    with quiet():
+    with quiet(), reading(folder):
         import transformers
 
-        try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            config = transformers.AutoConfig.from_pretrained(folder)
-            if getattr(config, "dense_act_fn", "") == "gelu_new":
-                config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, in one kernel
-            loader = getattr(transformers, name.head)
-            return tokenizer, loader.from_pretrained(folder, config=config, use_safetensors=True)
-        except (OSError, ValueError, SafetensorError) as error:
-            raise ModelError(
-                f"The model in {folder} cannot be loaded: {error}. "
-                "Delete it and run `hillock setup`."
-            ) from error
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        config = transformers.AutoConfig.from_pretrained(folder)
+        if getattr(config, "dense_act_fn", "") == "gelu_new":
+            config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, in one kernel
+        loader = getattr(transformers, name.head)
+        return tokenizer, loader.from_pretrained(folder, config=config, use_safetensors=True)
 
 
 def load_transformer(name: Model, *, allow_int8: bool = True) -> tuple[Any, Any]:
@@ -103,5 +107,8 @@ def load_transformer(name: Model, *, allow_int8: bool = True) -> tuple[Any, Any]
     if has_bfloat16():
         return tokenizer, model.to(torch.bfloat16)
     if allow_int8 and int8.is_fast():
-        int8.quantise(model, tokenizer, catalogue.rounded_file(name))
+        sample = tokenizer(*int8.SAMPLE, return_tensors="pt")
+        if model.config.is_encoder_decoder:
+            sample["labels"] = tokenizer(int8.SAMPLE[1], return_tensors="pt").input_ids
+        int8.quantise(model, lambda: model(**sample), catalogue.rounded_file(name))
     return tokenizer, model

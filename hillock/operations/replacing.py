@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from sqlite3 import Connection
 
 from hillock.answer import candidates, gathering, plainness
 from hillock.answer.candidates import Found
-from hillock.answer.confidence import calibration, logit
+from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe, Rarity
 from hillock.errors import InputError
 from hillock.extract.claims import Sentence
 from hillock.learn import precedence
-from hillock.models import pointer
-from hillock.models.prompts import WHAT_CHANGED
+from hillock.models import thread_reader
 from hillock.results import Citation, Replacement
 from hillock.store import facts, journal, predicates, replacements, sections, sources
 from hillock.store.replacements import Verdict
@@ -24,6 +22,7 @@ from hillock.store.sections import Passage, Section
 _EARLIER = 3  # the notes and sections that a new note is read after
 _RELATED = 0.3  # the gate's score from which one is
 _READ_CHARS = 300
+_FAINT = -2.5  # the reader's log-odds from which two notes are at least read together
 
 
 class Suspect:
@@ -67,19 +66,19 @@ def suspects(before: Sequence[Found], text: str) -> Iterator[Suspect]:
     if not before:
         return
     notes = [*(one.layout.text for one in before), text[:_READ_CHARS]]
-    pointing = pointer.read_thread(notes, WHAT_CHANGED)
-    for places in pointing.values:
-        if old := [place for place in places if place.text < len(before)]:
-            at, start, end = max(old, key=lambda place: before[place.text].score.total)
-            signals = {
-                "unknown": logit(pointing.unknown),
-                "likelihood": max(pointing.likelihood - math.log1p(-pointing.unknown), -6.0),
-                "letters": before[at].score.letters,
-                "meaning": before[at].score.meaning,
-                "repeated": float(len(old) < len(places)),
-                "several": float(len(pointing.values) > 1),
-            }
-            yield Suspect(before[at], start, end, signals)
+    marks = thread_reader.read(notes, thread_reader.WHAT_CHANGED).marks
+    old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
+    for mark in old:
+        at, start, end = mark.place
+        value = notes[at][start:end]
+        signals = {
+            "score": mark.score,
+            "behind": old[0].score - mark.score,
+            "letters": before[at].score.letters,
+            "meaning": before[at].score.meaning,
+            "repeated": float(value.casefold() in text.casefold()),
+        }
+        yield Suspect(before[at], start, end, signals)
 
 
 def record(

@@ -67,7 +67,7 @@ def second_opinion(asked: Asked, first: Read) -> tuple[Pointing, Finding | None]
 
 
 def _findings(asked: Asked, first: Read, pointing: Pointing) -> Iterator[Finding]:
-    for _, start, end in pointing.values[0] if pointing.values else ():
+    for _, start, end in pointing.places:
         for passage, opens, closes in first.window.places:
             if opens <= start and end <= closes:
                 margin = max(first.reading.margin(start, end), LEAST_MARGIN)

@@ -1,0 +1,117 @@
+"""Have the thread reader point into notes, and say what the store knows of each value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hillock.answer import bars
+from hillock.answer.candidates import Found
+from hillock.english.text import share_words
+from hillock.models import thread_reader
+from hillock.models.thread_reader import Reading
+from hillock.store.sections import Changed
+
+_ROW_MARKS = str.maketrans("|_", "  ")
+_FAINTEST = -8.0
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    note: Found
+    start: int
+    end: int
+    score: float = 0.0  # the reader's log-odds that it answers now
+    former: float = _FAINTEST  # and that it only used to
+
+    @property
+    def text(self) -> str:
+        return self.note.layout.text[self.start : self.end]
+
+    @property
+    def changes(self) -> list[Changed]:
+        return [
+            change
+            for passage, start, end in self.note.layout.within(self.start, self.end)
+            for change in passage.changed
+            if change.start < end and start < change.end
+        ]
+
+    @property
+    def is_retired(self) -> bool:
+        verdicts = {change.verdict for change in self.changes}
+        return "replaced" in verdicts or ("superseded" in self.statuses and "kept" not in verdicts)
+
+    def is_in(self, stretches: Sequence[bars.Stretch]) -> bool:
+        return any(
+            id_ == passage.id and a < end and start < b
+            for passage, start, end in self.note.layout.within(self.start, self.end)
+            for id_, a, b in stretches
+        )
+
+    @property
+    def statuses(self) -> set[str]:
+        """What the parser and the facts say of its words."""
+        found = set()
+        for passage, start, end in self.note.layout.within(self.start, self.end):
+            found |= {why for a, b, why in passage.doubts if a < end and start < b}
+            found |= {f.status for f in passage.stated if f.value[0] < end and start < f.value[1]}
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Pointed:
+    """The likeliest answer, however unlikely: some values, or else "yes" or "no"."""
+
+    values: tuple[Value, ...]
+    polar: str
+    score: float  # of its weakest part
+    rival: float  # of the best that was passed over
+    turns: tuple[float, ...]  # for each note, the log-odds that the answer changed with it
+    is_second_try: bool = False
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        return (self.polar,) if self.polar else tuple(value.text for value in self.values)
+
+
+def at_answer(thread: Sequence[Found], question: str, *, of_past: bool) -> Pointed:
+    first = _chosen(thread, thread_reader.read([*map(_readable, thread)], question))
+    outdated = [value.text for value in first.values if value.is_retired and not of_past]
+    if not outdated:
+        return first
+    # It has missed a change that is on record, so it reads again without that value.
+    again = _chosen(thread, thread_reader.read([*map(_without_replaced, thread)], question))
+    if not again.values or any(share_words(v.text, old) for v in again.values for old in outdated):
+        return first
+    return replace(again, is_second_try=True)
+
+
+def _chosen(thread: Sequence[Found], reading: Reading) -> Pointed:
+    distinct: dict[str, Value] = {}
+    for mark in reading.marks:
+        value = Value(thread[mark.place.text], *mark.place[1:], mark.score, mark.former)
+        same = distinct.setdefault(value.text.casefold(), value)
+        if same.is_retired and value.score > 0 and not value.is_retired:  # it has come back
+            distinct[value.text.casefold()] = value
+    values = [*distinct.values()]
+    scores = [*(value.score for value in values), _FAINTEST, _FAINTEST]
+    (other, _), (polar, word) = sorted([(reading.yes, "yes"), (reading.no, "no")])
+    if polar > scores[0]:
+        return Pointed((), word, polar, max(other, scores[0]), reading.turns)
+    count = max(sum(score > 0 for score in scores), 1)
+    chosen = sorted(values[:count], key=lambda value: (thread.index(value.note), value.start))
+    return Pointed(tuple(chosen), "", scores[count - 1], max(scores[count], polar), reading.turns)
+
+
+def _readable(note: Found) -> str:
+    """An imported row as words, at the same length."""
+    imported = note.section.source_kind == "import"
+    return note.layout.text.translate(_ROW_MARKS) if imported else note.layout.text
+
+
+def _without_replaced(note: Found) -> str:
+    text = _readable(note)
+    for start, end in note.layout.replaced:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
