@@ -7,8 +7,8 @@ listing its facts load no model and no NumPy.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -20,6 +20,7 @@ from hillock.operations.inputs import checked, resolved
 from hillock.results import (
     Answer,
     Erasure,
+    Excerpt,
     Fact,
     FileReport,
     Guess,
@@ -27,6 +28,7 @@ from hillock.results import (
     IngestReport,
     Learned,
     Link,
+    Note,
     Source,
     Stats,
 )
@@ -84,35 +86,52 @@ class Memory:
         """Read files, folders and globs. `restore` also brings back what was forgotten of them."""
         from hillock.operations.ingest.run import Ingest
 
-        self._finish_forgetting()
         run = Ingest(self._db, self.settings.extractor, progress, restore)
-        return run.paths([os.fspath(path) for path in paths])
+        with self._scrubbing():
+            return run.paths([os.fspath(path) for path in paths])
 
-    def sync(self, *, progress: Progress | None = None) -> IngestReport:
-        """Follow the edits, renames, deletions and new files in all that was ingested."""
+    def sync(self, *, progress: Progress | None = None, prune: bool = False) -> IngestReport:
+        """Follow the edits, renames, deletions and new files in all that was ingested.
+
+        When many files have gone at once they are only reported as "missing", unless `prune`.
+        """
         from hillock.operations import note_vectors
         from hillock.operations.ingest.run import Ingest
 
-        self._finish_forgetting()
-        note_vectors.fill(self._db)
-        return Ingest(self._db, self.settings.extractor, progress, restore=False).sync()
+        with self._scrubbing():
+            note_vectors.fill(self._db)
+            return Ingest(self._db, self.settings.extractor, progress, restore=False).sync(prune)
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
         """Read a table of subject, predicate and object, or an export into an empty memory."""
         from hillock.operations.importing import import_file
 
-        return import_file(self._db, resolved(path), restore)
+        with self._scrubbing():
+            return import_file(self._db, resolved(path), restore)
 
     def tell(
-        self, text: str, *, conversation: Conversation | None = None, agent: str | None = None
+        self,
+        text: str,
+        *,
+        conversation: Conversation | None = None,
+        agent: str | None = None,
+        day: date | None = None,
     ) -> Learned:
-        """Learn a statement, as the user's own or as the named agent's."""
+        """Keep a note and learn from it, as the user's or an agent's. `day` back-dates it."""
         text = checked(text, "statement", MAX_STATEMENT_CHARS)
         agent = None if agent is None else _name(agent)
         from hillock.operations.tell import tell
 
         conversation = conversation or self._conversation
-        return tell(self._db, text, conversation, agent, self.settings.extractor)
+        return tell(self._db, text, conversation, agent, self.settings.extractor, day)
+
+    def edit(self, note: int, text: str) -> Learned:
+        """Give a note new words. It keeps its id, day and teller; the old words are erased."""
+        text = checked(text, "statement", MAX_STATEMENT_CHARS)
+        from hillock.operations.editing import edit
+
+        with self._scrubbing():
+            return edit(self._db, note, text, self.settings.extractor)
 
     def ask(
         self,
@@ -160,6 +179,19 @@ class Memory:
 
         with self._db.read() as c:
             salience.note_text(c, conversation, text[:MAX_QUESTION_CHARS])
+
+    def notes(
+        self,
+        words: str | None = None,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        limit: int | None = None,
+    ) -> list[Note]:
+        """What was told, as typed, oldest first. Both days count, and `limit` takes the latest."""
+        wanted = None if words is None else checked(words, "search", MAX_QUESTION_CHARS)
+        with self._db.read() as c:
+            return surveys.journal(c, wanted, since, until, limit)
 
     def facts(self, entity: str | None = None, *, limit: int | None = None) -> Iterator[Fact]:
         """Current facts: all of them, or those about one entity."""
@@ -249,7 +281,7 @@ class Memory:
         """Take back the last change, and say what it was. Each call goes one further back."""
         from hillock.operations.undo import undo
 
-        with self._db.write() as c:
+        with self._scrubbing(), self._db.write() as c:
             return undo(c, self._db.now())
 
     def forget(
@@ -258,31 +290,46 @@ class Memory:
         fact: int | None = None,
         entity: str | None = None,
         source: PathLike | None = None,
+        note: int | None = None,
+        words: str | None = None,
+        keep: Collection[Excerpt] = (),
         dry_run: bool = False,
         agent: str | None = None,
     ) -> Erasure:
-        """Erase one fact, entity or source for good. `dry_run` only says what would go.
+        """Erase for good a fact, an entity, a source, a note, or all that holds some words.
 
-        An `agent` may forget only a fact that rests on its own word alone.
+        `dry_run` only says what would go, and `keep` leaves out some of the excerpts that it gave.
+        An `agent` may forget only its own note, or a fact that rests on its word alone.
         """
         from hillock.operations.forget import erasing, planning
 
-        if [fact, entity, source].count(None) != 2:
-            raise InputError("Name exactly one thing to forget: a fact, an entity or a source.")
-        if agent is not None and fact is None:
-            raise InputError("An agent may forget only a fact. Give the fact's id.")
+        if sum(target is not None for target in (fact, entity, source, note, words)) != 1:
+            raise InputError(
+                "Name exactly one thing to forget: a fact, an entity, a source, a note or words."
+            )
+        if agent is not None and fact is None and note is None:
+            raise InputError("An agent may forget only a fact or a note. Give its id.")
+        if keep and source is not None:
+            raise InputError("A source is forgotten whole. To keep some of it, forget by words.")
+        agent = None if agent is None else _name(agent)
         with self._db.read() if dry_run else self._db.write() as c:
             now = self._db.now()
             if source is not None:
                 plan = planning.plan_source(c, os.fspath(source))
             elif entity is not None:
                 plan = planning.plan_entity(c, _name(entity), now)
+            elif words is not None:
+                plan = planning.plan_words(c, checked(words, "search", MAX_QUESTION_CHARS), now)
+            elif note is not None:
+                plan = planning.plan_note(c, note, agent, now)
             else:
-                plan = planning.plan_fact(c, fact or 0, agent and _name(agent), now)
+                plan = planning.plan_fact(c, fact or 0, agent, now)
+            plan.leave(c, keep)
             erasure = plan.erasure(c, now)
-            if dry_run:
+            if dry_run or not plan:
                 return erasure
-            erasing.erase(c, plan, now)
+            erasing.erase(c, plan, now, agent)
+            erasing.erase_history(self._db)
         erasing.finish(self._db)
         return erasure
 
@@ -293,6 +340,7 @@ class Memory:
         with self._db.write() as c:
             removal.clear(c)
             removal.owe_scrub(c)
+            erasing.erase_history(self._db)
         erasing.finish(self._db)
 
     def export(self) -> Iterator[str]:
@@ -325,6 +373,12 @@ class Memory:
         from hillock.operations.ask import Asker
 
         return Asker(self._db)
+
+    @contextmanager
+    def _scrubbing(self) -> Iterator[None]:
+        """Around a job that may take text out, which must then leave the file's bytes too."""
+        yield
+        self._finish_forgetting()
 
     def _finish_forgetting(self) -> None:
         from hillock.operations.forget import erasing

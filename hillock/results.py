@@ -10,7 +10,7 @@ REFUSAL = "I do not have verified information about that."
 Stance = Literal["affirmed", "denied", "hedged"]
 Route = Literal["fact", "passage", "section"]
 Reason = Literal["unknown entity", "no such relation", "unsupported constraint", "ambiguous"]
-FileStatus = Literal["read", "unchanged", "moved", "removed", "skipped", "failed"]
+FileStatus = Literal["read", "unchanged", "moved", "removed", "missing", "skipped", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,17 @@ class Hit:
     score: float  # from 0 to 1
     matches: tuple[tuple[int, int], ...] = ()  # the words that were searched for
     replaced: tuple[tuple[int, int], ...] = ()  # what no longer holds
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """One thing that was told, as it was typed."""
+
+    id: int
+    text: str
+    told: str  # the day
+    source: str  # "user" or "agent:NAME"
+    replaced: tuple[tuple[int, int], ...] = ()  # (start, end) of what no longer holds
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +123,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Learned:
-    """What a statement changed. With every field empty, it is stored as a sentence only."""
+    """What a statement changed. With every tuple empty, it is stored as a note only."""
 
     added: tuple[Fact, ...] = ()
     confirmed: tuple[Fact, ...] = ()
@@ -120,6 +131,7 @@ class Learned:
     kept: tuple[Fact, ...] = ()  # facts that may disagree with the new ones, and still stand
     notes: tuple[str, ...] = ()
     replacements: tuple[Replacement, ...] = ()
+    note: int | None = None  # the id that it is kept under
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,11 +169,24 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Excerpt:
+    """One place that a `forget` erases or blacks out, and that its `keep` can leave alone."""
+
+    kind: Literal["note", "sentence", "heading", "title", "name"]
+    id: int  # of the note, the passage or the entity; for a heading or a title, of the source
+    text: str
+    source: str = ""
+    left: str = field(default="", compare=False)  # what remains of the text
+    told: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Erasure:
     """What a `forget` erased, or would erase."""
 
     facts: tuple[Fact, ...]
     sentences: int
+    excerpts: tuple[Excerpt, ...] = ()  # none are listed for a whole source
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,11 @@ def default_db(name: str = "default") -> Path:
     return data_folder() / f"{name}.db"
 
 
+def history_file(memory: Path) -> Path:
+    """Where the REPL keeps the questions that were put to a memory."""
+    return memory.with_name(memory.name + "-history")
+
+
 @cache
 def _hints() -> dict[str, Any]:
     return get_type_hints(Settings)

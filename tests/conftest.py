@@ -83,3 +83,24 @@ def open_memory(data_home, clock, dead_host):
 @pytest.fixture
 def memory(open_memory):
     return open_memory()
+
+
+@pytest.fixture
+def scripted():
+    """Quick stand-ins for the readers, which know only notes such as "bank pin 4821"."""
+    from bench.scripted import readers
+
+    with readers():
+        yield
+
+
+@pytest.fixture
+def in_bytes():
+    """Which of some words are anywhere in a memory's file, or in those beside it."""
+
+    def found(memory, *words):
+        files = memory.path.parent.glob(f"{memory.path.name}*")
+        held = b"".join(file.read_bytes() for file in files).lower()
+        return [word for word in words if word.lower().encode() in held]
+
+    return found

@@ -54,7 +54,7 @@ def oldest_first(found: Iterable[Found]) -> list[Found]:
 
 def age(section: Section) -> int:
     """Higher for what was stored later."""
-    return section.passages[0].id
+    return section.age
 
 
 def successors(c: Connection, section: Section) -> list[int]:

@@ -5,19 +5,24 @@ from __future__ import annotations
 import os.path
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from datetime import date
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from hillock.cli import history
-from hillock.cli.display import changes, facts, files, hits
+from hillock.cli import forgetting
+from hillock.cli.display import changes, entries, facts, files, hits
 from hillock.cli.display.words import count, size
+from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
-from hillock.errors import ModelError
-from hillock.results import Hit, IngestReport
+from hillock.english import periods
+from hillock.english.utterance import to_forget
+from hillock.errors import InputError, ModelError
+from hillock.results import Hit, IngestReport, Learned
 
 FACTS_SHOWN = 200
+NOTES_SHOWN = 50
 TREE_FACTS = 60
 MAX_HITS = 1_000
 
@@ -36,11 +41,17 @@ def ingest(session: Session, paths: Iterable[str], *, restore: bool = False) -> 
     return report
 
 
-def sync(session: Session) -> IngestReport:
+def sync(session: Session, *, prune: bool = False, ask: bool = True) -> IngestReport:
+    """With `ask`, a mass removal is put to the user. Otherwise it waits for `prune`."""
     memory = session.memory
     session.need_models()
     with session.screen.progress() as progress:
-        return memory.sync(progress=progress)
+        report = memory.sync(progress=progress, prune=prune)
+    files.report(session.screen, report)
+    missing = sum(file.status == "missing" for file in report.files)
+    if missing and ask and session.agrees(f"Remove {count(missing, 'file')} from the memory?"):
+        return sync(session, prune=True)
+    return report
 
 
 def import_file(session: Session, path: str, *, restore: bool = False) -> None:
@@ -61,11 +72,36 @@ def tell(
     statement: str,
     decide: Callable[[], bool | None] = lambda: None,
     settle_command: str = "hillock settle",
+    day: date | None = None,
+) -> None:
+    session.need_models()
+    show_learned(session, session.memory.tell(checked(statement), day=day), decide, settle_command)
+
+
+def forget_as_told(session: Session, statement: str, *, ask: bool) -> bool | None:
+    """Open the preview for "forget the wifi password". Returns whether that was erased.
+
+    None means that the line is still to be told: it is of another kind, or nobody replied.
+    """
+    if (matter := to_forget(checked(statement))) is None:
+        return None
+    session.need_models()
+    try:
+        doomed = session.memory.forget(words=matter, dry_run=True)
+    except InputError:  # nothing holds those words
+        return None
+    if not ask:
+        forgetting.preview(session, doomed)
+        return None
+    erased = forgetting.forget(session, words=matter)
+    return bool(erased) if at_terminal() else erased
+
+
+def show_learned(
+    session: Session, learned: Learned, decide: Callable[[], bool | None], settle_command: str
 ) -> None:
     """`decide` gives the user's word on the unsure replacement just shown, if they have one."""
-    memory, screen = session.memory, session.screen
-    session.need_models()
-    learned = memory.tell(checked(statement))
+    screen = session.screen
     changes.learned(screen, learned)
     for each in learned.replacements:
         if not each.sure:
@@ -94,6 +130,49 @@ def show_hits(session: Session, found: list[Hit]) -> None:
     hits.found(session.screen, found)
     if not found:
         session.screen.notice("Nothing stored has those words.")
+
+
+def days(typed: str) -> tuple[date, date]:
+    """The first and last day of a date as people type it."""
+    if found := periods.past(typed, date.today()):
+        return found
+    raise InputError(f"{typed!r} is not a date. Give one such as 2026-06-15, 15 June or yesterday.")
+
+
+def one_day(typed: str) -> date:
+    first, last = days(typed)
+    if first != last:
+        raise InputError(f"{typed!r} is more than one day. Give one such as 2026-06-15.")
+    return first
+
+
+def list_notes(
+    session: Session,
+    words: str | None,
+    since: str | None,
+    until: str | None,
+    limit: int | None = NOTES_SHOWN,
+    *,
+    as_json: bool = False,
+) -> None:
+    found = session.memory.notes(
+        words and checked(words),
+        since=None if since is None else days(since)[0],
+        until=None if until is None else days(until)[1],
+        limit=limit and limit + 1,
+    )
+    shown = found[-limit:] if limit else found
+    if as_json:
+        for note in shown:
+            session.screen.json(asdict(note))
+    elif shown:
+        entries.notes(session.screen, shown)
+        if len(shown) < len(found):
+            session.screen.notice(
+                "There are earlier ones. `hillock notes --limit 0` lists them all."
+            )
+    else:
+        session.screen.notice("No note matches." if words or since or until else "No notes yet.")
 
 
 def list_facts(session: Session, entity: str | None, limit: int | None = FACTS_SHOWN) -> None:
@@ -137,25 +216,3 @@ def show_stats(session: Session, device: str | None = None) -> None:
         *([("device", device)] if device else []),
     ]
     files.stats(session.screen, session.memory.stats(), *rows)
-
-
-def forget(
-    session: Session,
-    *,
-    fact: int | None = None,
-    entity: str | None = None,
-    source: str | None = None,
-    ask: bool = True,
-) -> bool:
-    """Show what will go, ask, and erase it. Returns whether anything was erased."""
-    memory, source = session.memory, source and expand(source)
-    if ask:
-        doomed = memory.forget(fact=fact, entity=entity, source=source, dry_run=True)
-        facts.doomed(session.screen, doomed)
-        if not session.agrees("Erase?"):
-            session.screen.line("Nothing was erased.")
-            return False
-    erased = memory.forget(fact=fact, entity=entity, source=source)
-    history.erase(session.path)
-    session.screen.line(f"Erased {facts.amount(erased)}.")
-    return True

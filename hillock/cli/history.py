@@ -6,28 +6,29 @@ import json
 import os
 from pathlib import Path
 
+from hillock.settings import history_file
+
 KEPT_LINES = 1_000
 
 
 def load(memory: Path) -> list[str]:
     """The latest lines, oldest first."""
     try:
-        lines = _file(memory).read_text(encoding="ascii").splitlines()
+        lines = history_file(memory).read_text(encoding="ascii").splitlines()
         return [str(json.loads(line)) for line in lines[-KEPT_LINES:]]
     except (OSError, ValueError):
         return []  # absent or damaged, and not worth keeping anyone from their memory
 
 
-def append(memory: Path, line: str) -> None:
-    handle = os.open(_file(memory), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+def append(memory: Path, *lines: str) -> None:
+    handle = os.open(history_file(memory), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     with os.fdopen(handle, "w", encoding="ascii") as file:
-        file.write(json.dumps(line) + "\n")
+        file.writelines(json.dumps(line) + "\n" for line in lines)
 
 
-def erase(memory: Path) -> None:
-    """Drop all of it: a question can repeat erased text in words that no search would find."""
-    _file(memory).unlink(missing_ok=True)
-
-
-def _file(memory: Path) -> Path:
-    return memory.with_name(memory.name + "-history")
+def size(memory: Path) -> int:
+    """It only grows, until a forget deletes it. -1 if there is none."""
+    try:
+        return history_file(memory).stat().st_size
+    except OSError:
+        return -1

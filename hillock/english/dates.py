@@ -36,6 +36,11 @@ _OTHER = re.compile(
     rf"|\b{_WEEKDAY}s?\b|\bcentur(?:y|ies)\b|^(?:every|each) |\b(?:morning|evening|weekend)s?$",
     re.I,
 )
+_BEFORE_MONTH = re.compile(
+    r"\b(?:in|since|until|till|during|early|late|mid|last|next|this|every|(?:start|end) of)[ -]$",
+    re.I,
+)
+_REACH = 30  # characters; no date is longer
 
 Period = tuple[date, date]  # first and last day
 
@@ -43,6 +48,16 @@ Period = tuple[date, date]  # first and last day
 def is_date(text: str) -> bool:
     """Whether a short phrase names a time."""
     return any(pattern.search(text) for pattern in (CALENDAR, RELATIVE, CLOCK, _OTHER))
+
+
+def is_part(text: str, start: int, end: int) -> bool:
+    """Whether a word belongs to a date, as "May" does in "3 May" and in "since May"."""
+    if not re.fullmatch(_MONTH, text[start:end], re.I):
+        return False
+    at = max(0, start - _REACH)
+    around = CALENDAR.finditer(text, at, end + _REACH)
+    inside = any(found.start() <= start and end <= found.end() for found in around)
+    return inside or bool(_BEFORE_MONTH.search(text, at, start))
 
 
 def period(text: str) -> Period | None:

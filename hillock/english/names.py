@@ -110,6 +110,17 @@ def short_keys(name: str, kind: Kind, proper: bool) -> set[str]:
     }
 
 
+def is_other_sense(text: str, start: int, end: int) -> bool:
+    """Whether a word that can be a name is plainly none: "3 May", "the will", "Will you come?"."""
+    word, before = text[start:end], words(text[max(0, start - 20) : start])[-1:]
+    if word.islower() and set(before) & (lexicon.words("determiner", "first_person") | {"'s"}):
+        return True
+    asks = not before and word.lower() in lexicon.words("modal")
+    if asks and set(words(text[end : end + 20])[:1]) & lexicon.words("pointing", "first_person"):
+        return True
+    return dates.is_part(text, start, end)
+
+
 def pattern(value: str) -> str:
     """A value's first number with its currency, unit or label, and the digits left out."""
     if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z]{3})\S+", value):

@@ -33,13 +33,25 @@ _CONTRACTIONS = (
     (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|should)n['’]t\b"), r"\1 not"),
 )
+_REMINDER = re.compile(r"(?:please,? )?remind (?:me|us) (?:to|that|not to) ", re.I)
+_FORGET = re.compile(
+    r"(?:please,? )?forget (?:(?:(?:all|everything|what I said) )?about )?"
+    r"(?P<matter>(?:[^,;:.!?]|[.,:](?=\w))+?)(?:,? please)?[.!]?",
+    re.I,
+)
+_LONGEST_MATTER = 8  # words
 
 
 def is_question(text: str) -> bool:
-    """Whether a line asks rather than tells. A few words with no verb are a terse question."""
+    """Whether a line asks rather than tells. A few words with no verb are a terse question.
+
+    But a label and then a value, as in "bank pin 4821", are a note.
+    """
     found = words(text)
     if "?" in text.rstrip()[-3:] or not found:
         return True
+    if _REMINDER.match(text) or to_forget(text):
+        return False
     if re.match(r"(?i)I (?:do |still )?(?:know|knew|remember)\b[^,]*$", text):
         return False
     core = words(unpadded(text)) or found
@@ -55,9 +67,38 @@ def is_question(text: str) -> bool:
         return True
     if revises or text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
         return False
+    if len(text.split()) > 2 and re.search(r"\d", text.split()[-1]):
+        return False
     return not any(
         _may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])
     ) and (not is_past(core[0]) and core[0] not in ("i", "we"))
+
+
+def is_plain_question(text: str) -> bool:
+    """Whether a question could be nothing else. "cello teacher" and "do the taxes" could."""
+    found = words(text)
+    if "?" in text.rstrip()[-3:] or not found or ":" in text:
+        return "?" in text.rstrip()[-3:]
+    first, second, *_ = [*words(unpadded(text)), "", ""]
+    if first == "when" or (first, second) == ("how", "to"):  # "when it rains shut the hatch"
+        return second in lexicon.words("be", "have", "do", "modal")
+    return (
+        not lexicon.words("wh").isdisjoint((first, found[-1]))
+        or first in lexicon.words("be") | {"does", "whether"}
+        or (first in lexicon.words("have", "do", "modal") and second in _SUBJECTS - {"the", "my"})
+        or found[:3] == ["tell", "me", "about"]
+    )
+
+
+def to_forget(text: str) -> str | None:
+    """What "forget the wifi password" is about. "Forget that" only points, and gives None."""
+    asked = _FORGET.fullmatch(" ".join(text.split()))
+    found = words(asked["matter"]) if asked else []
+    if not asked or not 0 < len(found) <= _LONGEST_MATTER:
+        return None
+    if not (lexicon.words("pointing", "wh", "be") - {"other"}).isdisjoint(found):
+        return None
+    return re.sub(r"(?i)^(?:the|my|our) ", "", asked["matter"])
 
 
 _SUBJECTS = {"i", "we", "he", "she", "it", "they", "you", "the", "my", "there"}

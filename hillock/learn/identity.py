@@ -15,10 +15,12 @@ from hillock.store.entities import Entity
 
 
 class Identifier:
-    """Resolves the mentions of one source, in order."""
+    """Resolves the mentions of one source, in order. `agent_id` is that source, if an agent."""
 
-    def __init__(self, c: Connection, registry: Registry, told: bool) -> None:
-        self._c, self._registry, self._told = c, registry, told
+    def __init__(
+        self, c: Connection, registry: Registry, told: bool, agent_id: int | None = None
+    ) -> None:
+        self._c, self._registry, self._told, self._agent_id = c, registry, told, agent_id
         self._seen: dict[int, int] = {}  # entity id to when it was last mentioned
         self._mentions = 0
         self.notes: list[str] = []
@@ -34,11 +36,11 @@ class Identifier:
         better = found._replace(kind=found.kind or kind, role=found.role or mention.role)
         if mention.proper and found.name.islower() and found.name == mention.name.lower():
             better = better._replace(name=mention.name, proper=True, kind=kind or "")
-        if better != found:
-            entities.update(self._c, better)
+        if better != found and self._may_change(found):
+            entities.update(self._c, found := better)
         self._mentions += 1
         self._seen[found.id] = self._mentions
-        return better
+        return found
 
     def known(self, mention: Mention) -> Entity | None:
         """The entity that already has this whole name."""
@@ -48,6 +50,11 @@ class Identifier:
         if mention.role and self._told:  # the vet Ren Oda is not the judge Ren Oda
             found = [entity for entity in found if entity.role in ("", mention.role)]
         return max(found, key=self._recency, default=None)
+
+    def _may_change(self, entity: Entity) -> bool:
+        """An agent changes only what nobody else has spoken of, or it would outlast the agent."""
+        named = facts.ids(self._c, entity.id, True, None) if self._agent_id else ()
+        return facts.rests_on(self._c, named, self._agent_id or 0)
 
     def _recency(self, entity: Entity) -> tuple[int, int]:
         return self._seen.get(entity.id, 0), entity.id
@@ -87,7 +94,8 @@ class Identifier:
         if mention.role or names.is_number(parts[1]) or entities.spelt(self._c, parts[0], True):
             return None
         for entity in entities.spelt(self._c, parts[0]):
-            if entity.kind == "person" or (not entity.kind and not names.noun_kind(parts[1])):
+            fits = entity.kind == "person" or (not entity.kind and not names.noun_kind(parts[1]))
+            if fits and self._may_change(entity):
                 self.notes.append(
                     f"I took {mention.name} to be {entity.name}. /undo takes it back."
                 )

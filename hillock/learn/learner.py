@@ -9,6 +9,7 @@ from hillock import conflicts
 from hillock.conversation import PRONOUNS
 from hillock.english import dates
 from hillock.english.names import MEASURES
+from hillock.english.utterance import to_forget
 from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.learn import destinations, precedence
@@ -29,7 +30,8 @@ class Learner:
         self._registry = predicates.registry(c)
         self._kind = facts.source_kind(c, source_id)
         self._told = self._kind in ("user", "agent")
-        self._who = Identifier(c, self._registry, self._told)
+        self._agent_id = source_id if self._kind == "agent" else None
+        self._who = Identifier(c, self._registry, self._told, self._agent_id)
         self._restater = Restater(c, self._registry, self._who, self._told)
         self.added: list[int] = []
         self.confirmed: list[int] = []
@@ -80,11 +82,12 @@ class Learner:
         known = next(
             (old for old in others if conflicts.is_repeat(fact, old, self._registry)), None
         )
-        if known and over and self._told:  # "Orla used to live in Tarn" ends "Orla lives in Tarn"
-            fact = known
+        if known and over and self._may_change(known, passage_id):
+            fact = known  # "Orla used to live in Tarn" ends "Orla lives in Tarn"
         elif known and not over:
             if facts.add_support(self._c, known.id, support) and known.id not in self.added:
-                precedence.confirm(self._c, known.id, self._now)
+                if self._agent_id is None or facts.rests_on(self._c, [known.id], self._agent_id):
+                    precedence.confirm(self._c, known.id, self._now)
                 self.confirmed.append(known.id)
             fact = facts.rows(self._c, [known.id])[0]
         else:
@@ -96,7 +99,7 @@ class Learner:
             facts.save(self._c, fact._replace(held_until=until, retired_at=stamp(self._now)))
             self.replaced += [fact.id] if fact is known else []
             return fact
-        self._split_details(fact)
+        self._split_details(fact, passage_id)
         outcome = precedence.settle(self._c, fact, cue, self._registry, self._now)
         self.replaced += outcome.replaced
         self.kept += outcome.kept
@@ -106,7 +109,11 @@ class Learner:
     def _revise(self, passage_id: int, sentence: Sentence, revision: Revision) -> Row:
         """Restate an old fact with its new value, or as taken back, and retire it."""
         old, span = revision.old, revision.value or Mention("", end=len(sentence.text))
-        if facts.supports(self._c, old.id)[0].kind == "user" != self._kind:
+        if not self._may_change(old, passage_id):
+            return old
+        if revision.value is None and to_forget(sentence.text):  # a copy is the last thing wanted
+            facts.save(self._c, old._replace(retired_at=stamp(self._now)))
+            self.replaced.append(old.id)
             return old
         new = old._replace(
             held_from=None, held_until=None, recorded_at=stamp(self._now), strength=1.0
@@ -128,6 +135,12 @@ class Learner:
         self.replaced.append(old.id)
         self.kept = [fact_id for fact_id in self.kept if fact_id != old.id]
         return new
+
+    def _may_change(self, old: Row, passage_id: int) -> bool:
+        """A note changes nothing that was told after it, and an agent's only its own words."""
+        if self._agent_id and not facts.rests_on(self._c, [old.id], self._agent_id):
+            return False
+        return self._told and not facts.is_told_after(self._c, old.id, passage_id)
 
     def _draft(self, claim: Claim) -> Row:
         measure = claim.object.kind if claim.object and claim.object.kind in MEASURES else ""
@@ -169,7 +182,7 @@ class Learner:
                 fact = fact._replace(held_from=first, held_until=last)
         return fact
 
-    def _split_details(self, fact: Row) -> None:
+    def _split_details(self, fact: Row, passage_id: int) -> None:
         """Give a qualifier that the new fact corrects a fact of its own, to be retired alone.
 
         "Ada was born in 1957" corrects the year of "Ada was born in Tarn in 1956", not the town.
@@ -193,6 +206,7 @@ class Learner:
             if (
                 parse(old.predicate.name).head != wording.head
                 or conflicts.values(fact, self._registry) != "one"
+                or not self._may_change(old, passage_id)
             ):
                 continue
             kept = tuple(qualifier for qualifier in old.qualifiers if qualifier != stale[0])

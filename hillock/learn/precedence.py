@@ -6,7 +6,7 @@ of telling. How often a fact was repeated never counts.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from sqlite3 import Connection
@@ -100,16 +100,18 @@ def _winner(
     """The fact that stands, or None when nothing settles it and both are shown."""
     past = [conflicts.is_past_state(fact, registry) for fact in (new, old)]
     ours, theirs = facts.supports(c, new.id), facts.supports(c, old.id)
-    if conflict == "clash" and any(past) and ours[0].cue != "corrects":
-        return None if all(past) else new if past[1] else old
     kinds = ours[0].kind, theirs[0].kind
+    if conflict == "clash" and any(past) and ours[0].cue != "corrects":
+        if all(past) or (past[1] and kinds == ("agent", "user")):
+            return None
+        return new if past[1] else old
     if kinds.count("user") == 1:
         return new if kinds[0] == "user" else old
     dated = new.held_from != old.held_from and ours[0].cue != "corrects"
     if dated and new.held_from and old.held_from:
         return new if new.held_from > old.held_from else old
     if kinds in (("user", "user"), ("agent", "agent")):
-        return new if (ours[0].passage_id, new.id) > (theirs[0].passage_id, old.id) else old
+        return new if is_later(ours, theirs, tie=new.id > old.id) else old
     for mine in ours:
         for other in theirs:
             if mine.source_id == other.source_id:
@@ -120,6 +122,19 @@ def _winner(
     if "" in days or days[0] == days[1] or not _same_matter(new, ours[0], theirs[0]):
         return None
     return new if days[0] > days[1] else old
+
+
+def is_later(ours: Sequence[Support], theirs: Sequence[Support], tie: bool) -> bool:
+    """Whether one fact was last told after another. `tie` is for two of one sentence."""
+    first, second = (
+        max((s for s in supports if s.kind == supports[0].kind), key=lambda s: s.order)
+        for supports in (ours, theirs)
+    )
+    if first.passage_id == second.passage_id:
+        return tie
+    if first.source_id != second.source_id:  # their positions do not compare
+        return (first.order[0], first.passage_id) > (second.order[0], second.passage_id)
+    return first.order > second.order
 
 
 def _day(fact: Row, supports: list[Support]) -> str:
@@ -160,7 +175,8 @@ def confirm(c: Connection, fact_id: int, now: datetime) -> None:
     for fact in facts.rows(c, [fact_id]):
         faded = facts.strength(fact.strength, fact.confirmed_at, now)
         strength = min(MAX_STRENGTH, faded + CONFIRMATION_GAIN)
-        facts.save(c, fact._replace(strength=strength, confirmed_at=stamp(now)))
+        at = max(stamp(now), fact.confirmed_at)  # a note may be back-dated
+        facts.save(c, fact._replace(strength=strength, confirmed_at=at))
 
 
 def release(c: Connection, passage_ids: Iterable[int], now: datetime) -> None:

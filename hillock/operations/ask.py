@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -12,12 +12,15 @@ from sqlite3 import Connection
 from threading import Lock
 from time import perf_counter
 
+from hillock.answer import authority
 from hillock.answer.pipeline import decide
+from hillock.answer.recollection import recollect
 from hillock.conversation import Conversation
 from hillock.english.names import USER
 from hillock.errors import StoreError
 from hillock.evidence import Evidence, Refusal
 from hillock.operations import salience, scope
+from hillock.operations.forget.redaction import BLOCK
 from hillock.render import Renderer, Wording
 from hillock.results import REFUSAL, Answer, Fact
 from hillock.settings import Settings
@@ -56,9 +59,15 @@ class Asker:
                 entity = salience.recent(c, conversation, pronoun)
                 return entity.id if entity else None
 
+            def among(ids: Collection[int] | None) -> Evidence | Refusal:
+                gate = settings.gate
+                return decide(
+                    c, question, now, gate=gate, as_of=as_of, recent=recent, source_ids=ids
+                )
+
             within = scope.source_ids(c, source)
-            verdict = decide(
-                c, question, now, gate=settings.gate, as_of=as_of, recent=recent, source_ids=within
+            verdict = recollect(c, question, now.date(), as_of, within) or _unless_erased(
+                authority.decide(c, question, among) if within is None else among(within)
             )
             listed = verdict.values if isinstance(verdict, Evidence) else ()
             salience.note(c, conversation, verdict.entity_ids, listed)
@@ -89,6 +98,13 @@ class Asker:
                     associations.reinforce(c, self._turns.popleft())
         finally:
             self._saving.release()
+
+
+def _unless_erased(verdict: Evidence | Refusal) -> Evidence | Refusal:
+    """A reader may point at the place where a value was blacked out."""
+    if isinstance(verdict, Evidence) and all(set(v.strip()) == {BLOCK} for v in verdict.values):
+        return Refusal("no such relation", "What stood there was erased.")
+    return verdict
 
 
 def _related(c: Connection, evidence: Evidence) -> dict[int, str]:

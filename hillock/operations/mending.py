@@ -11,13 +11,19 @@ from hillock.english.names import USER
 from hillock.errors import InputError
 from hillock.learn import precedence
 from hillock.results import Fact
-from hillock.store import entities, facts, journal, merging, overview, predicates
+from hillock.store import entities, facts, journal, merging, notes, overview, predicates
 
 
 def stored_fact(c: Connection, fact_id: int, now: datetime) -> Fact:
     if overview.ends(c, fact_id) is None:
         raise InputError(f"There is no fact {fact_id}. `hillock facts` shows each fact's id.")
     return facts.load(c, [fact_id], now)[0]
+
+
+def stored_note(c: Connection, note_id: int) -> notes.Stored:
+    if (note := notes.get(c, note_id)) is None:
+        raise InputError(f"There is no note {note_id}. `hillock notes` shows each note's id.")
+    return note
 
 
 def confirm(c: Connection, fact_id: int, now: datetime) -> Fact:

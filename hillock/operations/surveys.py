@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from sqlite3 import Connection
 
 from hillock.english.text import name_key
 from hillock.errors import InputError
-from hillock.results import Fact, Guess, Link
-from hillock.store import associations, entities, facts, overview
+from hillock.results import Fact, Guess, Link, Note
+from hillock.store import associations, entities, facts, notes, overview
 from hillock.store.database import Database
 from hillock.store.showing import shown
 
@@ -40,6 +40,17 @@ def listed(db: Database, entity: str | None, limit: int | None) -> Iterator[Fact
             yield from loaded
 
     return batches()
+
+
+def journal(
+    c: Connection, words: str | None, since: date | None, until: date | None, limit: int | None
+) -> list[Note]:
+    """The notes of some days that hold some words, oldest first. `limit` takes the latest."""
+    _check("limit", limit or 0)
+    days = ((since or date.min).isoformat()[:10], (until or date.max).isoformat()[:10])
+    found = notes.in_order(n for n in notes.between(c, *days) if words is None or n.holds(words))
+    start = 0 if limit is None else max(0, len(found) - limit)
+    return [notes.public(c, note) for note in found[start:]]
 
 
 def history(c: Connection, entity: str, now: datetime) -> list[Fact]:

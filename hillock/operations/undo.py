@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from hillock.errors import InputError
 from hillock.operations.withdrawal import withdraw_source
-from hillock.store import journal
+from hillock.store import journal, removal
 
 
 def undo(c: Connection, now: datetime) -> str:
@@ -22,7 +22,7 @@ def undo(c: Connection, now: datetime) -> str:
         )
     for event in events:
         if event.source_id is None:
-            journal.revert(c, event.id)
+            _revert(c, event.id)
         else:
             withdraw_source(c, event.source_id, now)
         journal.drop(c, event.id)
@@ -30,3 +30,21 @@ def undo(c: Connection, now: datetime) -> str:
     if len(read) > 1:
         return f"Took back the ingest of {len(read):,} files."
     return f"Took back {(read or events)[0].summary}."
+
+
+def _revert(c: Connection, event_id: int) -> None:
+    """An agent may since have erased a note that first gave a fact or a name which this one used.
+
+    Those then rest on this event alone, though it did not add them.
+    """
+    passage_ids = journal.inserted(c, event_id, "passage")
+    stated = removal.facts_in(c, passage_ids)
+    used = list(removal.parts(c, stated))
+    journal.revert(c, event_id)
+    removal.delete_facts(
+        c, removal.unsupported(c, {*stated, *journal.deleted(c, event_id, "fact")})
+    )
+    entity_ids = [id_ for parts in used for id_ in parts.entity_ids]
+    entity_ids += journal.deleted(c, event_id, "entity")  # by a merge
+    removal.sweep(c, entity_ids, (parts.predicate_id for parts in used), spare=True)
+    removal.owe_scrub(c)

@@ -1,5 +1,6 @@
 """The HTTP routes and their server. No route reads a file, and none settles a replacement."""
 
+import datetime
 import logging
 import socket
 from typing import Annotated, Any
@@ -24,8 +25,10 @@ from hillock.serve.replies import (
     MAX_FACTS,
     MAX_HITS,
     Change,
+    Erased,
     FactList,
     Found,
+    NoteList,
     Verdict,
 )
 
@@ -48,6 +51,12 @@ class Search(BaseModel, extra="forbid"):
 class Statement(BaseModel, extra="forbid"):
     statement: str
     agent: str | None = None  # who says so, if not the user
+    date: datetime.date | None = None  # if not today
+
+
+class Erasing(BaseModel, extra="forbid"):  # a mistyped `dry_run` must not erase
+    agent: str | None = None  # who asks, if not the user
+    dry_run: bool = False
 
 
 def create_app(
@@ -100,7 +109,9 @@ def create_app(
 
     @app.post("/tell")
     def tell(told: Statement) -> Change:
-        learned = memory.tell(told.statement, conversation=Conversation(), agent=told.agent)
+        learned = memory.tell(
+            told.statement, conversation=Conversation(), agent=told.agent, day=told.date
+        )
         return Change.model_validate(learned)
 
     @app.get("/facts")
@@ -108,6 +119,20 @@ def create_app(
         entity: str | None = None, limit: Annotated[int, Query(ge=1, le=MAX_FACTS)] = DEFAULT_FACTS
     ) -> FactList:
         return FactList.first(limit, memory.facts(entity, limit=limit + 1))
+
+    @app.get("/notes")
+    def notes(
+        words: str | None = None,
+        since: datetime.date | None = None,
+        until: datetime.date | None = None,
+        limit: Annotated[int, Query(ge=1, le=MAX_FACTS)] = DEFAULT_FACTS,
+    ) -> NoteList:
+        return NoteList.last(limit, memory.notes(words, since=since, until=until, limit=limit + 1))
+
+    @app.delete("/notes/{note}")
+    def forget(note: int, wanted: Annotated[Erasing, Query()]) -> Erased:
+        erased = memory.forget(note=note, agent=wanted.agent, dry_run=wanted.dry_run)
+        return Erased.model_validate(erased)
 
     return app
 

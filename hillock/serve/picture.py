@@ -6,6 +6,7 @@ import base64
 import hashlib
 import io
 import json
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -43,7 +44,9 @@ def write_graph(
     else:
         raise InputError(f"Cannot tell a format from the name {out}. End it in .html or .graphml.")
     try:
-        out.write_bytes(content)
+        with open(out, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            out.chmod(0o600)  # it holds quotes, and may have been there already
+            file.write(content)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}. Choose another path.") from error
     return len(links)

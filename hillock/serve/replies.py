@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Literal
 
 from pydantic import BaseModel
 
-from hillock.results import Citation, Fact, Hit, Reason, Replacement, Route
+from hillock.results import Citation, Excerpt, Fact, Hit, Note, Reason, Replacement, Route
 
 DEFAULT_FACTS = 100
 MAX_FACTS = 10_000
@@ -69,6 +69,7 @@ class Change(BaseModel, from_attributes=True):
     kept: tuple[Fact, ...]
     notes: tuple[str, ...]
     replacements: tuple[Replacement, ...]
+    note: int | None
 
 
 class Erased(BaseModel, from_attributes=True):
@@ -76,6 +77,29 @@ class Erased(BaseModel, from_attributes=True):
 
     facts: tuple[Fact, ...]
     sentences: int
+    excerpts: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SpelledNote(Note):
+    """One thing that was told. `replaced` has (start, end) in `text`."""
+
+    no_longer_true: tuple[str, ...] = ()
+
+
+class NoteList(BaseModel):
+    """The latest notes, oldest first, and whether the limit left earlier ones out."""
+
+    notes: list[SpelledNote]
+    more: bool
+
+    @classmethod
+    def last(cls, limit: int, notes: Sequence[Note]) -> NoteList:
+        spelled = [
+            SpelledNote(**asdict(n), no_longer_true=tuple(n.text[a:b] for a, b in n.replaced))
+            for n in notes[-limit:]
+        ]
+        return cls(notes=spelled, more=len(notes) > limit)
 
 
 class FactList(BaseModel):

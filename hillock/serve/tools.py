@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from importlib.metadata import version
 from typing import Annotated
 
@@ -24,6 +25,7 @@ from hillock.serve.replies import (
     Erased,
     FactList,
     Found,
+    NoteList,
     Verdict,
 )
 
@@ -37,6 +39,7 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 _MAX_NAME_CHARS = 60
 
+Id = Annotated[int, Field(ge=1, lt=2**63)]
 Limit = Annotated[int, Field(ge=1, le=MAX_FACTS)]
 Within = Annotated[
     str | None,
@@ -83,6 +86,18 @@ def _add_reading_tools(server: MCPServer, memory: Memory) -> None:
             return FactList.first(limit, memory.facts(entity, limit=limit + 1))
 
     @server.tool(annotations=_READS)
+    def notes(
+        words: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        limit: Limit = DEFAULT_FACTS,
+    ) -> NoteList:
+        """List the latest notes as typed, by their words or days. Heed `no_longer_true`."""
+        with _explained():
+            found = memory.notes(words, since=since, until=until, limit=limit + 1)
+        return NoteList.last(limit, found)
+
+    @server.tool(annotations=_READS)
     def history(entity: str, limit: Limit = DEFAULT_FACTS) -> FactList:
         """List an entity's facts over time. One with a `retired` time is no longer true."""
         with _explained():
@@ -104,10 +119,11 @@ def _add_writing_tools(server: MCPServer, memory: Memory) -> None:
         return Change.model_validate(learned)
 
     @server.tool(annotations=_ERASES)
-    def forget(fact_id: Annotated[int, Field(ge=1, lt=2**63)], ctx: Context) -> Erased:
-        """Erase for good a fact that you alone stated. Only the user can erase any other."""
+    def forget(ctx: Context, fact_id: Id | None = None, note_id: Id | None = None) -> Erased:
+        """Erase for good your own note, or a fact that you alone stated. Give one of the ids."""
         with _explained():
-            return Erased.model_validate(memory.forget(fact=fact_id, agent=_agent(ctx)))
+            erased = memory.forget(fact=fact_id, note=note_id, agent=_agent(ctx))
+        return Erased.model_validate(erased)
 
 
 def _agent(ctx: Context) -> str:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,8 +16,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from hillock.errors import InputError, StoreError
+from hillock.store import copying, word_index
 from hillock.store import format as file_format
-from hillock.store import word_index
 
 Clock = Callable[[], datetime]
 
@@ -148,16 +147,9 @@ class Database:
         if target.exists():
             raise InputError(f"{target} already exists. Give the backup a new name.")
         try:
-            handle, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-            os.close(handle)
-            try:
-                with self.read() as c, self._explained(target):
-                    with closing(sqlite3.connect(name)) as copy:
-                        c.execute("SELECT count(*) FROM meta").fetchall()  # pins the snapshot
-                        c.backup(copy, pages=4096, progress=lambda *_: None)  # hears Ctrl-C
-                    Path(name).replace(target)
-            finally:
-                Path(name).unlink(missing_ok=True)
+            with self.read() as c, self._explained(target), copying.to(target) as copy:
+                c.execute("SELECT count(*) FROM meta").fetchall()  # pins the snapshot
+                c.backup(copy, pages=4096, progress=lambda *_: None)  # hears Ctrl-C
         except OSError as error:
             raise StoreError(
                 f"Cannot write the backup {target}: {error.strerror}. Choose another place."

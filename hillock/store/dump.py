@@ -9,6 +9,7 @@ from sqlite3 import Connection, IntegrityError
 from typing import Any
 
 from hillock.store import sections, tables
+from hillock.store.format import number_notes
 
 Record = dict[str, Any]
 
@@ -71,6 +72,7 @@ class Loader:
 
     def finish(self) -> None:
         sections.from_paragraphs(self._c)  # format 1 had no sections
+        number_notes(self._c)
         if broken := self._c.execute("PRAGMA foreign_key_check").fetchone():
             raise ValueError(f"a {broken[0]} record refers to a missing {broken[2]}")
 
@@ -79,6 +81,12 @@ def _stretches(stored: str) -> None:
     for start, end, text in json.loads(stored):
         if not (isinstance(start, int) and isinstance(end, int) and isinstance(text, str)):
             raise ValueError(stored)
+
+
+def _spacing(stored: str) -> None:
+    gaps = json.loads(stored)
+    if not isinstance(gaps, dict) or "".join(gaps.values()).strip():
+        raise ValueError(stored)
 
 
 def _moment(stored: str) -> None:
@@ -90,6 +98,7 @@ def _moment(stored: str) -> None:
 _PARSED: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("added_at", "recorded_at", "retired_at", "confirmed_at", "at"), _moment),
     **dict.fromkeys(("glosses", "doubts"), _stretches),
+    "spacing": _spacing,
     "dated": date.fromisoformat,
     "definition": json.loads,
 }

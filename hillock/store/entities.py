@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -52,8 +52,8 @@ def known_keys(c: Connection, keys: Iterable[str]) -> set[str]:
     return {key for (key,) in rows}
 
 
-def find(c: Connection, name: str) -> Entity:
-    """The one entity that a user means by a name."""
+def called(c: Connection, name: str) -> list[Entity]:
+    """The entities that a user may mean by a name."""
     keys = [name_key(name), names.key(name)]
     if fold(name.strip()) in lexicon.words("first_person"):
         keys.insert(0, names.USER_KEY)
@@ -62,7 +62,22 @@ def find(c: Connection, name: str) -> Entity:
     if not found:
         role, _, rest = names.key(name).partition(" ")
         found = [entity for entity in spelt(c, rest) if entity.role == role]
-    if not found:
+    return found
+
+
+def holding(c: Connection, wanted: Sequence[str]) -> list[Entity]:
+    """The entities with a whole name that has some words in a row."""
+    rows = c.execute(
+        "SELECT DISTINCT id, name, kind, proper, role FROM alias JOIN entity ON id = entity_id"
+        " WHERE NOT short AND instr(' ' || key || ' ', ?)",
+        (f" {' '.join(wanted)} ",),
+    )
+    return [Entity(*row) for row in rows]
+
+
+def find(c: Connection, name: str) -> Entity:
+    """The one entity that a user means by a name."""
+    if not (found := called(c, name)):
         raise InputError(f"Nothing called {name!r} is in the memory. `facts` lists what is.")
     if len(found) > 1:
         raise InputError(f"{name!r} could be {choices(found)}. Give the whole name.")
@@ -119,3 +134,8 @@ def add_alias(c: Connection, entity_id: int, name: str) -> None:
         "INSERT INTO alias VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET short = 0",
         (names.key(name), entity_id),
     )
+
+
+def drop_keys(c: Connection, entity_id: int, keys: Iterable[str]) -> None:
+    delete = "DELETE FROM alias WHERE entity_id = ? AND key = ?"
+    c.executemany(delete, ((entity_id, key) for key in keys))

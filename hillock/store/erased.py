@@ -34,7 +34,10 @@ class Erased:
     def lift(self, keys: Iterable[Key]) -> None:
         self._c.executemany("DELETE FROM erased WHERE digest = ?", map(self._row, keys))
 
-    def _row(self, key: Key) -> tuple[int]:
+    def digest(self, key: Key) -> int:
         digest = self._salted.copy()
         digest.update("\0".join(key).encode(errors="surrogatepass"))
-        return (int.from_bytes(digest.digest(), signed=True),)
+        return int.from_bytes(digest.digest(), signed=True)
+
+    def _row(self, key: Key) -> tuple[int]:
+        return (self.digest(key),)

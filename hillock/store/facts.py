@@ -13,6 +13,7 @@ from hillock.results import Citation, Fact, Stance
 from hillock.settings import HALF_LIFE_DAYS
 from hillock.store.entities import Entity
 from hillock.store.predicates import Predicate
+from hillock.store.sections import moment
 
 MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
 _HUB_FACTS = 100
@@ -81,6 +82,11 @@ class Support(NamedTuple):
     title: str
     dated: str | None
     line: int | None
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """Sorts notes as they were told. One may be back-dated, and keeps its place if edited."""
+        return moment(self.added_at), self.position, self.passage_id
 
     @property
     def citation(self) -> Citation:
@@ -316,6 +322,41 @@ def withdraw(c: Connection, passage_ids: Iterable[int]) -> list[int]:
     revived = [fact_id for (fact_id,) in freed]
     c.execute(f"DELETE FROM fact WHERE id IN {bare}", touched)
     return revived
+
+
+def rests_on(c: Connection, fact_ids: Iterable[int], source_id: int) -> bool:
+    """Whether one source alone states some facts."""
+    query = (
+        "SELECT 1 FROM support CROSS JOIN passage ON id = passage_id"
+        " WHERE fact_id = ? AND source_id != ?"
+    )
+    return not any(c.execute(query, (id_, source_id)).fetchone() for id_ in fact_ids)
+
+
+def is_told_after(c: Connection, fact_id: int, passage_id: int) -> bool:
+    """Whether the teller of a passage, which is then back-dated or edited, stated a fact later."""
+    query = "SELECT source_id, added_at, position FROM passage WHERE id = ?"
+    source_id, added_at, position = c.execute(query, (passage_id,)).fetchone()
+    order = moment(added_at), position, passage_id
+    return any(s.source_id == source_id and s.order > order for s in supports(c, fact_id))
+
+
+def earlier_twins(c: Connection, row: Row) -> list[int]:
+    """The retired and the doubted facts that give the same value for the same matter."""
+    found = c.execute(
+        "SELECT id FROM fact INDEXED BY fact_by_subject WHERE subject_id = ? AND object_id = ?"
+        " AND predicate_id IN (SELECT id FROM predicate WHERE relation = ?)"
+        " AND (stance = 'hedged' OR stance = 'affirmed' AND retired_at NOTNULL)",
+        (row.subject.id, row.object and row.object.id, row.predicate.relation),
+    )
+    return [id_ for (id_,) in found]
+
+
+def overruled(c: Connection, fact_ids: Iterable[int], tellers: Sequence[int]) -> list[Support]:
+    """What these tellers said against some facts, when those already stood."""
+    query = "SELECT id FROM fact WHERE retired_by = ?1 AND id > ?1 ORDER BY id DESC LIMIT ?2"
+    lost = [id_ for winner in fact_ids for (id_,) in c.execute(query, (winner, MAX_RIVALS))]
+    return [s for id_ in lost for s in supports(c, id_, 1) if s.source_id in tellers]
 
 
 def source_kind(c: Connection, source_id: int) -> str:

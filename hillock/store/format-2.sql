@@ -1,4 +1,4 @@
--- From format 1 to format 2: sections, and what notes replace.
+-- From format 1 to format 2: sections, notes, and what notes replace.
 
 -- The format that a file was last read for. `sync` reads one of an older format again.
 ALTER TABLE source ADD COLUMN format INTEGER;
@@ -9,7 +9,17 @@ ALTER TABLE passage ADD COLUMN line INTEGER;  -- where it starts in a text file,
 -- Equal for the passages of one section or note. The rows of an import have none.
 ALTER TABLE passage ADD COLUMN section INTEGER;
 CREATE INDEX passage_by_section ON passage (source_id, section) WHERE section IS NOT NULL;
-UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target = 'source';
+
+-- One thing that was told. Its text, its time and its teller are those of its passages, whose
+-- `added_at` keeps the teller's offset from UTC, so that it begins with the teller's own day.
+CREATE TABLE note (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    spacing TEXT  -- JSON {start: the white space before that sentence}, where it is not one space
+);
+ALTER TABLE passage ADD COLUMN note_id INTEGER REFERENCES note;
+CREATE INDEX passage_by_note ON passage (note_id) WHERE note_id IS NOT NULL;
+
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target IN ('source', 'passage');
 UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL, '$[#]', NULL, '$[#]', NULL)
     WHERE target = 'passage';
 
@@ -27,6 +37,28 @@ CREATE TABLE replacement (
 );
 CREATE INDEX replacement_by_old ON replacement (old_id);
 CREATE INDEX replacement_by_new ON replacement (new_id);
+
+-- A file that `sync` found deleted, and reads again if it returns.
+CREATE TABLE missing (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- What notes had done to a sentence that has left its file, kept without its words in case it
+-- returns. A row is a replacement if it has a verdict, and otherwise the state of a fact.
+CREATE TABLE parked (
+    id INTEGER PRIMARY KEY,
+    digest INTEGER NOT NULL,  -- of the sentence, salted
+    start INTEGER NOT NULL,  -- the stretch, or the fact's value
+    end INTEGER NOT NULL,
+    new_id INTEGER REFERENCES passage ON DELETE SET NULL,
+    verdict TEXT CHECK (verdict IN ('replaced', 'unsure', 'kept')),
+    weight REAL NOT NULL,  -- the replacement's confidence, or the fact's strength
+    at TEXT NOT NULL,  -- when it was decided, or last confirmed
+    held_until TEXT,
+    retired_at TEXT,
+    retired_by INTEGER REFERENCES fact ON DELETE SET NULL
+);
+CREATE INDEX parked_by_digest ON parked (digest);
+CREATE INDEX parked_by_note ON parked (new_id) WHERE new_id IS NOT NULL;
+CREATE INDEX parked_by_fact ON parked (retired_by) WHERE retired_by IS NOT NULL;
 
 -- The index of words holds stems, already split, so its tokenizer only has to cut at spaces.
 -- A section's rowid is its key: its source's id in the high 32 bits, and its number in the low.

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from importlib import resources
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -34,7 +35,20 @@ def _create(c: sqlite3.Connection) -> None:
 def _add_sections(c: sqlite3.Connection) -> None:
     run_script(c, _script(2))
     sections.from_paragraphs(c)
+    number_notes(c)
     word_index.refresh(c)
+
+
+def number_notes(c: sqlite3.Connection) -> None:
+    """Make a note of each statement that format 1 stored."""
+    rows = c.execute(
+        "SELECT source_id, coalesce(block, position), id FROM passage WHERE note_id IS NULL"
+        " AND source_id IN (SELECT id FROM source WHERE kind IN ('user', 'agent')) ORDER BY id"
+    ).fetchall()
+    for _, statement in groupby(rows, lambda row: row[:2]):
+        note_id = c.execute("INSERT INTO note DEFAULT VALUES").lastrowid
+        update = "UPDATE passage SET note_id = ? WHERE id = ?"
+        c.executemany(update, ((note_id, row[2]) for row in statement))
 
 
 def _script(number: int) -> str:

@@ -21,6 +21,7 @@ from hillock.store.database import stamp
 KEPT_BATCHES = 1_000
 
 Kind = Literal["rows", "source", "barrier"]
+_Row = tuple[object, ...]  # a table's name, and then a key
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,66 @@ def revert(c: Connection, event_id: int) -> None:
             settings = ", ".join(f"{name} = ?" for name in table.quoted)
             statement = f"UPDATE {table.name} SET {settings} WHERE {where}"
         c.execute(statement, json.loads(old_row or "[]") + json.loads(new_key or "[]"))
+
+
+def inserted(c: Connection, event_id: int, table: str) -> list[int]:
+    """The first key of each row that an event added to a table."""
+    query = "SELECT new_key FROM journal WHERE event_id = ? AND target = ? AND old_row IS NULL"
+    return [json.loads(key)[0] for (key,) in c.execute(query, (event_id, table))]
+
+
+def deleted(c: Connection, event_id: int, table: str) -> list[int]:
+    """The first column of each row that an event deleted from a table."""
+    query = "SELECT old_row FROM journal WHERE event_id = ? AND target = ? AND new_key IS NULL"
+    return [json.loads(row)[0] for (row,) in c.execute(query, (event_id, table))]
+
+
+@contextmanager
+def purging(c: Connection, summary: str, now: datetime) -> Iterator[None]:
+    """Take what the block erases out of the log, and leave the rest fit to be undone.
+
+    A statement that loses some of its words is known by `summary` from then on.
+    """
+    batch = new_batch()
+    with recording(c, "", now, batch):
+        yield
+    known = {table.name: table for table in tables.content(c)}
+    own = "event_id IN (SELECT id FROM event WHERE batch = ?)"
+    gone: set[_Row] = set()
+    changed: set[_Row] = set()
+    for target, old_row, new_key in c.execute(
+        f"SELECT target, old_row, new_key FROM journal WHERE {own} AND old_row NOTNULL", (batch,)
+    ):
+        (changed if new_key else gone).add(_row(known[target], old_row, new_key))
+    c.execute("DELETE FROM event WHERE batch = ?", (batch,))
+    parents = {name: tables.parents(c, table) for name, table in known.items()}
+    statements = set()
+    for id_, event_id, target, old_row, new_key in c.execute(
+        "SELECT id, event_id, target, old_row, new_key FROM journal ORDER BY id DESC"
+    ).fetchall():
+        row, image = _row(known[target], old_row, new_key), json.loads(old_row or "null")
+        if target == "passage" and (row in gone or row in changed):
+            statements.add(event_id)
+        is_void = row in gone or bool(image and row in changed and target == "entity")
+        for at, parent, is_optional in parents[target] if image else ():
+            if (parent, image[at]) in gone:
+                image[at] = None
+                is_void |= not is_optional
+                c.execute("UPDATE journal SET old_row = ? WHERE id = ?", (json.dumps(image), id_))
+        if is_void:
+            c.execute("DELETE FROM journal WHERE id = ?", (id_,))
+    for event_id in statements:
+        c.execute("UPDATE event SET summary = ? WHERE id = ?", (summary, event_id))
+        if not inserted(c, event_id, "passage"):
+            drop(c, event_id)
+    c.execute("DELETE FROM event WHERE kind = 'rows' AND id NOT IN (SELECT event_id FROM journal)")
+
+
+def _row(table: tables.Table, old_row: str | None, new_key: str | None) -> _Row:
+    if new_key:
+        return (table.name, *json.loads(new_key))
+    values = dict(zip(table.quoted, json.loads(old_row or "[]"), strict=True))
+    return (table.name, *(values[name] for name in table.key))
 
 
 def drop(c: Connection, event_id: int) -> None:

@@ -57,7 +57,7 @@ def problems(c: Connection) -> list[str]:
         advice.append("The search index is out of step. Export the memory and import it anew.")
     if removal.scrub_owed(c) is not None:
         advice.append(
-            "A forget was cut short, so its text may linger in the file's free space. "
+            "An erasure was cut short, so its text may linger in the file's free space. "
             "Run `hillock sync` to finish it."
         )
     return advice

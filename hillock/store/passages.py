@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hillock.store.database import stamp
 from hillock.store.sections import Stretches
@@ -67,12 +67,14 @@ def add(
     doubts: Stretches,
     heading: str = "",
     reading: str | None = None,
+    note_id: int | None = None,
 ) -> int:
+    at = stamp(now) if note_id is None else now.isoformat(timespec="seconds")
     row = c.execute(
         "INSERT INTO passage (position, block, start, page, unit, unit_block, section, line, kind,"
-        " source_id, added_at, text, glosses, doubts, heading, reading)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*place, source_id, stamp(now), text, _json(glosses), _json(doubts), heading, reading),
+        " source_id, added_at, text, glosses, doubts, heading, reading, note_id)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*place, source_id, at, text, _json(glosses), _json(doubts), heading, reading, note_id),
     )
     return row.lastrowid or 0
 
@@ -88,12 +90,12 @@ def last_of(c: Connection, source_ids: Iterable[int]) -> int:
     return max((row[0] for id_ in source_ids for row in c.execute(query, (id_,))), default=0)
 
 
-def placed(c: Connection, source_id: int) -> list[Placed]:
-    """A source's passages in order."""
+def placed(c: Connection, id_: int, of: Literal["source", "note"] = "source") -> list[Placed]:
+    """A source's passages, or a note's, in order."""
     rows = c.execute(
         "SELECT id, reading, position, block, start, page, unit, unit_block, section, line, kind"
-        " FROM passage WHERE source_id = ? ORDER BY position",
-        (source_id,),
+        f" FROM passage WHERE {of}_id = ? ORDER BY position, start",
+        (id_,),
     )
     return [Placed(id_, reading, Place(*place)) for id_, reading, *place in rows]
 
@@ -117,13 +119,42 @@ def ids(c: Connection, source_id: int) -> list[int]:
 
 def texts(c: Connection, passage_ids: Iterable[int]) -> Iterator[Text]:
     wanted = json.dumps(list(passage_ids))
-    return map(_text, c.execute(f"{_TEXT} WHERE id IN (SELECT value FROM json_each(?))", (wanted,)))
+    rows = c.execute(f"{_TEXT} WHERE id IN (SELECT value FROM json_each(?))", (wanted,))
+    return map(text_of, rows)
 
 
 def prose(c: Connection) -> Iterator[Text]:
     """Every passage but the rows of imported tables, which say nothing beyond their facts."""
     where = "WHERE source_id IN (SELECT id FROM source WHERE kind != 'import')"
-    return map(_text, c.execute(f"{_TEXT} {where}"))
+    return map(text_of, c.execute(f"{_TEXT} {where}"))
+
+
+def every(c: Connection) -> Iterator[Text]:
+    return map(text_of, c.execute(_TEXT))
+
+
+def homes(c: Connection, passage_ids: Iterable[int]) -> dict[int, tuple[int, str]]:
+    """The id and the name of each passage's source."""
+    rows = c.execute(
+        "SELECT p.id, s.id, name FROM passage p CROSS JOIN source s ON s.id = source_id"
+        " WHERE p.id IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(passage_ids)),),
+    )
+    return {id_: (source_id, name) for id_, source_id, name in rows}
+
+
+def headings(c: Connection) -> dict[tuple[int, str], list[int]]:
+    """The passages under each heading of each source."""
+    rows = c.execute(
+        "SELECT source_id, heading, json_group_array(id) FROM passage WHERE heading != ''"
+        " GROUP BY source_id, heading"
+    )
+    return {(source_id, heading): json.loads(ids) for source_id, heading, ids in rows}
+
+
+def glossed_with(c: Connection, name: str) -> list[Text]:
+    """The passages in which a pronoun stands for a name, or with "" for anything."""
+    return list(map(text_of, c.execute(f"{_TEXT} WHERE instr(glosses, ?)", (name,))))
 
 
 def is_searchable(c: Connection, passage_id: int) -> bool:
@@ -175,6 +206,6 @@ def _json(stretches: Sequence[tuple[int, int, str]]) -> str | None:
     return json.dumps(stretches, ensure_ascii=False) if stretches else None
 
 
-def _text(row: tuple[int, str, str | None, str]) -> Text:
+def text_of(row: tuple[int, str, str | None, str]) -> Text:
     id_, text, glosses, heading = row
     return Text(id_, text, tuple(map(tuple, json.loads(glosses))) if glosses else (), heading)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.store import predicates, tables, word_index
+from hillock.store import predicates, tables
 
 _IN = "IN (SELECT value FROM json_each(?1))"
 
@@ -70,6 +70,19 @@ def supports(c: Connection, passage_id: int) -> list[Support]:
     return [Support(row[0], passage_id, row[1:3], row[3:5]) for row in rows]
 
 
+def facts_in(c: Connection, passage_ids: Iterable[int]) -> set[int]:
+    return _ids(c, f"SELECT fact_id FROM support WHERE passage_id {_IN}", passage_ids)
+
+
+def retired_by(c: Connection, fact_ids: Iterable[int]) -> set[int]:
+    return _ids(c, f"SELECT id FROM fact WHERE retired_by {_IN}", fact_ids)
+
+
+def unsupported(c: Connection, fact_ids: Iterable[int]) -> set[int]:
+    bare = "NOT EXISTS (SELECT 1 FROM support WHERE fact_id = id)"
+    return _ids(c, f"SELECT id FROM fact WHERE id {_IN} AND {bare}", fact_ids)
+
+
 def facts_only_in(c: Connection, passage_ids: Iterable[int]) -> set[int]:
     """The facts that no other passage supports."""
     return _ids(
@@ -103,6 +116,16 @@ def delete_facts(c: Connection, fact_ids: Iterable[int]) -> None:
     c.execute(f"DELETE FROM fact WHERE id {_IN}", _listed(fact_ids))
 
 
+def delete_supports(c: Connection, pairs: Iterable[tuple[int, int]]) -> None:
+    """Part (fact, passage) pairs."""
+    c.executemany("DELETE FROM support WHERE fact_id = ? AND passage_id = ?", pairs)
+
+
+def delete_details(c: Connection, pairs: Iterable[tuple[int, int]]) -> None:
+    """Take the qualifiers of (fact, entity) pairs away."""
+    c.executemany("DELETE FROM qualifier WHERE fact_id = ? AND entity_id = ?", pairs)
+
+
 def drop_role(c: Connection, fact: Parts) -> None:
     """Stop knowing a fact's subject as "the vet", if that is what the fact says it is."""
     c.execute(
@@ -112,20 +135,29 @@ def drop_role(c: Connection, fact: Parts) -> None:
     )
 
 
-def sweep(c: Connection, entity_ids: Iterable[int], predicate_ids: Iterable[int]) -> None:
-    """Of these entities and predicates, delete the ones that no fact uses."""
+def sweep(
+    c: Connection, entity_ids: Iterable[int], predicate_ids: Iterable[int], spare: bool = False
+) -> None:
+    """Of these entities and predicates, delete the ones that no fact uses.
+
+    `spare` leaves those that the user has given a further name or a number of values.
+    """
     c.execute(
         f"DELETE FROM entity WHERE id {_IN}"
+        " AND NOT (?2 AND (SELECT sum(NOT short) FROM alias WHERE entity_id = entity.id) > 1)"
         " AND NOT EXISTS (SELECT 1 FROM fact WHERE subject_id = entity.id)"
         " AND NOT EXISTS (SELECT 1 FROM fact WHERE object_id = entity.id)"
         " AND NOT EXISTS (SELECT 1 FROM qualifier WHERE entity_id = entity.id)",
-        _listed(entity_ids),
+        (*_listed(entity_ids), spare),
     )
     if candidates := set(predicate_ids):  # no index leads from a predicate, so this is one scan
         used = _ids(
             c, f"SELECT DISTINCT predicate_id FROM fact WHERE predicate_id {_IN}", candidates
         )
-        c.execute(f"DELETE FROM predicate WHERE id {_IN}", _listed(candidates - used))
+        c.execute(
+            f"DELETE FROM predicate WHERE id {_IN} AND NOT (?2 AND many NOTNULL)",
+            (*_listed(candidates - used), spare),
+        )
 
 
 def clear(c: Connection) -> None:
@@ -138,8 +170,7 @@ def clear(c: Connection) -> None:
 
 
 def owe_scrub(c: Connection) -> None:
-    """Rewrite the search index, and note that deleted text may linger in the file's free space."""
-    word_index.scrub(c)
+    """Note that deleted text lingers in the search index and in the file's free space."""
     c.execute("INSERT OR REPLACE INTO meta VALUES ('unscrubbed', random())")
 
 
@@ -149,7 +180,7 @@ def scrub_owed(c: Connection) -> int | None:
     return int(row[0]) if row else None
 
 
-def scrubbed(c: Connection, token: int) -> None:
+def scrubbed(c: Connection, token: int | None) -> None:
     c.execute("DELETE FROM meta WHERE key = 'unscrubbed' AND value = ?", (token,))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from datetime import datetime
 from sqlite3 import Connection
@@ -17,6 +18,9 @@ class Verdict(NamedTuple):
     new_id: int | None
     verdict: str  # "replaced", "unsure" or "kept"
     confidence: float
+
+    def overlaps(self, passage_id: int, start: int, end: int) -> bool:
+        return self.old_id == passage_id and self.start < end and start < self.end
 
 
 def add(c: Connection, verdict: Verdict, now: datetime) -> int:
@@ -37,6 +41,33 @@ def get(c: Connection, id_: int) -> Verdict | None:
 def decide(c: Connection, id_: int, verdict: str) -> None:
     """Record the user's own word."""
     c.execute("UPDATE replacement SET verdict = ?, confidence = 1 WHERE id = ?", (verdict, id_))
+
+
+def of(c: Connection, passage_ids: Iterable[int]) -> list[tuple[int, Verdict]]:
+    """The verdicts on stretches of some passages, each after its id."""
+    return _select(c, "old_id", passage_ids)
+
+
+def by(c: Connection, passage_ids: Iterable[int]) -> list[tuple[int, Verdict]]:
+    """The verdicts that some passages of notes gave rise to, each after its id."""
+    return _select(c, "new_id", passage_ids)
+
+
+def credit(c: Connection, ids: Iterable[int], new_id: int) -> None:
+    c.executemany("UPDATE replacement SET new_id = ? WHERE id = ?", ((new_id, id_) for id_ in ids))
+
+
+def delete(c: Connection, id_: int) -> None:
+    c.execute("DELETE FROM replacement WHERE id = ?", (id_,))
+
+
+def _select(c: Connection, column: str, ids: Iterable[int]) -> list[tuple[int, Verdict]]:
+    rows = c.execute(
+        "SELECT id, old_id, start, end, new_id, verdict, confidence FROM replacement"
+        f" WHERE {column} IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(ids)),),
+    )
+    return [(id_, Verdict(*rest)) for id_, *rest in rows]
 
 
 def pending(c: Connection, stretches: Iterable[tuple[int, int, int]]) -> list[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -78,9 +79,25 @@ class Section:
     def is_note(self) -> bool:
         return self.source_kind in ("user", "agent")
 
+    @property
+    def age(self) -> int:
+        """Higher for what was told later. A note may be back-dated, and an edit keeps its age."""
+        first = self.passages[0]
+        return note_age(self.added_at, (first.block or 0) if self.is_note else first.id)
+
     def citation(self, quote: str, first: Passage) -> Citation:
         told = self.added_at[:10] if self.is_note else None
         return Citation(quote, self.source, first.page, told, first.line, self.heading, first.id)
+
+
+def moment(added_at: str) -> int:
+    """A stored time in seconds. As text, times with different offsets do not sort."""
+    return int(datetime.fromisoformat(added_at).timestamp())
+
+
+def note_age(added_at: str, place: int | None) -> int:
+    """`place` orders those of one second. With none, it is the last."""
+    return (moment(added_at) << 40) + ((1 << 40) - 1 if place is None else place)
 
 
 def key(source_id: int, number: int) -> int:
@@ -97,7 +114,7 @@ SELECT p.id, p.block, coalesce(p.kind, 'prose'), p.text, p.glosses, p.doubts, p.
        s.name, s.kind, p.heading, p.added_at
 FROM passage p INDEXED BY passage_by_section CROSS JOIN search_vector v ON v.passage_id = p.id
 CROSS JOIN source s ON s.id = p.source_id
-WHERE p.source_id = ? AND p.section = ? ORDER BY p.position
+WHERE p.source_id = ? AND p.section = ? ORDER BY p.position, p.start
 """
 _STATED = """
 SELECT u.start, u.end, u.value_start, u.value_end,
@@ -123,6 +140,16 @@ def load(c: Connection, keys: Iterable[int]) -> list[Section]:
             passages = tuple(_passage(c, *row[:8]) for row in rows)
             found.append(Section(wanted, source, kind, heading, added_at, passages))
     return found
+
+
+def passage(c: Connection, passage_id: int) -> Passage:
+    """One passage that exists, even if no search or reader may see it."""
+    row = c.execute(
+        "SELECT id, block, coalesce(kind, 'prose'), text, glosses, doubts, line, page"
+        " FROM passage WHERE id = ?",
+        (passage_id,),
+    )
+    return _passage(c, *row.fetchone())
 
 
 def of_passage(c: Connection, passage_id: int) -> int | None:

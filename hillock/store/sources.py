@@ -131,3 +131,16 @@ def follow(c: Connection, folder: str) -> None:
 
 def unfollow(c: Connection, folder: str) -> None:
     c.execute("DELETE FROM folder WHERE path = ?", (folder,))
+
+
+def missing(c: Connection) -> list[str]:
+    """The files that were found deleted, and that no followed folder would bring back."""
+    return [path for (path,) in c.execute("SELECT path FROM missing ORDER BY path")]
+
+
+def set_missing(c: Connection, path: str, is_missing: bool) -> None:
+    insert, delete = (
+        "INSERT OR IGNORE INTO missing VALUES (?)",
+        "DELETE FROM missing WHERE path = ?",
+    )
+    c.execute(insert if is_missing else delete, (path,))

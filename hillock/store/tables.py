@@ -7,8 +7,8 @@ from sqlite3 import Connection
 
 # Parents come before their children. The search index and the undo log are not content.
 _CONTENT = (
-    *("folder", "source", "passage", "entity", "alias", "relation", "predicate"),
-    *("fact", "qualifier", "support", "replacement", "association", "erased"),
+    *("folder", "missing", "source", "note", "passage", "entity", "alias", "relation", "predicate"),
+    *("fact", "qualifier", "support", "replacement", "parked", "association", "erased"),
 )
 
 
@@ -30,6 +30,16 @@ class Table:
 
 def content(c: Connection) -> list[Table]:
     return [_describe(c, name) for name in _CONTENT]
+
+
+def parents(c: Connection, table: Table) -> list[tuple[int, str, bool]]:
+    """Each column that refers to a table: its index, that table, and whether it can do without."""
+    query = 'SELECT "from", "table", on_delete FROM pragma_foreign_key_list(?)'
+    names = list(table.columns)
+    return [
+        (names.index(column), parent, on_delete == "SET NULL")
+        for column, parent, on_delete in c.execute(query, (table.name,))
+    ]
 
 
 def _describe(c: Connection, name: str) -> Table:

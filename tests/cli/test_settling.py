@@ -19,7 +19,7 @@ def calls(monkeypatch):
     """What reached the memory: each statement, and each verdict."""
     made = []
 
-    def tell(self, text):
+    def tell(self, text, day):
         made.append(text)
         return Learned(replacements=(UNSURE,) if text == FIRST else ())
 

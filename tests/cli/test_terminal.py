@@ -56,6 +56,13 @@ def test_history_is_private_and_holds_no_statement(type_in):
     assert history.load(default_db()) == ["Where does Ines live?", "/facts"]
 
 
+def test_a_scrap_is_stored_and_a_doubtful_line_stays_out_of_the_history(type_in, hillock, scripted):
+    type_in("wifi pw hunter22\rwifi pw\rwifi pw sunflower\r/edit 1\r3\r/notes\r")
+
+    assert [note["text"] for note in hillock("notes", "--json").rows] == ["wifi pw hunter223"]
+    assert history.load(default_db()) == ["wifi pw", "/notes"]
+
+
 @pytest.mark.parametrize("erasure", ["/forget Ines\ry\r", "/reset\ry\r", None])
 def test_no_file_keeps_a_question_about_what_was_erased(type_in, hillock, erasure):
     type_in("Ines lives in Porto.\rDoes Ines live in Porto?\r" + (erasure or ""))

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hillock.english import dates
+from hillock.english import dates, periods
 from hillock.english.registry import Registry, first_rows
 from hillock.english.text import name_key
-from hillock.english.utterance import is_question
+from hillock.english.utterance import is_plain_question, is_question, to_forget
 
 
 @pytest.mark.parametrize(("a", "b"), [("Zoë", "ZOE"), ("Straße", "strasse"), ("£1,200", "£1200")])
@@ -76,10 +76,63 @@ def test_questions(text):
         "I keep bees",
         "I know where Ada lives.",
         "When it rains, the roof leaks",
+        "wifi pw hunter22",
+        "bank pin 4821",
+        "remind me to ask what the bank charges",
     ],
 )
 def test_statements(text):
     assert not is_question(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("where does ada live", True),
+        ("is ada insured", True),
+        ("do i owe Bo", True),
+        ("wifi pw?", True),
+        ("wifi pw sunflower", False),
+        ("do the taxes", False),
+        ("give Bo the keys", False),
+        ("how to reset it: hold the button", False),
+    ],
+)
+def test_only_some_questions_could_be_nothing_else(text, plain):
+    assert is_question(text) and is_plain_question(text) == plain
+
+
+@pytest.mark.parametrize(
+    ("text", "matter"),
+    [
+        ("forget the wifi password", "wifi password"),
+        ("Please forget what I said about Bo's van.", "Bo's van"),
+        ("forget that", None),
+        ("forget the van, we kept it", None),
+        ("don't forget the milk", None),
+    ],
+)
+def test_what_a_line_asks_to_forget(text, matter):
+    assert to_forget(text) == matter
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("last night", "2021-02-28 2021-02-28"),
+        ("last week", "2021-02-22 2021-02-28"),
+        ("on Friday", "2021-02-26 2021-02-26"),
+        ("in May", "2020-05-01 2020-05-31"),
+        ("29 February", "2020-02-29 2020-02-29"),
+        ("since 2021-01-05", "2021-01-05 2021-03-01"),
+        ("in the last three days", "2021-02-26 2021-03-01"),
+        ("the last 99999999 years", ""),
+        ("2021-02-30", ""),
+        ("the van", ""),
+    ],
+)
+def test_a_time_that_looks_back(text, days):
+    assert " ".join(map(str, periods.past(text, date(2021, 3, 1)) or ())) == days
 
 
 def test_the_registry_refers_only_to_its_own_relations():

@@ -74,8 +74,9 @@ def test_every_row_comes_through_and_can_be_searched(old, open_memory, way):
     memory = old if way == "opened" else open_memory("new.db")
     if way == "imported":
         memory.import_file(OLD / "export.jsonl")
-    records = [json.loads(line) for line in memory.export()]
-    for before, after in zip(EXPORT[1:], records[1:], strict=True):
+    records = [r for r in map(json.loads, memory.export()) if r["record"] != "note"]
+    assert memory.notes()[-1].text in {record.get("text") for record in EXPORT}
+    for before, after in zip(EXPORT[1:-1], records[1:-1], strict=True):
         assert before.items() <= after.items() or before.get("name") == "/harbour.md"
     assert "goats" in memory.search("gate locked")[0].text
 

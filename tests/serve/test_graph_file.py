@@ -33,3 +33,9 @@ def test_a_missing_extra_gives_its_install_command(memory, tmp_path, monkeypatch
         monkeypatch.setitem(sys.modules, module, None)
         with pytest.raises(ModelError, match=rf'pip install "\.\[{extra}\]"'):
             run(memory)
+
+
+def test_the_file_is_for_its_owner_only_even_if_it_was_there(memory, tmp_path):
+    (out := tmp_path / "graph.html").touch(0o644)
+    write_graph(memory, out)
+    assert out.stat().st_mode & 0o777 == 0o600

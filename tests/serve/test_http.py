@@ -24,10 +24,10 @@ class Served:
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
         self.thread.start()
 
-    def call(self, path, **options):
+    def call(self, path, method=None, **options):
         with requests.Session() as session:
             session.trust_env = False
-            method = "POST" if options.keys() & {"json", "data"} else "GET"
+            method = method or ("POST" if options.keys() & {"json", "data"} else "GET")
             return session.request(method, self.url + path, timeout=120, **options)
 
     def client(self, key="unused"):
@@ -233,3 +233,17 @@ def test_any_address_but_loopback_demands_a_token(memory, start):
 def test_a_port_in_use_is_explained(memory, start):
     with pytest.raises(InputError, match="--port"):
         run_http(memory, port=start().port)
+
+
+def test_notes_are_told_listed_and_erased(start, scripted):
+    served = start()
+    note = served.call("/tell", json={"statement": "buy rope", "date": "2026-01-02"}).json()["note"]
+
+    def listed():
+        return [one["id"] for one in served.call("/notes?until=2026-01-02").json()["notes"]]
+
+    for query, status in (("agent=bot", 400), ("dryrun=1", 400), ("dry_run=true", 200)):
+        assert served.call(f"/notes/{note}?{query}", "DELETE").status_code == status
+    assert listed() == [note]
+    assert served.call(f"/notes/{note}", "DELETE").json()["excerpts"][0]["text"] == "buy rope"
+    assert listed() == []

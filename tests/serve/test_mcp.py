@@ -39,7 +39,8 @@ def test_the_command_serves_stdio_and_read_only_drops_the_writing_tools(memory):
             return await client.list_tools(), await client.call_tool("ask", {"question": WHERE})
 
     listed, asked = anyio.run(run)
-    assert {tool.name for tool in listed.tools} == {"ask", "search", "facts", "history", "context"}
+    reading = {"ask", "search", "facts", "notes", "history", "context"}
+    assert {tool.name for tool in listed.tools} == reading
     assert asked.structured_content["answers"] == ["Porto"]
 
 
@@ -132,3 +133,13 @@ def test_an_error_reaches_the_caller_with_its_remedy(call):
     result = call("ask", question="x" * 3000)
     assert result.is_error
     assert "Shorten it" in result.content[0].text
+
+
+def test_an_agent_lists_every_note_and_erases_only_its_own(call, scripted):
+    own = call("remember", statement="bank pin 4821").structured_content["note"]
+    call("remember", statement="bank pin 9911")
+    users, first, _ = call("notes", since="2026-06-15").structured_content["notes"]
+    assert (users["source"], first["id"], first["no_longer_true"]) == ("user", own, ["4821"])
+    assert call("forget", note_id=users["id"]).is_error and call("forget").is_error
+    assert not call("forget", note_id=own).is_error
+    assert len(call("notes", words="pin").structured_content["notes"]) == 1

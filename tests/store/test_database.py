@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from hillock import InputError, StoreError
+from hillock.store import copying
 from hillock.store import format as file_format
 from hillock.store import overview
 from hillock.store.database import Database
@@ -227,3 +228,21 @@ def test_a_closed_memory_says_so(db):
     db.close()
     with pytest.raises(StoreError, match="closed"):
         folders(db)
+
+
+@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="only Linux has nameless files")
+def test_a_backup_has_no_name_until_it_is_whole(db, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    with copying.to(folder / "copy.db") as copy:
+        db.connection.backup(copy)
+        assert list(folder.iterdir()) == []
+    assert [file.name for file in folder.iterdir()] == ["copy.db"]
+
+
+def test_a_backup_clears_what_a_killed_one_left_and_nothing_else(db, tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    (folder := tmp_path / "out").mkdir()
+    for ending in ("ab12cd34.partial", "zz_9y8x7", "zz_9y8x7-journal", "original"):
+        (folder / f".copy.db.{ending}").touch()
+    db.backup(folder / "copy.db")
+    assert sorted(file.name for file in folder.iterdir()) == [".copy.db.original", "copy.db"]

@@ -114,6 +114,31 @@ def facts(session: Session, entity: str | None, as_json: bool, limit: int | None
 
 
 @click.command()
+@click.argument("words", metavar="[WORDS]", nargs=-1)
+@click.option("--since", metavar="DATE", help="From this day on.")
+@click.option("--until", metavar="DATE", help="Up to and including this day.")
+@json_option
+@click.option(
+    "--limit",
+    type=click.IntRange(0, 10**12),
+    metavar="N",
+    help=f"List the latest N; 0 lists all. Default: {actions.NOTES_SHOWN}, or all with --json.",
+)
+@pass_session
+def notes(
+    session: Session,
+    words: tuple[str, ...],
+    since: str | None,
+    until: str | None,
+    as_json: bool,
+    limit: int | None,
+) -> None:
+    """List what was told, as it was typed."""
+    most = actions.NOTES_SHOWN if limit is None and not as_json else limit or None
+    actions.list_notes(session, " ".join(words) or None, since, until, most, as_json=as_json)
+
+
+@click.command()
 @click.argument("entity", type=EntityName())
 @json_option
 @pass_session

@@ -10,6 +10,7 @@ import click
 from hillock.cli import actions
 from hillock.cli.display import files
 from hillock.cli.options import extractor_option, json_option
+from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session
 from hillock.cli.typed import stdin_lines
 from hillock.errors import InputError
@@ -31,21 +32,28 @@ def ingest(session: Session, paths: tuple[str, ...], restore: bool) -> int:
 
 @click.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--date", metavar="DATE", help="The day of the note, if that is not today.")
 @extractor_option
 @pass_session
-def tell(session: Session, words: tuple[str, ...]) -> int:
-    """Learn a statement.
+def tell(session: Session, words: tuple[str, ...], date: str | None) -> int:
+    """Keep a note, and learn from it.
 
     With -, learn each line of standard input in order, as one conversation.
     """
+    day = None if date is None else actions.one_day(date)
+
+    def keep(text: str, ask: bool) -> None:
+        if actions.forget_as_told(session, text, ask=ask) is None:
+            actions.tell(session, text, day=day)
+
     if words != ("-",):
-        actions.tell(session, " ".join(words))
+        keep(" ".join(words), at_terminal())
         return 0
     status = 0
     for number, line in enumerate(stdin_lines(), 1):
         try:
             if line:
-                actions.tell(session, line)
+                keep(line, False)
         except InputError as error:
             session.screen.error(f"Line {number}: {error}")
             status = 1
@@ -86,19 +94,19 @@ def import_file(session: Session, file: str, restore: bool) -> None:
     show_default=True,
     help="The pause between looks, with --watch.",
 )
+@click.option("--yes", "-y", is_flag=True, help="Remove many deleted files without asking.")
 @extractor_option
 @pass_session
-def sync(session: Session, watch: bool, interval: float) -> int:
+def sync(session: Session, watch: bool, interval: float, yes: bool) -> int:
     """Follow edits, renames and deletions of files."""
-    report = actions.sync(session)
-    files.report(session.screen, report)
+    report = actions.sync(session, prune=yes, ask=at_terminal())
     if not watch:
         return 1 if report.failed else 0
     session.screen.notice("Watching for changes. Ctrl-C stops.")
     try:
         while True:
             time.sleep(interval)
-            before, report = set(report.files), session.memory.sync()
+            before, report = set(report.files), session.memory.sync(prune=yes)
             if news := tuple(file for file in report.files if _is_news(file, before)):
                 files.report(session.screen, IngestReport(news))
     except KeyboardInterrupt:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Unpack
+
 import click
 
-from hillock.cli import actions
+from hillock.cli import actions, forgetting
 from hillock.cli.options import EntityName
 from hillock.cli.session import Session, pass_session
 
@@ -16,17 +18,35 @@ from hillock.cli.session import Session, pass_session
     metavar="ID",
     help="One fact, by the id that `facts` shows.",
 )
+@click.option(
+    "--note",
+    type=click.IntRange(1, 2**63 - 1),
+    metavar="ID",
+    help="One note, by the id that `notes` shows.",
+)
 @click.option("--source", type=click.Path(readable=False), help="All that rests on one source.")
 @click.option("--entity", type=EntityName(), metavar="NAME", help="All that names one entity.")
+@click.option("--words", type=EntityName(), metavar="WORDS", help="All that holds these words.")
+@click.option(
+    "--keep",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="Leave out the place that the preview numbers N. May be repeated.",
+)
 @click.option("--yes", "-y", is_flag=True, help="Erase without asking.")
 @pass_session
 def forget(
-    session: Session, fact: int | None, source: str | None, entity: str | None, yes: bool
+    session: Session, keep: tuple[int, ...], yes: bool, **target: Unpack[forgetting.Target]
 ) -> None:
-    """Erase a fact, a source or an entity for good."""
-    if sum(target is not None for target in (fact, source, entity)) != 1:
-        raise click.UsageError("Give exactly one of --fact, --source and --entity.")
-    actions.forget(session, fact=fact, source=source, entity=entity, ask=not yes)
+    """Erase a fact, a note, a source, an entity or some words for good."""
+    if sum(value is not None for value in target.values()) != 1:
+        raise click.UsageError(
+            "Give exactly one of --fact, --note, --source, --entity and --words."
+        )
+    if source := target.get("source"):
+        target["source"] = actions.expand(source)
+    forgetting.forget(session, ask=not yes, keep=keep, **target)
 
 
 @click.command()

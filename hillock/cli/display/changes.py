@@ -12,7 +12,8 @@ def learned(screen: Screen, change: Learned) -> None:
     """All but the unsure replacements, which are put to the user one at a time."""
     sure = [each for each in change.replacements if each.sure]
     if not (change.added or change.confirmed or change.replaced or change.kept):
-        screen.line(("Kept as a sentence, ", "green"), "with no fact drawn from it.")
+        kept = "a note" if change.note is None else f"note {change.note}"
+        screen.line((f"Kept as {kept}, ", "green"), "with no fact drawn from it.")
     for label, facts in (("Learned", change.added), ("Confirmed", change.confirmed)):
         for fact in facts:
             screen.line((f"{label}: ", "green"), *sentence(fact))

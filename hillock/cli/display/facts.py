@@ -40,7 +40,6 @@ def amount(erasure: Erasure) -> str:
 
 
 def doomed(screen: Screen, erasure: Erasure) -> None:
-    screen.line((f"This erases {amount(erasure)}, and cannot be undone.", "bold"))
     for fact in erasure.facts[:MAX_ERASED_SHOWN]:
         listed(screen, fact, indent=2)
     if (more := len(erasure.facts) - MAX_ERASED_SHOWN) > 0:

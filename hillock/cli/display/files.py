@@ -18,7 +18,7 @@ def report(screen: Screen, outcome: IngestReport) -> None:
     for file in outcome.files:
         if file.status == "failed":
             screen.error(_told(file))
-        elif file.detail or file.status in ("moved", "removed", "skipped"):
+        elif file.detail or file.status in ("moved", "removed", "missing", "skipped"):
             causes[file.detail or file.status] += 1
             if causes[file.detail or file.status] <= MAX_PER_CAUSE:
                 label = "Note" if file.status in ("read", "unchanged") else file.status.capitalize()

@@ -6,18 +6,22 @@ import os.path
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
+from functools import partial
 from importlib import resources
 from typing import cast, get_args
 
-from hillock.cli import actions, editor, history
+from hillock.cli import actions, editor, forgetting
 from hillock.cli.display import answers, facts, files, hits, reasons
 from hillock.cli.display.words import count
 from hillock.cli.ollama import local_model, model_names
 from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
+from hillock.cli.typed import checked
+from hillock.english.text import terms
 from hillock.errors import InputError
-from hillock.results import Citation, Hit
+from hillock.results import Citation, Hit, Learned
 from hillock.settings import Gate, Mode, data_folder, default_db
 
 HITS_SHOWN = 5  # more would scroll the best one off the screen
@@ -40,6 +44,20 @@ def ask(repl: Repl, argument: str) -> None:
     repl.last, repl.last_source, repl.numbered = reply, source, reply.evidence or reply.near_misses
     answers.answer(session.screen, reply)
     session.notice_once(reply.notice)
+
+
+def ask_or_keep(repl: Repl, line: str) -> None:
+    """For a line that could be a question or a note. It is a question only if it is answered."""
+    ask(repl, line)
+    cited = repl.last.evidence if repl.last else ()
+    known = set(terms(" ".join(f"{each.heading} {each.quote}" for each in cited)))
+    # "wifi pw sunflower" may well be answered, with the old password.
+    if cited and known.issuperset(terms(line)):
+        repl.reader.remember(line)
+    elif (keep := repl.reader.offer("Keep the line as a note?")) is None:
+        repl.session.screen.notice(f"Not kept. This keeps it: /tell {line}")
+    elif keep:
+        _tell(repl, line)
 
 
 def search(repl: Repl, argument: str) -> None:
@@ -66,8 +84,52 @@ def open_file(repl: Repl, number: str) -> None:
     editor.open_file(repl.session.screen, _numbered(repl, number))
 
 
-def tell(repl: Repl, statement: str) -> None:
-    actions.tell(repl.session, statement, lambda: repl.reader.keystroke(SETTLE_KEYS), "/settle")
+def tell(repl: Repl, argument: str) -> None:
+    statement, typed = option(argument, "--date")
+    day = None if typed is None else actions.one_day(typed)
+    if actions.forget_as_told(repl.session, statement, ask=True):
+        repl.start_afresh()
+    else:
+        _tell(repl, statement, day)
+
+
+def tell_or_forget(repl: Repl, line: str) -> None:
+    if (erased := actions.forget_as_told(repl.session, line, ask=True)) is None:
+        _tell(repl, line)
+    elif erased:
+        repl.start_afresh()
+    else:
+        repl.session.screen.notice("If the line was meant as a note, put /tell before it.")
+
+
+def list_notes(repl: Repl, argument: str) -> None:
+    """A date runs to the next option, so "last week" needs no quotes."""
+    words, *options = re.split(r"(?:^|\s)--(since|until)(?:=|\s+|$)", argument)
+    days = dict(zip(options[::2], (unquoted(day.strip()) for day in options[1::2]), strict=True))
+    wanted = unquoted(words.strip()) or None
+    actions.list_notes(repl.session, wanted, days.get("since"), days.get("until"))
+
+
+def edit(repl: Repl, argument: str) -> None:
+    session = repl.session
+    given = re.fullmatch(r"(?:note\s+)?(\d{1,18})(?:\s+(.+))?", argument, re.DOTALL)
+    note = (
+        next((n for n in session.memory.notes() if n.id == int(given[1])), None) if given else None
+    )
+    if given is None or note is None:
+        raise InputError(f"There is no note {argument.split()[0]}. /notes shows each note's id.")
+    text = (given[2] or repl.reader.revise(note.text)).strip()
+    if text in ("", note.text):
+        session.screen.line(f"Note {note.id} is unchanged. `/forget note {note.id}` erases it.")
+        return
+    session.need_models()
+    learned = session.memory.edit(note.id, checked(text))
+    repl.start_afresh()
+    session.screen.line((f"Edited note {note.id}.", "green"))
+    if learned != Learned(note=note.id):
+        actions.show_learned(
+            session, learned, lambda: repl.reader.keystroke(SETTLE_KEYS), "/settle"
+        )
 
 
 def settle(repl: Repl, argument: str) -> None:
@@ -89,7 +151,7 @@ def import_file(repl: Repl, argument: str) -> None:
 
 
 def sync(repl: Repl, _: str) -> None:
-    files.report(repl.session.screen, actions.sync(repl.session))
+    actions.sync(repl.session)
 
 
 def demo(repl: Repl, _: str) -> None:
@@ -138,19 +200,28 @@ def undo(repl: Repl, _: str) -> None:
 
 
 def forget(repl: Repl, argument: str) -> None:
-    """A number is a fact, a source's name is that source, and anything else is an entity."""
+    """A fact's id is that fact, a source's name is that source, and anything else is words."""
     session = repl.session
-    explicit = re.fullmatch(r"(?:--)?(fact|entity|source)\s+(.+)", argument)
+    explicit = re.fullmatch(r"(?:--)?(fact|entity|source|words|note(?=\s+\d+$))\s+(.+)", argument)
     kind, target = explicit.groups() if explicit else ("", argument)
     target = unquoted(target)
-    if kind in ("", "fact") and (number := re.fullmatch(r"#?(\d{1,18})", target)):
-        erased = actions.forget(session, fact=int(number[1]))
-    elif kind == "fact":
-        raise InputError(f"{target!r} is not a fact's id. /facts shows the ids.")
-    elif kind != "entity" and ((source := _source(session, target)) or kind):
-        erased = actions.forget(session, source=source or target)
+    number = re.fullmatch(r"(#?)(\d{1,18})", target)
+    if number and kind == "note":
+        erased = forgetting.forget(session, note=int(number[2]))
+    elif number and (
+        kind == "fact" or (not kind and (number[1] or _is_fact(session, int(target))))
+    ):
+        if not (kind or number[1]):
+            session.screen.notice(f"This is fact {target}. A note is `/forget note {target}`.")
+        erased = forgetting.forget(session, fact=int(number[2]))
+    elif kind in ("fact", "note"):
+        raise InputError(f"{target!r} is not a {kind}'s id. /{kind}s shows the ids.")
+    elif kind == "entity":
+        erased = forgetting.forget(session, entity=target)
+    elif kind != "words" and ((source := _source(session, target)) or kind):
+        erased = forgetting.forget(session, source=source or actions.expand(target))
     else:
-        erased = actions.forget(session, entity=target)
+        erased = forgetting.forget(session, words=target)
     if erased:
         repl.start_afresh()
 
@@ -167,7 +238,7 @@ def faded(repl: Repl, _: str) -> None:
             return
         if choice in ("c", "confirm"):
             session.screen.line(("Confirmed: ", "green"), session.memory.confirm(fact.id).text)
-        elif choice in ("f", "forget") and actions.forget(session, fact=fact.id):
+        elif choice in ("f", "forget") and forgetting.forget(session, fact=fact.id):
             repl.start_afresh()
 
 
@@ -218,7 +289,6 @@ def reset(repl: Repl, _: str) -> None:
         session.screen.line("Nothing was erased.")
         return
     session.memory.reset()
-    history.erase(session.path)
     repl.start_afresh()
     session.screen.line("The memory is empty.")
 
@@ -255,6 +325,18 @@ def memory_names(_: Session) -> list[str]:
 
 def source_names(session: Session) -> list[str]:
     return [source.name for source in session.memory.sources() if source.kind in ("file", "import")]
+
+
+def _tell(repl: Repl, statement: str, day: date | None = None) -> None:
+    decide = partial(repl.reader.keystroke, SETTLE_KEYS)
+    actions.tell(repl.session, statement, decide, "/settle", day)
+
+
+def _is_fact(session: Session, fact_id: int) -> bool:
+    try:
+        return bool(session.memory.forget(fact=fact_id, dry_run=True).facts)
+    except InputError:
+        return False
 
 
 def _numbered(repl: Repl, typed: str) -> Citation | Hit:

@@ -15,7 +15,9 @@ from hillock.cli.repl.table import COMMANDS
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
+from hillock.english.utterance import is_plain_question, is_question
 from hillock.errors import InputError
+from hillock.settings import MAX_QUESTION_CHARS
 
 BARE_WORDS = {"exit": "/exit", "quit": "/exit", "/quit": "/exit", "help": "/help", "?": "/help"}
 
@@ -53,6 +55,8 @@ def _loop(session: Session, reader: Reader) -> int:
             line = ""
             try:
                 line = reader.line()
+                if reader.is_history_erased():
+                    repl.start_afresh()
                 _act(repl, checked(line))
             except KeyboardInterrupt:
                 if isinstance(reader, Pipe):
@@ -70,20 +74,21 @@ def _loop(session: Session, reader: Reader) -> int:
 
 
 def _act(repl: Repl, line: str) -> None:
-    from hillock.english.utterance import is_question
-
     line = BARE_WORDS.get(line.lower(), line)
     if not line:
         return
     rest, source = option(line, "--source")
     if line.startswith("/"):
         _dispatch(repl, line)
-    elif is_question(rest) or (source and line.startswith("--source")):
+    elif (is_question(rest) and (source or is_plain_question(rest))) or (
+        source and line.startswith("--source")
+    ):
         repl.reader.remember(line)
         handlers.ask(repl, line)
-    else:
-        # A statement stays out of the history file, where another program's forget cannot reach.
-        handlers.tell(repl, line)
+    elif is_question(line) and len(line) <= MAX_QUESTION_CHARS:
+        handlers.ask_or_keep(repl, line)
+    else:  # a statement stays out of the history file, which an edit or an undo does not reach
+        handlers.tell_or_forget(repl, line)
 
 
 def _dispatch(repl: Repl, line: str) -> None:

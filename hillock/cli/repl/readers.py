@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Protocol
 
+from hillock.cli.forgetting import NUMBERS
 from hillock.cli.screen import Screen
+from hillock.cli.session import YES
 from hillock.cli.typed import stdin_lines
+from hillock.errors import InputError
 
 
 class Reader(Protocol):
@@ -17,6 +21,15 @@ class Reader(Protocol):
 
     def keystroke(self, question: str) -> bool | None:
         """Yes or no, from someone who is there and has seen the question; otherwise None."""
+
+    def offer(self, question: str) -> bool | None:
+        """Yes or no, or None if the next line comes instead."""
+
+    def revise(self, text: str) -> str:
+        """A new wording, for which `text` is the starting point."""
+
+    def is_history_erased(self) -> bool:
+        """Whether another program has forgotten something since the history was read."""
 
     def remember(self, line: str) -> None:
         """Keep a line for the arrow keys of later runs."""
@@ -45,14 +58,27 @@ class Pipe:
 
     def reply(self, question: str) -> str:
         self._screen.notice(question)
-        line = self.line()
-        if line.lower() in self.REPLIES:
+        try:
+            line = self.line()
+        except EOFError:  # the command in hand is finished first
+            return ""
+        if line.lower() in self.REPLIES or re.fullmatch(f"keep +{NUMBERS}", line.lower()):
             return line
         self._unread = line  # the script did not expect a question, and its line must not be lost
         return ""
 
     def keystroke(self, question: str) -> bool | None:
         return None
+
+    def offer(self, question: str) -> bool | None:
+        reply = self.reply(f"{question} [y/N]").lower()
+        return reply in YES if reply else None
+
+    def revise(self, text: str) -> str:
+        raise InputError("Give the new text after the note's id, as in: /edit 3 bank pin 4821")
+
+    def is_history_erased(self) -> bool:
+        return False
 
     def remember(self, line: str) -> None:
         pass

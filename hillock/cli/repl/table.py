@@ -41,6 +41,8 @@ def _help(repl: Repl, _: str) -> None:
 _TABLE = (
     Command("/ask QUESTION", "Ask, whatever it looks like", do.ask, "entity"),
     Command("/tell TEXT", "Store, whatever it looks like", do.tell, "entity", remembered=False),
+    Command("/notes [WORDS]", "List your notes; --since and --until take a date", do.list_notes),
+    Command("/edit ID [TEXT]", "Mend a note", do.edit, remembered=False),
     Command("/search WORDS", "Find the sections and notes with some words", do.search, "entity"),
     Command("/more [N]", "Show the text around a citation or a hit", do.more),
     Command("/open [N]", "Open a citation or a hit in your editor", do.open_file),
@@ -60,8 +62,8 @@ _TABLE = (
     Command("/stats", "Show counts, the device and memory use", do.stats),
     Command("/undo", "Take back the last change", do.undo),
     Command(
-        "/forget ID|ENTITY|PATH",
-        "Erase a fact, an entity or a source",
+        "/forget WORDS|note ID|ID|PATH",
+        "Erase what holds some words, a note, a fact or a file",
         do.forget,
         "entity",
         do.source_names,

@@ -39,11 +39,24 @@ class Terminal:
     def keystroke(self, question: str) -> bool | None:
         return yes_or_no(lambda: self._session.screen.prompt(question))
 
+    def offer(self, question: str) -> bool | None:
+        return self.keystroke(f"  {question} y keeps it, Enter does not")
+
+    def revise(self, text: str) -> str:
+        return prompt("edit> ", default=text)
+
     def remember(self, line: str) -> None:
         with suppress(OSError):  # a memory in a read-only folder can still be asked
             history.append(self._session.path, line)
+        self._size = history.size(self._session.path)
+
+    def is_history_erased(self) -> bool:
+        return history.size(self._session.path) < self._size
 
     def reload_history(self) -> None:
+        with suppress(OSError):  # even an empty file shows, by going, that something was forgotten
+            history.append(self._session.path)
+        self._size = history.size(self._session.path)
         self._prompt: PromptSession[str] = PromptSession(
             history=InMemoryHistory(history.load(self._session.path)),
             completer=LineCompleter(self._session),

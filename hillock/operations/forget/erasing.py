@@ -9,55 +9,60 @@ from itertools import chain, combinations
 from sqlite3 import Connection
 
 from hillock.errors import StoreError
-from hillock.operations.forget import markers
-from hillock.operations.forget.planning import Plan
+from hillock.learn import precedence
+from hillock.operations.forget import markers, respelling
+from hillock.operations.forget.plan import Plan
+from hillock.settings import history_file
 from hillock.store import (
     associations,
+    facts,
     journal,
+    notes,
     passages,
     removal,
+    replacements,
     search,
     sources,
+    word_index,
 )
 from hillock.store.database import Database
 from hillock.store.erased import Erased, Key
-from hillock.store.passages import Text
 
 
-def erase(c: Connection, plan: Plan, now: datetime) -> None:
-    """Carry out a plan. `finish` must follow once the transaction has ended."""
-    if plan.marks:
-        Erased(c).add(chain(plan.keys, _sentence_markers(c, plan), _fact_markers(c, plan)))
-    entity_ids, predicate_ids = set(plan.entity_ids), set[int]()
-    for parts in removal.parts(c, plan.fact_ids):
-        associations.sever(c, combinations(parts.entity_ids, 2))
-        removal.drop_role(c, parts)
-        entity_ids.update(parts.entity_ids)
-        predicate_ids.add(parts.predicate_id)
-    removal.delete_facts(c, plan.fact_ids)
-    passages.delete(c, plan.dropped)
-    search.remove(c, plan.unindexed)
-    for _, after in plan.rewritten.values():
-        _rewrite(c, after)
-    search.drop_changed_notes(c)
-    for source_id, title in plan.titles.items():
-        sources.retitle(c, source_id, title)
-    for source_id in plan.source_ids:
-        sources.delete(c, source_id)
-    for folder in plan.folders:
-        sources.unfollow(c, folder)
-    removal.sweep(c, entity_ids, predicate_ids)
-    journal.barrier(c, "a forget", now)
+def erase(c: Connection, plan: Plan, now: datetime, agent: str | None = None) -> None:
+    """Carry out a plan. `finish` must follow once the transaction has ended.
+
+    The user's forget ends undo. An agent's takes only its own words out of the log.
+    """
+    if agent is None:
+        _delete(c, plan, now)
+        journal.barrier(c, "a forget", now)
+    else:
+        with journal.purging(c, f"a statement by {sources.agent_name(agent)}", now):
+            _delete(c, plan, now)
     removal.owe_scrub(c)
+
+
+def erase_history(db: Database) -> None:
+    """Drop all of it: a question can repeat erased text in words that no search would find."""
+    for path in {db.path, db.path.resolve()}:
+        try:
+            history_file(path).unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot delete {history_file(path)}: {error.strerror}. Nothing was erased."
+            ) from error
 
 
 def finish(db: Database) -> None:
     """Clear erased text out of the file's bytes, if an erasure is still waiting for that."""
     with db.read() as c:
-        token = removal.scrub_owed(c)
-    if token is None:
-        return
+        if removal.scrub_owed(c) is None:
+            return
     try:
+        with db.write() as c:
+            token = removal.scrub_owed(c)
+            word_index.scrub(c)
         db.scrub()
     except StoreError as error:
         raise StoreError(
@@ -66,6 +71,68 @@ def finish(db: Database) -> None:
         ) from error
     with db.write() as c:
         removal.scrubbed(c, token)
+
+
+def _delete(c: Connection, plan: Plan, now: datetime) -> None:
+    if plan.marks:
+        marks = (_sentence_markers(c, plan), _fact_markers(c, plan), _heading_markers(plan))
+        Erased(c).add(chain(plan.keys, *marks))
+    erased = [*plan.dropped, *plan.redacted]
+    named, texts = respelling.named_in(c, erased), [t.text for t in passages.texts(c, erased)]
+    freed = _freed(c, plan)
+    entity_ids, predicate_ids = plan.entity_ids | {id_ for _, id_ in plan.details}, set[int]()
+    for parts in removal.parts(c, plan.fact_ids):
+        if plan.marks:  # an agent's words made no association
+            associations.sever(c, combinations(parts.entity_ids, 2))
+        removal.drop_role(c, parts)
+        entity_ids.update(parts.entity_ids)
+        predicate_ids.add(parts.predicate_id)
+    removal.delete_facts(c, plan.fact_ids)
+    removal.delete_details(c, plan.details)
+    removal.delete_supports(c, plan.parted)
+    passages.delete(c, plan.dropped)
+    search.remove(c, plan.unindexed)
+    for _, after in plan.rewritten.values():
+        if after.id not in plan.dropped:
+            respelling.rewrite(c, after)
+    for source_id, (_, title) in plan.titles.items():
+        sources.retitle(c, source_id, title)
+    for source_id in plan.source_ids:
+        sources.delete(c, source_id)
+    for path in plan.paths:
+        sources.unfollow(c, path)
+        sources.set_missing(c, path, False)
+    notes.drop_empty(c)
+    removal.sweep(c, entity_ids, predicate_ids)
+    respelling.respell(c, named, texts)
+    search.drop_changed_notes(c)
+    precedence.revive(c, freed)
+    precedence.resettle(c, freed, now)
+
+
+def _freed(c: Connection, plan: Plan) -> list[int]:
+    """Others' facts that only an agent's erased word had retired. These hold again."""
+    freed = []
+    for old in facts.rows(c, removal.retired_by(c, plan.fact_ids) - plan.fact_ids):
+        stating = facts.supports(c, old.retired_by or 0)
+        if all(s.kind == "agent" for s in stating) and not facts.rests_on(
+            c, [old.id], stating[0].source_id
+        ):
+            freed.append(old.id)
+            for id_, verdict in replacements.of(c, removal.passages_stating(c, [old.id])):
+                if verdict.new_id in plan.dropped and old.id in replacements.facts_in(c, verdict):
+                    replacements.delete(c, id_)
+    return freed
+
+
+def _heading_markers(plan: Plan) -> set[Key]:
+    changed = {(before.heading, after.heading) for before, after in plan.rewritten.values()}
+    return {
+        key
+        for before, after in (*changed, *plan.titles.values())
+        for (start, end), key in markers.of_heading(before)
+        if before[start:end] != after[start:end]
+    }
 
 
 def _fact_markers(c: Connection, plan: Plan) -> Iterator[Key]:
@@ -89,13 +156,3 @@ def _sentence_markers(c: Connection, plan: Plan) -> set[Key]:
             if passage.id not in plan.dropped:
                 keys.discard(markers.of_sentence(passage.text, passage.glosses))
     return keys
-
-
-def _rewrite(c: Connection, passage: Text) -> None:
-    passages.rewrite(c, passage)
-    if passages.is_searchable(c, passage.id):  # the index holds its old heading and glosses
-        from hillock.vsa.indexing import prepare
-
-        (row,) = prepare([(passage.text, passage.glosses, passage.heading)])
-        search.remove(c, [passage.id])
-        search.add(c, [(passage.id, *row)])

@@ -29,6 +29,7 @@ class Guard:
         self._c, self._restore = c, restore
         self._erased = Erased(c)
         self._held = 0
+        self._headings: dict[str, str] = {}
         # A table's labels as wordings, and the relations that the import joins those to.
         self._labels: dict[tuple[str, str], str] = {}
         self._joined: dict[tuple[str, str], tuple[str, bool]] = {}
@@ -80,9 +81,15 @@ class Guard:
         return self.admit(sentence) is sentence
 
     def without_names(self, heading: str) -> str:
-        if not self._erased or self._restore:
+        if not self._erased:
             return heading
-        return black_out(heading, self._finder(()).spans(heading))
+        if self._restore:
+            self._erased.lift(key for _, key in markers.of_heading(heading))
+            return heading
+        if heading not in self._headings:
+            spans = [span for span, key in markers.of_heading(heading) if key in self._erased]
+            self._headings[heading] = black_out(heading, spans + self._finder(()).spans(heading))
+        return self._headings[heading]
 
     def lift(self, sentences: Iterable[Sentence]) -> None:
         """Drop the markers that would hold these sentences back, since they are wanted again."""
@@ -98,7 +105,8 @@ class Guard:
     def _marks(self, claim: Claim, finder: NameFinder) -> Iterator[Key]:
         """The markers that a claim meets, as it is worded or as the learner would restate it."""
         for mention in _mentions(claim):
-            yield from (key for _, key in finder.matches(mention.name))
+            found = (key for _, key in finder.matches(mention.name))
+            yield from (key for key in found if mention.kind != "date" or key[0] == "common")
         for reading in {claim, self._restater.restate(claim)}:
             for gist in self._gists(reading):
                 yield from (key for key in gist.to_find() if key in self._erased)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from hillock.english.text import ITEM_NUMBER, name_key
-from hillock.operations.forget.redaction import glossed
+from hillock.english.text import ITEM_NUMBER, WORD, fold, name_key
+from hillock.operations.forget.redaction import Span, glossed
 from hillock.store.erased import Key
 from hillock.store.sections import Stretches
 
@@ -26,6 +26,16 @@ def of_sentence(text: str, glosses: Stretches = ()) -> Key:
     An item's number is left out, since it changes as steps come and go.
     """
     return ("sentence", name_key(ITEM_NUMBER.sub("", glossed(text, glosses))))
+
+
+def of_heading(heading: str) -> Iterator[tuple[Span, Key]]:
+    """A key for each word, which stands for that word in that part of a heading alone."""
+    at = 0
+    for part in heading.split(" > "):
+        whole = name_key(part)
+        for word in WORD.finditer(part):
+            yield (at + word.start(), at + word.end()), ("heading", whole, fold(word[0]))
+        at += len(part) + len(" > ")
 
 
 def of_relation(relation: str) -> Key:

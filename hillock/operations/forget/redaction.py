@@ -6,7 +6,7 @@ import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from hillock.english import lexicon
+from hillock.english import lexicon, names
 from hillock.english.text import WORD, fold, stem, terms
 from hillock.models.embedder import is_word
 from hillock.store.erased import Key
@@ -51,8 +51,11 @@ class NameFinder:
                 kind = self._kind(key, written[first:last])
                 if kind == "part" and _is_flanked(text, tokens, first, last):
                     continue
+                span = tokens[first].start(), tokens[last - 1].end()
+                if kind in ("proper", "part") and _is_plain_word(text, span, key):
+                    continue
                 if kind and not self._inside_another(kind, words, first, last):
-                    found.append(((tokens[first].start(), tokens[last - 1].end()), (kind, key)))
+                    found.append((span, (kind, key)))
                     break
         return found
 
@@ -134,6 +137,10 @@ def glossed(text: str, glosses: Stretches) -> str:
     for start, end, gloss in sorted(glosses, reverse=True):
         text = f"{text[:start]} {gloss} {text[end:]}"
     return text
+
+
+def _is_plain_word(text: str, span: Span, key: str) -> bool:
+    return " " not in key and names.is_other_sense(text, *span) and is_word(key)
 
 
 def _is_flanked(text: str, tokens: Sequence[re.Match[str]], first: int, last: int) -> bool:

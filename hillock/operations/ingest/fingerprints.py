@@ -12,6 +12,8 @@ from hillock.documents.files import check_size
 
 # Some file systems keep times to two seconds, so a second edit that soon would not show.
 _SETTLED_NS = 2_000_000_000
+# What an operating system leaves in a folder by itself, beside hidden files.
+_LITTER = {"lost+found", "desktop.ini", "thumbs.db", "$recycle.bin", "system volume information"}
 
 
 def signature(path: Path) -> str:
@@ -60,9 +62,13 @@ def unmounted(path: Path, stored: str | None, followed: Sequence[Path]) -> Path 
     return None
 
 
+def is_litter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _LITTER
+
+
 def _is_bare(folder: Path) -> bool:
     try:
         with os.scandir(folder) as entries:
-            return all(entry.name.startswith(".") for entry in entries)
+            return all(is_litter(entry.name) for entry in entries)
     except OSError:
         return True

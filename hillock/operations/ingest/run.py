@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -25,6 +26,10 @@ from hillock.store.erased import Erased
 
 # Files done (with a fraction for the one in hand), files in all, and the path in hand.
 Progress = Callable[[float, int, str], None]
+
+# A mass removal is of this many files, or of several that are half of their folder's.
+_MANY, _SEVERAL = 10, 3
+_MANY_GONE = "kept, since many files went at once; `hillock sync --yes` removes them"
 
 
 class Ingest:
@@ -52,16 +57,25 @@ class Ingest:
         self._read(found)
         return IngestReport(tuple(self._reports[file.path] for file in found))
 
-    def sync(self) -> IngestReport:
-        """Bring every file and followed folder up to date."""
+    def sync(self, prune: bool) -> IngestReport:
+        """Bring every file and followed folder up to date. `prune` allows a mass removal."""
         with self._db.read() as c:
             folders, known = list(map(Path, sources.folders(c))), sources.files(c)
+            returned = list(filter(os.path.isfile, sources.missing(c)))
         absent = {old.name for old in known if fingerprints.is_absent(Path(old.name))}
         present = [old.name for old in known if old.name not in absent]
-        found = list(find_files([*filter(os.path.isdir, folders), *present]))
+        named = {*present, *returned}
+        found = [
+            file
+            for file in find_files([*filter(os.path.isdir, folders), *present, *returned])
+            if str(file.path) in named or not fingerprints.is_litter(file.path.name)
+        ]
         self._read(found)
-        # Only now is it known which of the absent files were renamed.
-        dropped = (self._drop(Path(name), folders) for name in sorted(absent))
+        with self._db.read() as c:  # only now is it known which of the absent files were renamed
+            gone = {Path(old.name): old for old in sources.files(c) if old.name in absent}
+        deleted = [p for p in gone if not fingerprints.unmounted(p, gone[p].signature, folders)]
+        held = set() if prune else _en_masse(deleted, [Path(old.name) for old in known], folders)
+        dropped = (self._drop(path, folders, path in held) for path in gone)
         return IngestReport((*(self._reports[file.path] for file in found), *filter(None, dropped)))
 
     def _follow(self, folders: Iterable[Path]) -> None:
@@ -180,6 +194,7 @@ class Ingest:
         now, guard = self._db.now(), Guard(c, restore=self._restore)
         if self._restore:
             Erased(c).lift([markers.of_content(job.digest), markers.of_path(str(job.path))])
+        sources.set_missing(c, str(job.path), False)
         source_id, changed = storing.store(c, job, guard, now)
         if before is None and not self._restore:
             journal.added_source(c, source_id, f"the ingest of {job.path}", now, self._batch)
@@ -188,7 +203,7 @@ class Ingest:
         detail = " ".join(filter(None, (*job.document.warnings, guard.notice())))
         return FileReport(str(job.path), "read", detail, *sources.size(c, source_id))
 
-    def _drop(self, path: Path, folders: Sequence[Path]) -> FileReport | None:
+    def _drop(self, path: Path, folders: Sequence[Path], held: bool) -> FileReport | None:
         with self._db.read() as c:
             source = sources.named(c, str(path))
         if source is None:
@@ -199,11 +214,17 @@ class Ingest:
                 "if it is gone for good, use `hillock forget --source`"
             )
             return _report(path, "skipped", detail)
+        if held:
+            return _report(path, "missing", _MANY_GONE)
         with self._db.write() as c:
             # An editor may save by deleting and writing again.
             if sources.named(c, str(path)) != source or not fingerprints.is_absent(path):
                 return None
             withdraw_source(c, source.id, self._db.now())
+            inside = _root(path, folders) in folders and not any(
+                map(fingerprints.is_litter, path.parts)
+            )
+            sources.set_missing(c, str(path), not inside)
             journal.barrier(c, f"the removal of the deleted file {path}", self._db.now())
         return _report(path, "removed")
 
@@ -215,6 +236,21 @@ class Ingest:
         self._done = max(self._done, len(self._reports) + share)
         if self._progress:
             self._progress(self._done, self._total, _shown(path))
+
+
+def _root(path: Path, folders: Sequence[Path]) -> Path:
+    """The nearest followed folder that holds a file, or else its own."""
+    return next((folder for folder in path.parents if folder in folders), path.parent)
+
+
+def _en_masse(gone: Sequence[Path], known: Sequence[Path], folders: Sequence[Path]) -> set[Path]:
+    """The files that have vanished in such numbers that a fault is as likely as a wish."""
+    if len(gone) >= _MANY:
+        return set(gone)
+    lost = Counter(_root(path, folders) for path in gone)
+    had = Counter(_root(path, folders) for path in known) if len(gone) >= _SEVERAL else lost
+    emptied = {root for root, count in lost.items() if count >= max(_SEVERAL, had[root] / 2)}
+    return {path for path in gone if _root(path, folders) in emptied}
 
 
 def _state(source: sources.Stored | None) -> tuple[int, str | None, int | None] | None:

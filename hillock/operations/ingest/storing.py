@@ -14,13 +14,14 @@ from typing import NamedTuple
 from hillock.english.text import ITEM_NUMBER
 from hillock.extract.claims import Sentence
 from hillock.learn.learner import Learner
+from hillock.learn.precedence import revive
 from hillock.operations.forget.guard import Guard
 from hillock.operations.ingest import fingerprints
 from hillock.operations.ingest.job import Job
 from hillock.operations.ingest.parsing import Read
 from hillock.operations.ingest.upgrading import Upgrade
 from hillock.operations.withdrawal import withdrawing
-from hillock.store import passages, search, sources
+from hillock.store import parking, passages, removal, replacements, search, sources
 from hillock.store.passages import Place, Placed
 from hillock.vsa.indexing import prepare
 
@@ -61,7 +62,15 @@ def store(c: Connection, job: Job, guard: Guard, now: datetime) -> tuple[int, bo
             return source_id, bool(writer.claims or leaving)
     with withdrawing(c, leaving, now):
         writer.learn(new)
+    _unpark(c, source_id)
     return source_id, bool(writer.added or leaving)
+
+
+def _unpark(c: Connection, source_id: int) -> None:
+    """What notes did to a sentence still holds when it returns, to this file or to another."""
+    for _, verdict in replacements.of(c, parking.restore(c, source_id)):
+        if verdict.verdict == "kept":
+            revive(c, replacements.facts_in(c, verdict))
 
 
 def _layout(
@@ -114,7 +123,10 @@ class _Writer:
         job, document = self._job, self._job.document
         sources.locate(self._c, self._source_id, str(job.path), job.digest, job.signature)
         dated = document.dated.isoformat() if document.dated else None
-        sources.describe(self._c, self._source_id, self._shown(document.title), dated)
+        title = self._shown(document.title)
+        if sources.title(self._c, self._source_id) not in ("", title):
+            removal.owe_scrub(self._c)
+        sources.describe(self._c, self._source_id, title, dated)
 
     def keep(self, slots: Iterable[_Slot]) -> dict[int, Place]:
         """Move the passages that stay. Returns the place of each."""

@@ -1,0 +1,59 @@
+"""Stand-ins for the readers, for checks that are about storage and not about English.
+
+They understand one kind of note: a label and then a value, as in "bank pin 4821".
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from hillock.answer import threads
+from hillock.answer.candidates import Found
+from hillock.answer.confidence import Curve, Proposal
+from hillock.answer.gate import Probe
+from hillock.answer.passage import route
+from hillock.english.text import terms
+from hillock.evidence import Evidence
+from hillock.operations import replacing
+
+_SURE = {"replacement": Curve(4.0, {}, {"retire": 0.9, "link": 0.5})}
+
+
+class _Certain(Proposal):
+    @property
+    def confidence(self) -> float:
+        return 1.0
+
+
+@contextmanager
+def readers() -> Iterator[None]:
+    with (
+        patch.object(replacing, "suspects", _suspects),
+        patch.object(replacing, "calibration", lambda: _SURE),
+        patch.object(threads, "propose", _propose),
+        patch.object(route, "propose", lambda *_, **__: []),
+    ):
+        yield
+
+
+def _suspects(before: Sequence[Found], text: str) -> Iterator[replacing.Suspect]:
+    """A note replaces the value of any with the same label."""
+    label, _, value = text.rpartition(" ")
+    for one in before:
+        old = one.layout.text
+        if label and old.rpartition(" ")[0] == label and not old.endswith((value, ".")):
+            yield replacing.Suspect(one, len(label) + 1, len(old), {})
+
+
+def _propose(probe: Probe, thread: Sequence[Found], *_: object, **__: object) -> Proposal | None:
+    """The last word of the last note that has the question's words."""
+    asked = set(terms(probe.text)) - {"my"}
+    for note in reversed(thread):
+        if asked <= set(terms(note.layout.text)) and not note.layout.replaced:
+            value = note.layout.text.split()[-1].rstrip(".")
+            evidence = Evidence(probe.text, (value,), value, (note.citation,), "passage", 1.0)
+            return _Certain("thread", evidence, defaultdict(float, unknown=-1.0, score=1.0))
+    return None

@@ -1,0 +1,130 @@
+"""A forget erases what was meant, wherever it stands, and nothing else."""
+
+import pytest
+
+from hillock import InputError
+
+pytestmark = pytest.mark.usefixtures("scripted")
+
+
+def tell(memory, *texts):
+    return [memory.tell(text) for text in texts]
+
+
+def left(memory):
+    return [note.text for note in memory.notes()]
+
+
+@pytest.mark.parametrize("way", ["entity", "words"])
+def test_the_person_may_goes_and_the_month_stays(memory, notes, way):
+    dates = ["The lease ends on 3 May 2027.", "party May 14", "The fair is in May.", "May I come?"]
+    tell(memory, "I met May at the club.", "May lives in Tarn.", *dates)
+    memory.forget(**{way: "May"})
+    assert left(memory) == dates
+    assert "May" in [fact.object for fact in memory.facts()]
+    text = "The show is in May. The rent is due on 9 May 2028. Pim met May."
+    assert memory.ingest(notes.write("a.txt", text)).files[0].sentences == 2
+
+
+@pytest.mark.parametrize("way", ["entity", "words"])
+def test_a_name_is_found_with_no_fact_and_is_not_the_common_word(memory, in_bytes, way):
+    wills = ["Mum's will is in the blue safe.", "The will names Pim."]
+    tell(memory, "Will lives in Tarn.", "Orla has diabetes.", *wills)
+    memory.forget(**{way: "Will"})
+    memory.forget(**{way: "Orla"})
+    assert (left(memory), in_bytes(memory, "orla", "diabet", "tarn")) == (wills, [])
+
+
+@pytest.mark.parametrize("way", ["fact", "note", "words"])
+def test_a_code_goes_from_every_place_and_its_correction_still_answers(
+    memory, notes, answers, in_bytes, way
+):
+    path = notes.write("a.md", "# Card 4821\n\n## Was 4821\n\nPim likes figs.\n")
+    memory.ingest(path)
+    first = tell(memory, "My old code was 4821.", "My PIN is 4821.")[1]
+    memory.tell("Actually my PIN is 9911, not 4821.")
+    target = {way: {"fact": first.added[0].id, "note": first.note, "words": "4821"}[way]}
+
+    shown = memory.forget(**target, dry_run=True).excerpts
+    assert [one.kind for one in shown if one.kind != "name"] == [*["note"] * 3, "heading", "title"]
+    memory.forget(**target)
+
+    assert left(memory) == ["Actually my PIN is 9911, not ████."]
+    assert answers("What is my PIN?") == ["9911"]
+    path.write_text(path.read_text() + "\nIvo owns Kelmill.\n")
+    memory.sync()
+    assert in_bytes(memory, "4821") == memory.check() == []
+
+
+def test_an_ordinary_value_goes_only_from_the_same_matter(memory, answers):
+    told = tell(
+        memory, "Pim lives in Tarn.", "Orla lives in Tarn.", "Orla moved from Tarn to Vesk."
+    )
+    memory.forget(note=told[1].note)
+    assert left(memory) == ["Pim lives in Tarn.", "Orla moved from ████ to Vesk."]
+    assert [fact.text for fact in memory.history("Orla")] == ["Orla moved to Vesk."]
+
+
+def test_words_reach_a_correction_that_has_none_of_them_but_not_other_lines(memory, in_bytes):
+    tell(memory, "buy rope\nwifi password:\nsunflower", "My wifi password is hunter22.")
+    tell(memory, "sorry, hunter23", "the wifi is slow")
+    memory.forget(words="wifi passwords")
+    assert left(memory) == ["buy rope", "the wifi is slow"]
+    assert in_bytes(memory, "hunter2", "sunflow", "password is") == []
+
+
+@pytest.mark.parametrize(("words", "notes"), [("Orla moved", 0), ("orla vesk", 1)])
+def test_words_reach_the_earlier_value_of_a_matter_but_not_of_a_value(memory, words, notes):
+    tell(memory, "Orla lives in Tarn.", "Orla moved to Vesk.")
+    memory.forget(words=words)
+    assert len(left(memory)) == notes
+
+
+def test_what_is_left_out_stays_whole_with_its_facts(memory, notes, answers):
+    memory.ingest(notes.write("a.md", "# Tarn\n\nOrla lives in Tarn.\n\nTarn floods.\n"))
+    tell(memory, "Pim works at Tarn Library.", "Orla lives in Tarn and likes figs.")
+    shown = {one.text: one for one in memory.forget(words="Tarn", dry_run=True).excerpts}
+    memory.forget(words="Tarn", keep=[shown["Tarn Library"], shown["Orla lives in Tarn."]])
+    assert left(memory) == ["Pim works at Tarn Library.", "Orla █████ in ████ and likes figs."]
+    (cited,) = next(memory.facts("Orla")).citations
+    assert (cited.quote, cited.heading) == ("Orla lives in Tarn.", "████")
+    assert "floods" not in "".join(memory.export()) and memory.check() == []
+
+
+@pytest.mark.parametrize("target", [{"words": "zebra"}, {"words": " "}, {"note": 2**70}])
+def test_what_is_not_there_is_an_error_and_ends_no_undo(memory, target):
+    memory.tell("buy rope")
+    with pytest.raises(InputError):
+        memory.forget(**target)
+    assert "rope" in memory.undo()
+
+
+def test_telling_it_to_forget_stores_no_second_copy(memory, answers):
+    memory.tell("My wifi password is hunter22.")
+    learned = memory.tell("forget the wifi password")
+    assert "--words 'wifi password'" in learned.notes[-1]
+    assert len(memory.history("hunter22")) == 1 and answers("What is my wifi password?") != [
+        "hunter22"
+    ]
+
+
+def test_a_deleted_line_and_an_undone_note_leave_the_bytes_and_backups(
+    memory, open_memory, notes, in_bytes
+):
+    memory.ingest(notes.write("a.txt", "Pim likes figs.\n\nThe safe word is zorbul.\n"))
+    notes.write("a.txt", "Pim likes figs.\n")
+    memory.sync()
+    assert in_bytes(memory, "zorbul", "figs") == ["figs"]
+    memory.tell("gate word quixmor")
+    memory.undo()
+    memory.backup(memory.path.with_name("memory.db.copy"))
+    assert in_bytes(memory, "zorbul", "quixmor") == memory.check() == []
+
+
+def test_any_forget_clears_the_history_of_the_repl(memory):
+    note = memory.tell("bank pin 4821", agent="bot").note
+    (history := memory.path.with_name("memory.db-history")).write_text('"is it 4821?"\n')
+    memory.forget(note=note, dry_run=True)
+    assert history.exists()
+    memory.forget(note=note, agent="bot")
+    assert not history.exists()
