@@ -8,9 +8,8 @@ from contextlib import closing
 import pytest
 
 from hillock import InputError, StoreError
-from hillock.store import copying
+from hillock.store import copying, overview
 from hillock.store import format as file_format
-from hillock.store import overview
 from hillock.store.database import Database
 
 
