@@ -9,7 +9,7 @@ from bench import scoring
 from hillock import InputError
 from hillock.answer import confidence
 from hillock.answer.confidence import Curve
-from hillock.models import pointer
+from hillock.models import thread_reader
 
 CHANGES = [
     ("My tutor is Abel Voss.", "Dorte took over as my tutor.", "Who is my tutor?", "Dorte"),
@@ -97,7 +97,7 @@ def test_an_imported_relation_answers_in_a_wording_that_the_registry_lacks(memor
 
 def test_an_untouched_fact_needs_no_reader(memory, monkeypatch):
     tell(memory, "Orla lives in Tarn.", "Orla works at Brimco.")
-    monkeypatch.delattr(pointer, "read_thread")
+    monkeypatch.delattr(thread_reader, "read")
 
     assert ask(memory, "Where does Orla live?").answers == ("Tarn",)
 

@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hillock import ModelError
-from hillock.models import catalogue, embedder, pointer, ranker, reader, runtime
+from hillock.models import catalogue, embedder, ranker, reader, runtime, thread_reader
 
 
 def test_a_missing_model_names_the_command_that_fetches_it(tmp_path, monkeypatch):
@@ -78,13 +79,34 @@ def test_the_numpy_ranker_agrees_with_transformers():
         max_size=8,
     )
 )
-def test_the_pointer_gives_only_stretches_of_the_notes(words):
+def test_the_thread_reader_gives_only_stretches_of_the_notes(words):
     notes = ["the code is " + " ".join(words), "lunch at noon"]
 
-    for places in pointer.read_thread(notes, "what is the code").values:
-        for at, start, end in places:
-            assert notes[at][start:end].strip() == notes[at][start:end] != ""
+    places = [mark.place for mark in thread_reader.read(notes, "what is the code").marks]
+
+    assert places
+    assert all(notes[at][a:b].strip() == notes[at][a:b] != "" for at, a, b in places)
+    assert not any(a.overlaps(b) for a, b in combinations(places, 2))
+
+
+def test_our_deberta_agrees_with_transformers():
+    """The first text is long enough for distances that share a bucket, and the second is padded."""
+    import torch
+    import transformers
+    from safetensors.torch import load_file
+
+    from hillock.models import deberta
+
+    folder = catalogue.folder(catalogue.THREAD_READER)
+    ids = torch.randint(4, 50_000, (2, 150), generator=torch.Generator().manual_seed(0))
+    ids[1, 20:] = 0
+    with torch.inference_mode():
+        ours = deberta.Encoder(load_file(folder / "model.safetensors")).float()(ids)
+        model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+        theirs = model(ids, ids != 0).last_hidden_state
+
+    assert torch.allclose(ours[ids != 0], theirs[ids != 0], atol=1e-3)
 
 
 def test_the_adapter_is_small_enough_to_ship():
-    assert pointer.ADAPTER.stat().st_size < 15_000_000
+    assert thread_reader.ADAPTER.stat().st_size < 15_000_000

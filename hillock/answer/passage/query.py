@@ -12,8 +12,9 @@ from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked, Token
 from hillock.english.names import USER
 
-# "reason" is a section if one will do, and else a value. "either" is the other way round.
-Wants = Literal["value", "section", "reason", "either", "yes or no"]
+# "reason" is a section if one will do, and else a value. "either" is the other way round, and so
+# is "keywords", for which any section will do.
+Wants = Literal["value", "section", "keywords", "reason", "either", "yes or no"]
 
 _KEYWORDS = 4  # more words than this, with no question word, are a question with its end left off
 
@@ -53,7 +54,7 @@ def _wants(asked: Asked, personal: bool) -> Wants:
     if asked.form == "whether":
         return "either" if asked.has("or") else "yes or no"
     if asked.form == "terse":
-        return "section" if len(asked.content) <= _KEYWORDS else "value"
+        return "keywords" if len(asked.content) <= _KEYWORDS else "value"
     if asked.form == "why":
         return "reason"
     if asked.form == "how" and not (asked.typed or asked.past):

@@ -1,18 +1,20 @@
-"""Have two readers point at a value in the best sections, each read whole under its heading."""
+"""Have three readers point at a value in the best sections, each read whole under its heading."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from hillock.answer.candidates import Found, title
 from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import Window
-from hillock.models import pointer, reader
+from hillock.models import pointer, reader, thread_reader
 from hillock.models.pointer import Pointing
+from hillock.models.stretches import Stretch
 
-LEAST_MARGIN = -12.0
+LEAST_MARGIN, LEAST_MARK = -12.0, -6.0
 
 _MAX_SECTIONS = 3
 _FURTHER = 4.0  # how far behind the best a section may rank and still be read
@@ -20,7 +22,7 @@ _CLEAR_MARGIN = 6.0  # from this margin up, only a section that ranks nearly as 
 _MARGIN_WEIGHT = 0.5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Read:
     """A section, and the first reader's best span in each of its sentences."""
 
@@ -28,6 +30,19 @@ class Read:
     window: Window
     reading: reader.Reading
     findings: tuple[Finding, ...]  # the best first
+    question: str
+
+    @cached_property
+    def marked(self) -> thread_reader.Reading:
+        """What the reader of threads makes of it. It alone was trained on near misses like ours."""
+        return thread_reader.read([self.window.text], self.question)
+
+    def mark(self, finding: Finding) -> float:
+        """Its log-odds for a span that another reader found."""
+        opens = next(at for passage, at, _ in self.window.places if passage is finding.passage)
+        place = Stretch(0, opens + finding.start, opens + finding.end)
+        scores = (mark.score for mark in self.marked.marks if mark.place.overlaps(place))
+        return max([*scores, LEAST_MARK])
 
     @property
     def margin(self) -> float:
@@ -57,17 +72,24 @@ def read(asked: Asked, found: Found) -> Read:
         for passage, start, end in window.places
         if (best := reading.best(start, end))
     ]
-    return Read(found, window, reading, tuple(sorted(findings, key=lambda one: -one.margin)))
+    findings.sort(key=lambda one: -one.margin)
+    return Read(found, window, reading, tuple(findings), asked.doc.text)
 
 
 def second_opinion(asked: Asked, first: Read) -> tuple[Pointing, Finding | None]:
     """What the other reader makes of the same text, and its span with the first one's margin."""
     pointing = pointer.read_text(first.window.text, asked.doc.text)
-    return pointing, max(_findings(asked, first, pointing), key=lambda f: f.margin, default=None)
+    findings = _findings(asked, first, pointing.places)
+    return pointing, max(findings, key=lambda one: one.margin, default=None)
 
 
-def _findings(asked: Asked, first: Read, pointing: Pointing) -> Iterator[Finding]:
-    for _, start, end in pointing.places:
+def third_opinion(asked: Asked, first: Read) -> Finding | None:
+    places = [mark.place for mark in first.marked.marks[:1] if mark.score > 0]
+    return next(_findings(asked, first, places), None)
+
+
+def _findings(asked: Asked, first: Read, places: Sequence[Stretch]) -> Iterator[Finding]:
+    for _, start, end in places:
         for passage, opens, closes in first.window.places:
             if opens <= start and end <= closes:
                 margin = max(first.reading.margin(start, end), LEAST_MARGIN)

@@ -23,6 +23,7 @@ _LEAST_RELEVANCE = -8.0  # the ranker's logit under which no reader is run
 _LEAST_MARGIN = -6.0  # below this no other signal has rescued a span
 _WHOLE_HEADING = 0.9  # a heading that holds this much of a question is what it asks for
 _CLOSE_RIVAL = 2.0  # how near another source's margin must be for it to be shown too
+_SAME_SPAN = 0.3  # the third reader is the worst judge of a span's edges
 _MAX_STATEMENT_WORDS = 30
 
 
@@ -44,10 +45,8 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
         proposals += _yes_or_no(probe, asked, read, shared)
     elif query.wants != "section":
         everywhere = [finding for one in reads for finding in one.findings[:2]]
-        for finding in _spans(read, second):
-            measured = shared | signals.of_span(
-                probe, finding, read.findings[0], second, everywhere
-            )
+        for finding in _spans(read, second, reading.third_opinion(asked, read)):
+            measured = shared | signals.of_span(probe, finding, read, second, everywhere)
             proposals.append(_value(finding, measured, everywhere))
     if quotable:
         proposals += _section(probe, asked, read, ranked, shared)
@@ -75,21 +74,22 @@ def _section(
         wants = asked.query.wants
         measured = shared | {
             "open": float(wants == "either"),
+            "keywords": float(wants == "keywords"),
             "polar": float(wants == "yes or no"),
             "holds": pointer.holds_answer(read.window.text, asked.doc.text),
         }
-        first = wants == "reason" or (wants == "either" and shared["heading"] > _WHOLE_HEADING)
+        first = wants == "reason" or (wants != "yes or no" and shared["heading"] > _WHOLE_HEADING)
         veto = vetoes.of_section(asked, read.window.text, read.findings[:1])
         yield Proposal("section", quoted, measured, veto, precedence=2 if first else 0)
 
 
-def _spans(read: reading.Read, second: Finding | None) -> Iterator[Finding]:
-    """The first reader's best span, and the second's where that is another."""
-    first = next((one for one in read.findings[:1] if one.margin > _LEAST_MARGIN), None)
-    if first:
-        yield first
-    if second and not (first and signals.overlap(first.span.text, second.span.text) == 1):
-        yield second
+def _spans(read: reading.Read, second: Finding | None, third: Finding | None) -> list[Finding]:
+    """The first reader's best span, and the others' where they differ."""
+    spans = [one for one in read.findings[:1] if one.margin > _LEAST_MARGIN]
+    for other, limit in ((second, 1.0), (third, _SAME_SPAN)):
+        if other and all(signals.overlap(one.span.text, other.span.text) < limit for one in spans):
+            spans.append(other)
+    return spans
 
 
 def _value(finding: Finding, measured: dict[str, float], others: Sequence[Finding]) -> Proposal:
@@ -132,7 +132,7 @@ def _yes_or_no(
         measured = signals.of_section(probe, opened, again, pointing) | {
             "relevance": shared["relevance"]
         }
-        one = _value(finding, measured | signals.of_span(probe, finding, finding, second, ()), ())
+        one = _value(finding, measured | signals.of_span(probe, finding, again, second, ()), ())
         veto = one.veto or polar.mismatch(question, finding)
         veto = veto or vetoes.namesake(replace(finding, asked=asked, end=finding.start))
         word = "no" if denied else "yes"

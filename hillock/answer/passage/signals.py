@@ -10,7 +10,7 @@ from hillock.answer.gate import Probe
 from hillock.answer.likeness import matches
 from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
-from hillock.answer.passage.reading import LEAST_MARGIN, Read
+from hillock.answer.passage.reading import LEAST_MARGIN, LEAST_MARK, Read
 from hillock.english.text import fold, stem, terms, words
 from hillock.english.vocabulary import are_opposite
 from hillock.models import pointer
@@ -21,7 +21,7 @@ _LEAST_LIKELIHOOD = -10.0
 
 def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict[str, float]:
     """How well a section fits the question, and how much of the question it lacks."""
-    found, weights = read.found, _weights(probe, asked)
+    found, marked, weights = read.found, read.marked, _weights(probe, asked)
     lacking = {
         w: weights[w] * (1 - near) for w, near in matches([*weights], read.window.text).items()
     }
@@ -37,13 +37,14 @@ def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict
         "margin": read.margin,
         "unknown": logit(second.unknown),
         "likelihood": max(second.likelihood, _LEAST_LIKELIHOOD),
+        "marked": max([*(one.score for one in marked.marks), marked.yes, marked.no, LEAST_MARK]),
     }
 
 
 def of_span(
     probe: Probe,
     finding: Finding,
-    first: Finding,
+    read: Read,
     second: Finding | None,
     rivals: Sequence[Finding],
 ) -> dict[str, float]:
@@ -55,7 +56,10 @@ def of_span(
     return {
         "margin": finding.margin,
         "margin_capped": min(finding.margin, 4.0),
-        "agreed": overlap(first.span.text, second.span.text) if second else 0.0,
+        "agreed": overlap(read.findings[0].span.text, second.span.text) if second else 0.0,
+        "first": overlap(read.findings[0].span.text, finding.span.text),
+        "second": overlap(second.span.text, finding.span.text) if second else 0.0,
+        "third": read.mark(finding),
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
         "holds": pointer.holds_answer(finding.headed, asked.doc.text),
