@@ -63,9 +63,16 @@ def facts_decide(c: Connection, old: Sequence[Said], new: Sequence[Said]) -> boo
     strange = (one for one in new if one.relation not in known and one.predicate[:2] != "'s")
     return (
         bool(old and new)
+        and _nouns(old).isdisjoint(_nouns(new))
         and not any(thing <= words for thing in _things(unweighed))
         and matter.isdisjoint(_keys(name for one in strange for name in (one.subject, *one.values)))
     )
+
+
+def _nouns(said: Iterable[Said]) -> set[tuple[str, str]]:
+    """Each subject with the sort of thing said of it: "a new boiler" may be in place of the old."""
+    lasts = ((one.subject, value.rpartition(" ")[2]) for one in said for value in one.values)
+    return {(subject.casefold(), last) for subject, last in lasts if last.islower()}
 
 
 def _things(said: Iterable[Said]) -> set[frozenset[str]]:

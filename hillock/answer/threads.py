@@ -56,12 +56,13 @@ def propose(
         **_of_notes(probe, thread, own, cited),
         **_of_store(pointed, thread, own, of_past),
         "fact_agrees": float(agrees),
+        **{"bar " + k: float(bool(_bar(pointed, own, {k: v}))) for k, v in barred.items()},
     }
     is_retired = not of_past and any(value.is_retired for value in pointed.values)
     veto = "superseded" if is_retired else checks.of_notes(probe.text, answers, thread)
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
-    return Proposal("thread", evidence, signals, veto or _bar(pointed, own, barred), precedence=9)
+    return Proposal("thread", evidence, signals, veto, precedence=9)
 
 
 def statement(values: Sequence[str]) -> str:

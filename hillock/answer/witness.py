@@ -18,6 +18,7 @@ from hillock.english.text import share_words, terms
 from hillock.evidence import Evidence
 from hillock.store import (
     passages,
+    predicates,
     replacements,
     search,
     sections,
@@ -29,7 +30,7 @@ from hillock.vsa.encoder import from_bytes, similarity
 
 _SAME_MATTER = 0.7  # the share of the question from which a later note must be read
 _ALIKE = 0.25  # and so must one whose meaning is this near to that of the fact's own note
-_LATER_NOTES = 4
+_NOTES = 4
 _MAX_STATED = 3  # facts whose sentences join a thread
 
 
@@ -56,12 +57,13 @@ def is_profile(matches: Sequence[Match]) -> bool:
 def touched(
     c: Connection, matches: Sequence[Match], tellers: Sequence[int], probe: Callable[[], Probe]
 ) -> list[int]:
-    """The keys of the later notes that may bear on some facts, and so must be read."""
+    """The keys of the notes that may say more than some facts do, and so must be read."""
     if not matches or not tellers or is_profile(matches) or matches[0].fact.retired_at:
         return []
     supports = _stating(matches)
     keys = replacements.pending(c, [(s.passage_id, s.start, s.end) for s in supports])
     told = [s for s in supports if s.kind == "user"]
+    keys += _loosely_stated(c, matches)
     newest = max(told, key=lambda s: s.passage_id, default=None)
     if newest:  # only the user's own later words can change what the user said
         tellers = [newest.source_id]
@@ -69,10 +71,11 @@ def touched(
         return keys
     asked = probe()
     after = sections.key(newest.source_id, newest.position) if newest else 0
-    worded = word_index.best(c, asked.rarity.counts(asked.stems), _LATER_NOTES, tellers, after)
+    counts = asked.rarity.counts(asked.stems)
+    worded = {key for start in {0, after} for key in word_index.best(c, counts, _NOTES, tellers, start)}
     later = [
         note
-        for note in sections.load(c, worded)
+        for note in sections.load(c, sorted(worded))
         if asked.coverage(Layout(note.passages).searchable) >= _SAME_MATTER
     ]
     later += [note for support in told[:_MAX_STATED] for note in _later_alike(c, support)]
@@ -88,13 +91,25 @@ def touched(
     ]
 
 
+def _loosely_stated(c: Connection, matches: Sequence[Match]) -> list[int]:
+    """The facts' own notes, if they say more than was parsed, or only English can combine them."""
+    if matches[0].earlier or matches[0].counted:
+        return []
+    told = [match for match in matches[:_MAX_STATED] if match.supports[0].kind == "user"]
+    stating = (sections.of_passage(c, match.supports[0].passage_id) for match in told)
+    notes = sections.load(c, dict.fromkeys(filter(None, stating)))
+    known = predicates.registry(c).relations
+    vie = len(notes) > 1 and any(match.fact.predicate.relation not in known for match in told)
+    return [note.key for note in notes if vie or not plainness.of_note(c, note)]
+
+
 def _later_alike(c: Connection, support: Support) -> list[Section]:
     """The later notes that mean something like a fact's own, by their stored vectors."""
     key = sections.of_passage(c, support.passage_id) or 0
     vector = search.note_vector(c, key)
     if vector is None:
         return []
-    nearest = search.by_meaning(c, "note", vector, _LATER_NOTES, [support.source_id], key)
+    nearest = search.by_meaning(c, "note", vector, _NOTES, [support.source_id], key)
     others = ((other, search.note_vector(c, other) or vector) for other in nearest)
     alike = (k for k, v in others if similarity(from_bytes(v), from_bytes(vector)) >= _ALIKE)
     return sections.load(c, alike)
