@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hillock.documents import marks, shapes
+from hillock.documents import losses, marks, shapes
 from hillock.documents.characters import MAX_BLOCK_CHARS, pieces
 from hillock.documents.dating import own_date
 from hillock.documents.document import Block, Document, Kind
@@ -38,6 +38,7 @@ def assemble(draft: Draft, name: str) -> Document:
     title, parts = _take_title(draft.title[:_MAX_HEADING_CHARS], parts)
     blocks = tuple(sectioned(_runs(parts)))
     dated, warnings = own_date(draft.dated, title, [p for p in parts if p.kind != "code"], name)
+    warnings += losses.unread(draft.source, title, blocks)
     if not blocks:
         warnings.append("It holds no text to read.")
     if is_foreign(blocks):
@@ -121,9 +122,23 @@ def _alone(part: Part, held: float, headings: Headings) -> Iterator[Held]:
         if len(part.text) > MAX_BLOCK_CHARS and kind != "item":
             kind, part = "prose", replace(part, columns=())
     for offset, text in cut:
-        piece = part.excerpt(offset, text) if len(cut) > 1 else part
-        block = Block(text, kind, headings, piece.pages, piece.columns, piece.lines)
-        yield Held(block, IN_PARAGRAPH if offset else held)
+        piece = part.excerpt(offset, text) if len(cut) > 1 else replace(part, text=text)
+        yield Held(_block(piece, kind, headings), IN_PARAGRAPH if offset else held)
+
+
+def _block(part: Part, kind: Kind, headings: Headings) -> Block:
+    return Block(
+        part.text,
+        kind,
+        headings,
+        part.pages,
+        part.columns,
+        subject=part.subject,
+        speaker=part.speaker,
+        said=part.said,
+        scanned=part.scanned,
+        lines=part.lines,
+    )
 
 
 def _numbered(part: Part, bullet: str = "") -> Part:
@@ -234,8 +249,7 @@ def _lists(
         opening = replace(rows[run.start].excerpt(0, " "), text=lead.text)
         if first and not run.start:
             opening = _numbered(lead)
-        whole = _joined([opening, *rows[run]], "\n")
-        yield Block(whole.text, "list", headings, whole.pages, (), whole.lines)
+        yield _block(_joined([opening, *rows[run]], "\n"), "list", headings)
 
 
 def _item_pieces(text: str, room: int) -> Iterator[tuple[int, str]]:

@@ -30,6 +30,11 @@ class Block:
     headings: tuple[str, ...] = ()  # outermost first, without the title
     pages: Marks = ()
     columns: tuple[str, ...] = ()
+    # What it is about: a row's naming cell if that is not the first, or a note's or bullet's name.
+    subject: str = ""
+    speaker: str = ""  # who said or sent it
+    said: date | None = None  # and on which day
+    scanned: bool = False  # it was recognised in a picture, so it may be misread
     # An edit elsewhere in the file changes these, and leaves it the same block.
     lines: Marks = field(default=(), compare=False)
     sections: Marks = field(default=(), compare=False)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import cast
 
 from lxml.etree import _Element as Element
 
 from hillock.documents import marks
 from hillock.documents.characters import clean
 from hillock.documents.parts import Part
+from hillock.documents.raised import superscript
 from hillock.documents.tables import table
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -19,17 +22,20 @@ _BLOCKS = (
     "summary form fieldset legend center caption dl dt dd hr table tr td th ul ol menu li pre"
 )
 BLOCK_TAGS = frozenset(_BLOCKS.split()) | HEADINGS.keys()
-_UNREAD_TAGS = frozenset(_NOT_CONTENT.split())
+UNREAD_TAGS = frozenset(_NOT_CONTENT.split())
 _UNREAD_CLASSES = frozenset(
     {"footnote-ref", "footnote-backref", "headerlink", "mw-editsection", "linenos"}
 )
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|line-through", re.IGNORECASE)
 _CITATION = re.compile(r"\[[^\]]{1,20}\]")
+_ALL_TEXT = (
+    "//text()[not(ancestor::*[self::script or self::style or self::nav or @role='navigation'])]"
+)
 _MAX_SPAN = 100
 
 
 def is_unread(element: Element) -> bool:
-    if element.tag in _UNREAD_TAGS or not isinstance(element.tag, str):
+    if element.tag in UNREAD_TAGS or not isinstance(element.tag, str):
         return True
     if element.tag == "sup" and _CITATION.fullmatch("".join(map(str, element.itertext()))):
         return True
@@ -39,6 +45,35 @@ def is_unread(element: Element) -> bool:
         or not _UNREAD_CLASSES.isdisjoint(element.get("class", "").split())
         or _HIDING_STYLE.search(element.get("style", "")) is not None
     )
+
+
+def with_signs(page: Element) -> Element:
+    """The page with its raised digits and its tick boxes spelt as characters."""
+    for element in page.iter("sup", "input"):
+        if element.tag == "input" and element.get("type", "").lower() == "checkbox":
+            element.text = "☐ " if element.get("checked") is None else "☒ "
+        elif element.tag == "sup" and len(inner := list(islice(element.iter(), 4))) < 4:
+            written = "".join(map(str, element.itertext()))
+            if (shown := superscript(_before(element), written)) != written:
+                for one in inner[1:]:
+                    one.text = one.tail = None
+                element.text = shown
+    return page
+
+
+def _before(element: Element) -> str:
+    """The last of the text that stands before an element in its paragraph."""
+    earlier, parent = element.getprevious(), element.getparent()
+    if earlier is not None:
+        return earlier.tail or earlier.text or "".join(map(str, earlier.itertext()))
+    if parent is None or parent.text or parent.tag in BLOCK_TAGS:
+        return "" if parent is None else parent.text or ""
+    return _before(parent)
+
+
+def all_text(page: Element) -> str:
+    """Every word of a page, seen or not, but for its scripts and menus."""
+    return " ".join(map(str, cast("list[object]", page.xpath(_ALL_TEXT))))
 
 
 def text_of(element: Element) -> str:
@@ -87,26 +122,37 @@ def table_of(element: Element, lines: Mapping[Element, int]) -> Iterator[Part]:
             text = f"{label.rstrip(':')}: {value}" if label and value else value
             yield Part("field", text, lines=marks.only(line))
         return
-    headed = all(cell.tag == "th" for cell in rows[0])
-    yield from table(_spread(rows), headed=headed, lines=starts)
+    top = [cell for cell in rows[0] if text_of(cell)]
+    headed = bool(top) and all(
+        cell.tag == "th" or bold_text(cell) or next(cell.iterancestors("thead"), None) is not None
+        for cell in top
+    )
+    yield from table(_spread(rows), headed=headed, marks_headers=True, lines=starts)
 
 
 def _spread(rows: list[list[Element]]) -> Iterator[list[str]]:
     """Each row's texts, with a merged cell repeated in every place that it covers."""
     above: dict[int, tuple[int, str]] = {}  # column: the last row that a cell covers, and its text
     for at, row in enumerate(rows):
+        if at and _group(row[0]) is not _group(rows[at - 1][0]):
+            above.clear()  # no cell reaches beyond its own head, body or foot
         cells = {column: text for column, (last, text) in above.items() if last >= at}
         column = 0
         for cell in row:
             text = "" if is_unread(cell) else text_of(cell)
-            for _ in range(_span(cell, "colspan")):
+            for _ in range(min(_span(cell, "colspan"), _MAX_SPAN) or 1):
                 while column in cells:
                     column += 1
                 cells[column] = text
-                above[column] = (at + _span(cell, "rowspan") - 1, text)
+                above[column] = (at + (_span(cell, "rowspan") or len(rows)) - 1, text)
         yield [cells.get(column, "") for column in range(max(cells) + 1)]
 
 
+def _group(cell: Element) -> Element | None:
+    return next(cell.iterancestors("thead", "tbody", "tfoot"), None)
+
+
 def _span(cell: Element, name: str) -> int:
+    """Zero rows means all that are left."""
     written = cell.get(name, "").strip()[:6]
-    return min(max(int(written), 1), _MAX_SPAN) if written.isdecimal() else 1
+    return int(written) if written.isdecimal() else 1

@@ -28,11 +28,14 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes, path: Path) -> str:
-    """The text of a file, with every line ended by a line feed."""
+def decode(data: bytes, path: Path, declared: str | None = None) -> str:
+    """The text of a file, with every line ended by a line feed. A page or a mail may declare how."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # Whoever declares Latin-1 means Windows-1252, as browsers have it.
+    stated = [declared] if declared and declared.lower() not in ("iso-8859-1", "latin1") else []
+    encodings = ["utf-8", *stated, "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     if text.count("\0") * 1000 > len(text) + 1000:
         raise InputError(f"{path} holds binary data, not text. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

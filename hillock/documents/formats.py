@@ -19,7 +19,7 @@ _READERS = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".rst": "restructured",
-    ".docx": "word",
+    ".docx": "office.word",
     ".html": "web",
     ".htm": "web",
     ".xhtml": "web",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -13,9 +14,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.tasklists import tasklists_plugin
 
-from hillock.documents import boxes, directives, web
+from hillock.documents import boxes, directives, tags, web
 from hillock.documents.characters import MAX_BLOCK_CHARS, pieces, printable
 from hillock.documents.files import decode
 from hillock.documents.frontmatter import split_front_matter
@@ -32,20 +32,32 @@ _INLINE = re.compile(
     rf"|{_WIKI_LINK.pattern}|(?P<callout>^\[![\w-]+\][-+]?(?P<title>[^\n]*))"
     r"|%%[^%]{0,5000}%%|(?<=\w:):(?= )|==(?=\w)(?<!\S==)|(?<=\w)==(?!\w)"
 )
+# A link's target, a tag, a link's definition, a role's name, or what follows a fence.
+_MARKUP = re.compile(
+    r"\]\([^()\n]{0,2000}\)|\]\[[^\[\]\n]{0,200}\]|</?\w[^<>]{0,2000}>|^ *\[[^\[\]^\n]{1,200}\]: .*"
+    r"|\{[\w:-]{1,40}\}|^ *(?:```|~~~|:::|!!!).*|!\[[^\[\]\n]{0,500}|\[\[[^\[\]|\n]{1,300}\|",
+    re.MULTILINE,
+)
+# The parser drops whatever lies deeper, and a list takes two for each of its levels.
+_MAX_NESTING = 120
 _ROLE = re.compile(r"\{([\w:+-]{1,40})\}$")
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    front, text = split_front_matter(printable(decode(data, path)))
+    front, text = split_front_matter(web.without_pictures(printable(decode(data, path))))
+    source = _MARKUP.sub(" ", text)
     # The bar in [[note|alias]] would end a table's cell.
     text = _WIKI_LINK.sub(lambda link: link[0].replace("|", _BAR), text)
     # Every break is kept, so that wraps are told from notes and fields as in plain text.
-    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    parser.use(footnote_plugin).use(tasklists_plugin).use(deflist_plugin).use(boxes.plugin)
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": _MAX_NESTING}).enable(
+        ["table", "strikethrough"]
+    )
+    parser.use(footnote_plugin).use(deflist_plugin).use(boxes.plugin)
     parser.core.ruler.before("inline", "prepare", _prepare)
     parser.core.ruler.push("roles", _read_roles)
+    parser.core.ruler.push("stray_tags", tags.keep_strays)
     markup = parser.render(text, {"path": path}).replace(_LINE_FEED, "\n").replace(_BAR, "|")
-    return Draft(front.parts + web.rendered(markup, path), front.title, front.dated, front.warnings)
+    return replace(front, parts=front.parts + web.rendered(markup, path), source=source)
 
 
 def _prepare(state: StateCore) -> None:

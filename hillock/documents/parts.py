@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Literal
 
 from hillock.documents import marks
@@ -23,6 +24,10 @@ class Part:
     number: int | None = None  # of an item in a numbered list
     shared: int = 0  # how many lists, items and boxes hold both it and the part before it
     leads: bool = False  # its markup makes it a label for what follows
+    subject: str = ""  # these are as in Block
+    speaker: str = ""
+    said: date | None = None
+    scanned: bool = False
 
     def excerpt(self, start: int, text: str) -> Part:
         pages, lines = (marks.excerpt(m, start, len(text)) for m in (self.pages, self.lines))
@@ -35,6 +40,7 @@ class Draft:
     title: str = ""  # from outside the body: front matter or a page's <title>
     dated: str = ""  # likewise, as written
     warnings: tuple[str, ...] = ()
+    source: str = ""  # all the words that the file holds, taken without regard to its structure
 
 
 def code(text: str, line: int | None = None) -> Part:

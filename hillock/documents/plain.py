@@ -40,7 +40,7 @@ def draft(data: bytes, path: Path) -> Draft:
             item = None
         item = next((part for part in reversed(new) if part.kind == "item"), item)
         parts += new
-    return Draft(front.parts + parts, front.title, front.dated, front.warnings)
+    return Draft(front.parts + parts, front.title, front.dated, front.warnings, text)
 
 
 def _read_run(whole: Run, following: list[str], margin: int | None, first: bool) -> list[Part]:

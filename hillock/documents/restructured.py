@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,12 +43,15 @@ _UNSEEN = (
     *(nodes.comment, nodes.substitution_definition, nodes.label, nodes.raw),
     *(nodes.footnote_reference, nodes.citation_reference),
 )
+# A directive's first line, an option, a role's name or a link's target.
+_MARKUP = re.compile(r"^ *(?:\.\. |:[\w-]+:(?!`)).*|:[\w:]{1,40}:(?=`)|<[^<>\n]{1,300}>`", re.M)
 _MAX_SUBSTITUTE_CHARS = 500  # each use copies it
 _DISPATCHING = threading.Lock()
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    return Draft(web.rendered(as_html(printable(decode(data, path)), path), path))
+    text = printable(decode(data, path))
+    return Draft(web.rendered(as_html(text, path), path), source=_MARKUP.sub(" ", text))
 
 
 def as_html(text: str, path: Path, first_line: int = 1) -> str:

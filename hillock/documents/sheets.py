@@ -24,4 +24,4 @@ def draft(data: bytes, path: Path) -> Draft:
     parts = list(table(grid, lines=[line for line, _ in rows]))
     if parts and parts[0].kind == "text" and any(part.kind == "row" for part in parts):
         parts[0] = replace(parts[0], kind="heading")
-    return Draft(parts)
+    return Draft(parts, source=text)

@@ -9,6 +9,7 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import cast
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 from lxml.etree import _Element as Element
 
@@ -24,13 +25,21 @@ LINE = "hillock-line"  # in HTML made from another format, an element's line in 
 _DATE_NAMES = ("date", "dc.date", "dcterms.date", "article:published_time")
 _GROUPS = frozenset({"ul", "ol", "menu", "li", "dd", "blockquote", "aside", "details", "figure"})
 _LABELS = frozenset({"summary", "legend"})
+_INLINE_DATA = re.compile(
+    r"data:[\w/+.;=-]{1,100};base64,[\w+/=%]*+(?:\n *+[\w+/=]{60,}+)*+(?:\n *+[\w+/=]++(?=[\"')]))?"
+)
 _LAST_KNOWN_LINE = 65_535  # libxml2 gives this for every later line
 _BOLD_HEADING_LEVEL = 7
 _TERM = -1  # the level of a definition list's term, until it is joined to its definition
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    page = _parse(decode(data, path), path)
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    return of_page(decode(data, path, declared), path)
+
+
+def of_page(markup: str, path: Path) -> Draft:
+    page = _parse(without_pictures(markup), path)
     named = {
         (meta.get("name") or meta.get("property") or "").lower(): meta.get("content", "")
         for meta in page.iter("meta")
@@ -41,7 +50,12 @@ def draft(data: bytes, path: Path) -> Draft:
     opens = bool(found) and found[0].kind == "heading" and found[0].level == 1
     alone = sum(part.kind == "heading" and part.level == 1 for part in found) == 1
     title = "" if opens and alone else clean(page.findtext("head/title") or "")
-    return Draft(found, title, clean(dated))
+    return Draft(found, title, clean(dated), source=elements.all_text(page))
+
+
+def without_pictures(markup: str) -> str:
+    """The markup without the bytes of the pictures that are set in it. Its lines are kept."""
+    return _INLINE_DATA.sub(lambda found: "data:," + "\n" * found[0].count("\n"), markup)
 
 
 def rendered(markup: str, path: Path) -> list[Part]:
@@ -57,7 +71,7 @@ def _parse(markup: str, path: Path) -> Element:
             f"{path} is too deeply nested or too long in one piece at line {error.line}. "
             "Save it as plain text."
         )
-    return etree.Element("html") if page is None else page
+    return etree.Element("html") if page is None else elements.with_signs(page)
 
 
 class _Reader:

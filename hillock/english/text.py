@@ -21,6 +21,7 @@ WORD = re.compile(
 IDENTIFIER = re.compile(r"(?<![^\W_])[^\W\d_][^\W_]*+(?:[-_.][^\W_]++)+")
 ITEM_NUMBER = re.compile(r"^\d{1,4}\. ", re.MULTILINE)  # as a numbered list's items are stored
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹])")  # or 10⁶ would fold to 106
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _local = threading.local()  # a Snowball stemmer must not be shared between threads
@@ -29,7 +30,7 @@ _local = threading.local()  # a Snowball stemmer must not be shared between thre
 def fold(text: str) -> str:
     """Drop case and Latin accents. Letters of other scripts stay what they are."""
     if not text.isascii():
-        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", _POWER.sub("^", text)))
         text = unicodedata.normalize("NFC", bare).casefold().translate(_STROKED)
     return _THOUSANDS.sub("", text.lower()) if "," in text else text.lower()
 

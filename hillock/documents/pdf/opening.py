@@ -48,7 +48,9 @@ def draft(data: bytes, path: Path) -> Draft:
     ]
     troubles = {"Damaged, and not read": broken, "Only pictures, with no text to read": pictures}
     warnings = tuple(f"{cause}: {_listed(found)}." for cause, found in troubles.items() if found)
-    return Draft(parts(without_furniture(read)) + filled, warnings=warnings)
+    # A running head counts once, however many pages it is on.
+    source = "\n".join(dict.fromkeys(line.text for lines in read for line in lines))
+    return Draft(parts(without_furniture(read)) + filled, warnings=warnings, source=source)
 
 
 def _damaged(path: Path) -> InputError:

@@ -1,0 +1,1 @@
+"""The formats that are archives of XML: Word, Excel, PowerPoint, OpenDocument and EPUB."""

@@ -1,0 +1,41 @@
+"""Open a format that is a ZIP archive, within the limit on what it unpacks to."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lxml import etree
+
+from hillock.documents.files import check_size
+from hillock.errors import HillockError, InputError
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how both encrypted and old binary Office files begin
+
+
+@contextmanager
+def opened(data: bytes, path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
+    """The archive. Whatever fails while it is open is put down to damage."""
+    if data.startswith(_COMPOUND_FILE):
+        raise InputError(
+            f"{path} needs a password or is in an old format. "
+            f"Save an open copy as {path.suffix.lower()}."
+        )
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks a member beyond the size that is stated for it.
+            check_size(path, sum(member.file_size for member in archive.infolist()), "unpacks to")
+            yield archive
+    except HillockError:
+        raise
+    except Exception as error:  # a damaged file raises nearly anything from inside a library
+        raise InputError(
+            f"{path} is damaged, needs a password or is not {kind}. Open it and save it again."
+        ) from error
+
+
+def xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
+    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
