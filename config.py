@@ -23,3 +23,6 @@ GATE: str | None = None
 
 # What draws facts from sentences: "parser" (the default) or "glirel".
 EXTRACTOR: str | None = None
+
+# Your names and addresses in chats and mail, such as "Ada Quill, ada@example.org".
+ME: str | None = None

@@ -86,7 +86,7 @@ class Memory:
         """Read files, folders and globs. `restore` also brings back what was forgotten of them."""
         from hillock.operations.ingest.run import Ingest
 
-        run = Ingest(self._db, self.settings.extractor, progress, restore)
+        run = Ingest(self._db, self.settings, progress, restore)
         with self._scrubbing():
             return run.paths([os.fspath(path) for path in paths])
 
@@ -100,7 +100,7 @@ class Memory:
 
         with self._scrubbing():
             note_vectors.fill(self._db)
-            return Ingest(self._db, self.settings.extractor, progress, restore=False).sync(prune)
+            return Ingest(self._db, self.settings, progress, restore=False).sync(prune)
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
         """Read a table of subject, predicate and object, or an export into an empty memory."""

@@ -25,6 +25,14 @@ class Citation:
     line: int | None = field(default=None, compare=False)
     heading: str = field(default="", compare=False)
     passage: int | None = field(default=None, compare=False)  # its id, for `Memory.around`
+    speaker: str | None = field(default=None, compare=False)  # who said it, in a chat or a mail
+    said: str | None = field(default=None, compare=False)  # and on which day
+    scanned: bool = field(default=False, compare=False)  # read from a picture, so perhaps misread
+
+    @property
+    def remarks(self) -> list[str]:
+        """What is shown after its place: the speaker, the day, and that it was scanned."""
+        return list(filter(None, (self.speaker, self.said, "scanned" * self.scanned)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,11 @@ class Hit:
     score: float  # from 0 to 1
     matches: tuple[tuple[int, int], ...] = ()  # the words that were searched for
     replaced: tuple[tuple[int, int], ...] = ()  # what no longer holds
+    scanned: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        return ["scanned"] * self.scanned
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ class Settings:
     mode: Mode = "balanced"
     gate: Gate = "normal"
     extractor: ExtractorName = "parser"
+    me: str | None = None  # the user's names and addresses in chats and mail, between commas
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -39,6 +39,8 @@ class Layout:
 
 def header(passage: Passage) -> str:
     """The header of a table's row. Any other passage has none."""
+    if passage.speaker:
+        return ""
     return " | ".join(text.rstrip(": ") for start, end, text in passage.glosses if start == end)
 
 
@@ -46,6 +48,8 @@ def _joint(before: Passage | None, passage: Passage) -> str:
     if before and before.block == passage.block:
         return " "
     line = "\n" if before else ""
+    if passage.speaker:
+        return f"{line}{passage.speaker}: "
     if header(passage) and not (before and header(before) == header(passage)):
         return f"{line}{header(passage)}\n"
     return f"{line}- " if passage.kind == "item" and not passage.text[:1].isdigit() else line

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from hillock.answer.question import Token, tokens
-from hillock.english import names
+from hillock.english import dates, names
 from hillock.english.text import fold, terms
 from hillock.store import entities
 from hillock.store.entities import Entity
@@ -50,6 +50,7 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
         (at, at + 1, w.stem) for at, w in enumerate(words) if w.stem != w.low and _may_name((w,))
     ]
     spans += [(at, at + 1, names.USER_KEY) for at, w in enumerate(words) if w.among("first_person")]
+    spans[:0] = _days(lows)
     known = entities.known_keys(c, {key for _, _, key in spans})
     found: dict[tuple[int, int], Link] = {}
     for start, end, key in sorted(spans, key=lambda span: span[0] - span[1]):
@@ -58,11 +59,26 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
         if any(_hides(link, start, end) for link in found.values()):
             continue
         whole = entities.spelt(c, key)
+        if key.startswith("<") and key != names.USER_KEY:  # a day, in all its spellings
+            whole = [*entities.spelt(c, " ".join(lows[start:end])), *entities.spelt(c, key, True)]
+            whole = list(dict.fromkeys(whole))
         if key == words[start].stem != words[start].low:
             whole = [entity for entity in whole if not entity.proper]
         if named := whole or entities.spelt(c, key, short=True):
             found[start, end] = Link(start, end, _likeliest(named, words), bool(whole))
     return sorted(found.values(), key=lambda link: _rank(link, words))
+
+
+def _days(lows: list[str]) -> list[tuple[int, int, str]]:
+    """The stretches of a question that name one day, each with that day's key."""
+    return [
+        (start, end, key)
+        for at, low in enumerate(lows)
+        if dates.YEAR.fullmatch(low[-4:])
+        for start, end in [(at, at + 3), *((at - n, at + 1) for n in range(min(at, 3) + 1))]
+        for gap in " /"
+        if (key := dates.day_key(gap.join(lows[start:end])))
+    ]
 
 
 def _signs(

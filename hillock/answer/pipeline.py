@@ -26,6 +26,7 @@ from hillock.answer import (
     question,
     refusal,
     spelling,
+    tasks,
     threads,
     timing,
     witness,
@@ -92,6 +93,8 @@ def decide(
     source_ids: Collection[int] | None = None,
 ) -> Evidence | Refusal:
     text, words, links = linking.read(c, unpadded(asked))
+    if not as_of and (listed := tasks.still_open(c, text, source_ids)):
+        return listed
     if loose := pronouns.loose(text, words, links):
         if named := pronouns.resolved(c, text, words, loose, recent):
             text, words, links = linking.read(c, named)

@@ -57,6 +57,12 @@ INTERRUPTED = 130  # what a shell reports for Ctrl-C
     envvar="HILLOCK_EXTRACTOR",
     help="What draws facts from sentences.",
 )
+@click.option(
+    "--me",
+    metavar="NAMES",
+    envvar="HILLOCK_ME",
+    help="Your names and addresses in chats and mail, between commas.",
+)
 @click.version_option(package_name="hillock")
 @click.pass_context
 def cli(

@@ -16,7 +16,10 @@ from hillock.cli.screen import Screen, at_terminal
 from hillock.errors import InputError
 from hillock.results import Citation, Hit
 
-_VIEWED = (".pdf", ".docx")
+_VIEWED = (
+    *(".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".epub", ".eml"),
+    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"),
+)
 # An editor that is not here gets the file alone, since it might take "+41" for a second file.
 _LINE_SYNTAX = {
     ("+{line}", "{file}"): "vi vim nvim gvim mvim view vis nano pico emacs emacsclient mg joe jed "

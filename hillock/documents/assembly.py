@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hillock.documents import losses, marks, shapes
+from hillock.documents import losses, marks, shapes, subjects
 from hillock.documents.characters import MAX_BLOCK_CHARS, pieces
 from hillock.documents.dating import own_date
 from hillock.documents.document import Block, Document, Kind
@@ -23,6 +23,7 @@ from hillock.documents.sectioning import (
     sectioned,
     sentence_spans,
 )
+from hillock.documents.talk import turns
 
 _MAX_HEADING_CHARS = 200  # every block beneath a heading carries a copy of it
 _MAX_LEAD_IN_CHARS = 500
@@ -32,8 +33,12 @@ _CODE_LINE = re.compile(r"[^\n]+")
 Headings = tuple[str, ...]
 
 
-def assemble(draft: Draft, name: str) -> Document:
-    """`name` is the file's name, which may hold the document's date."""
+def assemble(draft: Draft, name: str, me: str = "", is_note: bool = False) -> Document:
+    """`name` is the file's name, which may hold its date, or the subject of a note."""
+    draft = turns.attributed(draft, me)
+    draft = replace(draft, parts=list(subjects.nested(list(subjects.with_values(draft.parts)))))
+    if is_note and not any(part.speaker for part in draft.parts):
+        draft = subjects.named(draft, name)
     parts = [_demoted(part) for part in draft.parts if any(map(str.isalnum, part.text))]
     title, parts = _take_title(draft.title[:_MAX_HEADING_CHARS], parts)
     blocks = tuple(sectioned(_runs(parts)))
@@ -61,13 +66,15 @@ def _take_title(stated: str, parts: list[Part]) -> tuple[str, list[Part]]:
     if not outranks or (stated and stated.casefold() != first.text.casefold()):
         return stated, parts
     guessed = first.level == 0 and not shapes.is_only_a_name(first.text)
-    states = guessed or _states_something(first.text)
+    states = guessed or _states_something(first)
     kept = [replace(first, kind="text")] if states or not rest else []
     return first.text, parts[:at] + kept + rest
 
 
-def _states_something(heading: str) -> bool:
-    return not heading.endswith("?") and shapes.may_be_sentence(heading)
+def _states_something(heading: Part) -> bool:
+    return not (heading.leads or heading.text.endswith("?")) and shapes.may_be_sentence(
+        heading.text
+    )
 
 
 def _runs(parts: Sequence[Part]) -> Iterator[list[Held]]:
@@ -89,7 +96,7 @@ def _runs(parts: Sequence[Part]) -> Iterator[list[Held]]:
         if not (empty and own == headings):
             yield list(_blocks(body, headings))
             body, headings = [], own
-        if empty or _states_something(part.text):
+        if empty or _states_something(part):
             body.append(replace(part, kind="text") if empty else part)
     yield list(_blocks(body, headings))
 
@@ -112,7 +119,7 @@ def _blocks(parts: Sequence[Part], headings: Headings) -> Iterator[Held]:
 def _alone(part: Part, held: float, headings: Headings) -> Iterator[Held]:
     """A part as one block, or as several where it is too long for one."""
     kind: Kind = "prose" if part.kind in ("heading", "text") else part.kind
-    if kind in ("prose", "item") and shapes.field(part.text):
+    if kind in ("prose", "item") and shapes.field(part.text) and not part.speaker:
         kind = "field"
     part = _numbered(part)
     if kind == "code":
@@ -134,7 +141,10 @@ def _block(part: Part, kind: Kind, headings: Headings) -> Block:
         part.pages,
         part.columns,
         subject=part.subject,
+        aliases=part.aliases,
+        is_entry=part.is_entry,
         speaker=part.speaker,
+        by_user=part.by_user,
         said=part.said,
         scanned=part.scanned,
         lines=part.lines,
@@ -190,7 +200,11 @@ def _list_end(parts: Sequence[Part], at: int) -> int:
 
 def _stand_alone(lead: Part, items: Sequence[Part]) -> bool:
     """Whether the items are whole statements, to which the lead-in is only a heading."""
-    if len(lead.text) > _MAX_HEADING_CHARS or _GOVERNS_ITEMS.search(lead.text):
+    if len(lead.text) > _MAX_HEADING_CHARS or shapes.BOX.match(lead.text):
+        return False
+    if any(shapes.BOX.match(item.text) for item in items):
+        return True
+    if _GOVERNS_ITEMS.search(lead.text):
         return False
     whole = sum(
         bool(shapes.field(item.text))

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from hillock.documents import marks
+from hillock.documents import checklists, marks
 from hillock.documents.marks import Marks
 from hillock.english.text import ITEM_NUMBER
 
 Kind = Literal["prose", "item", "list", "row", "field", "code"]
+
+UNKNOWN_SPEAKER = "Someone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,10 @@ class Block:
     columns: tuple[str, ...] = ()
     # What it is about: a row's naming cell if that is not the first, or a note's or bullet's name.
     subject: str = ""
+    aliases: tuple[str, ...] = ()  # the subject's other names
+    is_entry: bool = False  # a row among many about its subject, as in a bank statement
     speaker: str = ""  # who said or sent it
+    by_user: bool = False  # the speaker is the memory's owner
     said: date | None = None  # and on which day
     scanned: bool = False  # it was recognised in a picture, so it may be misread
     # An edit elsewhere in the file changes these, and leaves it the same block.
@@ -44,6 +49,21 @@ class Block:
         """How the text of a numbered item opens."""
         found = ITEM_NUMBER.match(self.text) if self.kind in ("item", "field") else None
         return found[0] if found else ""
+
+    @property
+    def open_tasks(self) -> list[tuple[int, int]]:
+        return [] if self.kind == "code" else list(checklists.unticked(self.text))
+
+    @property
+    def stored_kind(self) -> str:
+        """Its kind, or "task" for an open one, or "turn" for what a speaker says."""
+        if self.kind in ("row", "code"):
+            return self.kind
+        if self.speaker:
+            return "turn"
+        return (
+            "task" if any(start <= len(self.number) for start, _ in self.open_tasks) else self.kind
+        )
 
     def page_at(self, offset: int) -> int | None:
         return marks.at(self.pages, offset)

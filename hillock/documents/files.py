@@ -8,12 +8,20 @@ from pathlib import Path
 from hillock.errors import InputError
 from hillock.settings import MAX_FILE_BYTES
 
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+# Their readers hold many times a file's size in memory.
+_LIMITS = {
+    **dict.fromkeys((".org", ".vtt", ".srt"), 20_000_000),
+    **dict.fromkeys((".xlsx", ".ods", ".eml", *PICTURES), 50_000_000),
+}
+
 
 def check_size(path: Path, size: int, verb: str = "is") -> None:
-    if size > MAX_FILE_BYTES:
+    limit = MAX_FILE_BYTES if verb != "is" else _LIMITS.get(path.suffix.lower(), MAX_FILE_BYTES)
+    if size > limit:
         raise InputError(
             f"{path} {verb} {-(-size // 1_000_000):,} MB, over the limit of "
-            f"{MAX_FILE_BYTES // 1_000_000} MB. Split it into smaller files."
+            f"{limit // 1_000_000} MB. Split it into smaller files."
         )
 
 
@@ -29,7 +37,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, path: Path, declared: str | None = None) -> str:
-    """The text of a file, with every line ended by a line feed. A page or a mail may declare how."""
+    """The text of a file, with every line ended by a line feed. It may declare its encoding."""
     from bs4 import UnicodeDammit
 
     # Whoever declares Latin-1 means Windows-1252, as browsers have it.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hillock.documents.assembly import assemble
 from hillock.documents.document import Document
-from hillock.documents.files import read_bytes
+from hillock.documents.files import PICTURES, read_bytes
 from hillock.documents.parts import Draft
 from hillock.errors import InputError
 
@@ -25,18 +25,36 @@ _READERS = {
     ".xhtml": "web",
     ".csv": "sheets",
     ".tsv": "sheets",
+    ".xlsx": "office.workbook",
+    ".ods": "office.opendocument",
+    ".odt": "office.opendocument",
+    ".pptx": "office.slides",
+    ".epub": "office.ebook",
+    ".org": "org",
+    ".eml": "talk.mail",
+    ".mbox": "talk.mail",
+    ".vtt": "talk.captions",
+    ".srt": "talk.captions",
+    **dict.fromkeys(PICTURES, "scans"),
 }
 SUFFIXES = frozenset(_READERS)
 _SAVE_AS = {
-    ".docx": (".doc", ".odt", ".rtf", ".pages"),
-    ".csv": (".xls", ".xlsx", ".ods", ".numbers"),
-    ".pdf": (".ppt", ".pptx", ".odp", ".epub"),
+    ".docx": (".doc", ".rtf", ".pages"),
+    ".xlsx": (".xls", ".numbers"),
+    ".pptx": (".ppt", ".odp"),
+    ".eml": (".msg",),
+    ".jpg": (".heic",),
 }
+_NOTES = ("plain", "markdown", "org")  # a file of these may be named after its subject
 
 
 def unsupported(path: Path) -> str | None:
     """Why a file of this name cannot be read, or None when it can."""
     suffix = path.suffix.lower()
+    if suffix in PICTURES:
+        from hillock.documents import scans
+
+        return scans.hindrance(path)
     if suffix in SUFFIXES:
         return None
     kind = f"{suffix} files are" if suffix else "a file with no suffix is"
@@ -46,12 +64,12 @@ def unsupported(path: Path) -> str | None:
     return f"{kind} not supported; Hillock reads {', '.join(_READERS)}"
 
 
-def read(path: str | Path) -> Document:
-    """Read one file. An InputError names the cause when that cannot be done."""
+def read(path: str | Path, me: str | None = None) -> Document:
+    """Read one file, or raise an InputError that names the cause. `me` is as in `Settings`."""
     path = Path(path)
     if cause := unsupported(path):
         raise InputError(f"Cannot read {path}: {cause}.")
     data = read_bytes(path)
-    reader = import_module(f"hillock.documents.{_READERS[path.suffix.lower()]}")
-    draft: Draft = reader.draft(data, path)
-    return assemble(draft, path.stem)
+    reader = _READERS[path.suffix.lower()]
+    draft: Draft = import_module(f"hillock.documents.{reader}").draft(data, path)
+    return assemble(draft, path.stem, me or "", is_note=reader in _NOTES)

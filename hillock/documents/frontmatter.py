@@ -13,9 +13,11 @@ from hillock.documents.parts import Draft, Part
 _FENCED = re.compile(
     r"\s{0,20}(---|\+\+\+)[ \t]*\n(.{0,50000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.S
 )
+_ALIAS_KEYS = ("aliases", "alias")
+_MAX_ALIASES = 20
 _DATE_KEYS = ("date", "updated", "modified", "created", "published")
 # These steer a site generator or an editor, and say nothing about the subject.
-_SETTINGS = "title layout tags aliases cssclass cssclasses slug permalink draft template toc id"
+_SETTINGS = "title layout tags cssclass cssclasses slug permalink draft template toc id"
 
 
 def split_front_matter(text: str) -> tuple[Draft, str]:
@@ -51,12 +53,19 @@ def split_front_matter(text: str) -> tuple[Draft, str]:
         for label, value in labelled.items()
         if label and value and label.lower() not in _SETTINGS.split()
     ]
+    given = next((value for key, value in loaded.items() if key.lower() in _ALIAS_KEYS), [])
+    listed = given if isinstance(given, list) else _as_text(given).split(",")
+    aliases = tuple(filter(None, (_as_text(one)[:200] for one in listed[:_MAX_ALIASES])))
     dated = next((values[key] for key in _DATE_KEYS if values.get(key)), "")
     rest = "\n" * fenced[0].count("\n") + text[fenced.end() :]
-    return Draft(fields, values.get("title", ""), dated), rest
+    return Draft(
+        fields, values.get("title", ""), dated, properties=len(fields), aliases=aliases
+    ), rest
 
 
 def _as_text(value: Any) -> str:
     items = value[:200] if isinstance(value, list) else [value]
+    for _ in range(2):  # to YAML, a link such as [[Nadia Ferro]] is a list in a list
+        items = [item[0] if isinstance(item, list) and len(item) == 1 else item for item in items]
     text = ", ".join(str(item)[:5_000] for item in items if not isinstance(item, list | dict))
-    return clean(text.replace("[[", "").replace("]]", ""))
+    return clean(re.sub(r"\[\[(?:[^\[\]|]*\|)?|\]\]", "", text))

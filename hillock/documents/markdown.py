@@ -20,6 +20,7 @@ from hillock.documents.characters import MAX_BLOCK_CHARS, pieces, printable
 from hillock.documents.files import decode
 from hillock.documents.frontmatter import split_front_matter
 from hillock.documents.parts import Draft
+from hillock.documents.talk.openings import is_conversation
 
 # Stand-ins that the parser leaves alone. The text has been cleared of control characters.
 _BAR, _LINE_FEED = "\x01", "\x02"
@@ -45,7 +46,12 @@ _ROLE = re.compile(r"\{([\w:+-]{1,40})\}$")
 
 def draft(data: bytes, path: Path) -> Draft:
     front, text = split_front_matter(web.without_pictures(printable(decode(data, path))))
-    source = _MARKUP.sub(" ", text)
+    body = of_text(text, path)
+    return replace(front, parts=front.parts + body.parts, source=body.source)
+
+
+def of_text(text: str, path: Path) -> Draft:
+    source, by_line = _MARKUP.sub(" ", text), is_conversation(text)
     # The bar in [[note|alias]] would end a table's cell.
     text = _WIKI_LINK.sub(lambda link: link[0].replace("|", _BAR), text)
     # Every break is kept, so that wraps are told from notes and fields as in plain text.
@@ -57,7 +63,9 @@ def draft(data: bytes, path: Path) -> Draft:
     parser.core.ruler.push("roles", _read_roles)
     parser.core.ruler.push("stray_tags", tags.keep_strays)
     markup = parser.render(text, {"path": path}).replace(_LINE_FEED, "\n").replace(_BAR, "|")
-    return replace(front, parts=front.parts + web.rendered(markup, path), source=source)
+    if by_line:  # two breaks end a paragraph
+        markup = markup.replace("<br />", "<br><br>")
+    return Draft(web.rendered(markup, path), source=source)
 
 
 def _prepare(state: StateCore) -> None:

@@ -25,9 +25,14 @@ class Part:
     shared: int = 0  # how many lists, items and boxes hold both it and the part before it
     leads: bool = False  # its markup makes it a label for what follows
     subject: str = ""  # these are as in Block
+    aliases: tuple[str, ...] = ()
+    is_entry: bool = False
     speaker: str = ""
+    by_user: bool = False
     said: date | None = None
     scanned: bool = False
+    address: str = ""  # of the speaker, in mail
+    quoted: bool = False  # it is in a block quotation
 
     def excerpt(self, start: int, text: str) -> Part:
         pages, lines = (marks.excerpt(m, start, len(text)) for m in (self.pages, self.lines))
@@ -41,6 +46,8 @@ class Draft:
     dated: str = ""  # likewise, as written
     warnings: tuple[str, ...] = ()
     source: str = ""  # all the words that the file holds, taken without regard to its structure
+    properties: int = 0  # how many of the first parts are its front matter
+    aliases: tuple[str, ...] = ()  # the other names that its front matter gives it
 
 
 def code(text: str, line: int | None = None) -> Part:

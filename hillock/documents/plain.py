@@ -14,6 +14,7 @@ from hillock.documents.frontmatter import split_front_matter
 from hillock.documents.listings import Run, indent_of
 from hillock.documents.parts import Draft, Part
 from hillock.documents.tables import table
+from hillock.documents.talk.openings import is_conversation
 
 _RULE = re.compile(r"[-=_*~#+|: ─═]{3,}")
 _HASHES = re.compile(r"(#{1,6}) +(\S.*)")
@@ -23,6 +24,18 @@ _WEAKEST_LEVEL = 9  # of a heading that is known only by standing alone
 
 def draft(data: bytes, path: Path) -> Draft:
     front, text = split_front_matter(decode(data, path))
+    text = printable(text)
+    body = _by_line(text) if is_conversation(text) else of_text(text).parts
+    return replace(front, parts=[*front.parts, *body], source=text)
+
+
+def _by_line(text: str) -> list[Part]:
+    """The layout of a chat is its senders' own, and shows no heading, table or code."""
+    lines = enumerate(map(clean, text.split("\n")), 1)
+    return [Part("text", line, lines=marks.only(number)) for number, line in lines if line]
+
+
+def of_text(text: str) -> Draft:
     found = list(listings.split(printable(text)))
     runs = [run for run in found if isinstance(run, Run)]
     margin = wraps.find_margin([[clean(line) for line in run.lines] for run in runs])
@@ -40,7 +53,7 @@ def draft(data: bytes, path: Path) -> Draft:
             item = None
         item = next((part for part in reversed(new) if part.kind == "item"), item)
         parts += new
-    return Draft(front.parts + parts, front.title, front.dated, front.warnings, text)
+    return Draft(parts, source=text)
 
 
 def _read_run(whole: Run, following: list[str], margin: int | None, first: bool) -> list[Part]:

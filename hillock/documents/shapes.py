@@ -9,6 +9,11 @@ from itertools import pairwise
 from hillock.english import lexicon
 
 BULLET = re.compile(r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *")
+# A task's box, which is open or ticked. In Org and Logseq a word does for an open one.
+BOX = re.compile(
+    r"(?:(?<![^\s|])(?:(?P<open>\[[ /-]\])|\[[xX]\])(?!\S)|(?P<empty>[☐⬜]|^TODO\b:?)|[☑☒✅]) ?"
+)
+FIGURE = re.compile(r"[-+(]?[$£€¥₹]? ?\d[\d\s.,:/()%$£€¥₹+-]{0,60}[kKmM]?|[^\s@]+@\S+\.\w+")
 STOP = re.compile(r"[.!?。！？][\"'”’)\] ]{0,4}$")
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)[.)]? +(?=[^\W\d_])")
 _FIELD = re.compile(r"([^\W_][^:;!?,\"“]{0,48}?)(?<! ): +(\S.*)")
@@ -102,6 +107,10 @@ def is_only_a_name(line: str) -> bool:
     return ":" in line or is_capitalised(line)
 
 
+def names_a_document(line: str) -> bool:
+    return "".join(_WORD.findall(line)[-1:]).lower() in _KINDS_OF_DOCUMENT.split()
+
+
 def may_be_heading(line: str) -> bool:
     """Whether a line is short and unpunctuated enough to be a heading."""
     return (
@@ -121,7 +130,8 @@ def shouts(line: str) -> bool:
 
 def field(line: str) -> tuple[str, str] | None:
     """The label and value of a "Label: value" line. A sentence with a colon in it is not one."""
-    found = _FIELD.fullmatch(line) if len(line) <= 500 else None
+    box = BOX.match(line)
+    found = _FIELD.fullmatch(line, box.end() if box else 0) if len(line) <= 500 else None
     if not found:
         return None
     label, value = found.groups()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from hillock.documents import marks
+from hillock.documents import marks, shapes
 from hillock.documents.parts import Part
 from hillock.english import dates, lexicon, names
 from hillock.english.text import words
@@ -15,7 +15,7 @@ from hillock.english.text import words
 Row = Sequence[str]
 
 _SAMPLED = 50  # rows from which a table's shape is judged
-_FIGURE = re.compile(r"[-+(]?[$£€¥₹]? ?\d[\d\s.,:/()%$£€¥₹+-]*|\S+@\S+\.\w+")
+_LEDGER_ROWS = 5  # with this many rows, a name has a history and not a value
 _MOSTLY = 0.8
 _NAME_WORDS = 8
 
@@ -50,7 +50,11 @@ def _parts(rows: list[Row], headed: bool, marks_headers: bool) -> Iterator[tuple
         header = rows[start]
         naming = _naming_column(header, rows[start + 1 : start + _SAMPLED])
         body = enumerate(rows[start + 1 :], start + 1)
-        yield from ((at, _row(row, header, naming)) for at, row in body if row != header)
+        counts = Counter("".join(row[naming : naming + 1]) for row in rows[start + 1 :])
+        for at, row in body:
+            if row != header:
+                is_entry = counts["".join(row[naming : naming + 1])] >= _LEDGER_ROWS
+                yield at, _row(row, header, naming, is_entry)
     else:
         yield from enumerate((_row(row, (), 0) for row in rows[start:]), start)
 
@@ -81,7 +85,11 @@ def _kind(cell: str) -> str:
     """ "day", "year" or "figure", or nothing for words."""
     if dates.CALENDAR.fullmatch(cell):
         return "day"
-    return "year" if dates.YEAR.fullmatch(cell) else "figure" * bool(_FIGURE.fullmatch(cell[:100]))
+    return (
+        "year"
+        if dates.YEAR.fullmatch(cell)
+        else "figure" * bool(shapes.FIGURE.fullmatch(cell[:100]))
+    )
 
 
 def _is_label(cell: str) -> bool:
@@ -129,7 +137,7 @@ def _field(row: Row) -> Part:
     return Part("field", f"{row[0].rstrip(': ')}: {row[1]}")
 
 
-def _row(row: Row, header: Row, naming: int) -> Part:
+def _row(row: Row, header: Row, naming: int, is_entry: bool = False) -> Part:
     # An empty cell goes together with its header, and no cell keeps the bar that joins them.
     cells = [cell.replace("|", "¦") for cell in row]
     kept = [(cell, name) for cell, name in zip_longest(cells, header, fillvalue="") if cell]
@@ -140,4 +148,5 @@ def _row(row: Row, header: Row, naming: int) -> Part:
         " | ".join(cell for cell, _ in kept),
         columns=tuple(name.rstrip(":")[:200] for _, name in kept),
         subject="".join(cells[naming : naming + 1]) if any(cells[:naming]) else "",
+        is_entry=is_entry,
     )

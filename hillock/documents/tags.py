@@ -29,7 +29,7 @@ def keep_strays(state: StateCore) -> None:
 
     for token in blocks:
         token.content = _TAG.sub(in_block, token.content)
-        if (at := token.content.rfind("<!--")) > token.content.rfind("-->"):
+        if (at := token.content.find("<!--", token.content.rfind("-->") + 1)) >= 0:
             token.content = token.content[:at] + escape(token.content[at:])
     for token in state.tokens:
         _in_paragraph([child for child in token.children or () if child.type == "html_inline"])

@@ -28,6 +28,7 @@ _LABELS = frozenset({"summary", "legend"})
 _INLINE_DATA = re.compile(
     r"data:[\w/+.;=-]{1,100};base64,[\w+/=%]*+(?:\n *+[\w+/=]{60,}+)*+(?:\n *+[\w+/=]++(?=[\"')]))?"
 )
+_SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b([^<>]{0,1000})/>")
 _LAST_KNOWN_LINE = 65_535  # libxml2 gives this for every later line
 _BOLD_HEADING_LEVEL = 7
 _TERM = -1  # the level of a definition list's term, until it is joined to its definition
@@ -39,7 +40,8 @@ def draft(data: bytes, path: Path) -> Draft:
 
 
 def of_page(markup: str, path: Path) -> Draft:
-    page = _parse(without_pictures(markup), path)
+    # XHTML may close any element in its own tag, which to HTML leaves it open.
+    page = _parse(_SELF_CLOSED.sub(r"<\1\2></\1>", without_pictures(markup)), path)
     named = {
         (meta.get("name") or meta.get("property") or "").lower(): meta.get("content", "")
         for meta in page.iter("meta")
@@ -55,7 +57,7 @@ def of_page(markup: str, path: Path) -> Draft:
 
 def without_pictures(markup: str) -> str:
     """The markup without the bytes of the pictures that are set in it. Its lines are kept."""
-    return _INLINE_DATA.sub(lambda found: "data:," + "\n" * found[0].count("\n"), markup)
+    return _INLINE_DATA.sub(lambda found: "#" + "\n" * found[0].count("\n"), markup)
 
 
 def rendered(markup: str, path: Path) -> list[Part]:
@@ -84,6 +86,7 @@ class _Reader:
         self._text: list[tuple[int, list[str]] | None] = []  # by line of the file; None for <br>
         self._depth = 0  # how many list items are open
         self._groups = 0  # how many lists, items and boxes are open
+        self._quotes = 0  # how many block quotations are open
         self._shared = 0  # the fewest that have been since the last part
         self._numbers: Iterator[int] | None = None
         self._next = Part("text", "")  # what the next text will be
@@ -136,8 +139,10 @@ class _Reader:
         self._shared += tab
         self._depth += item
         self._groups += group + tab
+        self._quotes += tag == "blockquote"
         self._descend(element)
         self._close()
+        self._quotes -= tag == "blockquote"
         self._depth -= item
         self._groups -= group + tab
         self._shared = min(self._shared, self._groups)
@@ -200,6 +205,7 @@ class _Reader:
 
     def _append(self, part: Part) -> None:
         if part.text:
+            part = replace(part, quoted=True) if self._quotes else part
             self._parts.append(replace(part, shared=self._shared) if self._shared else part)
             self._shared = self._groups
 

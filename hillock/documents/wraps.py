@@ -64,7 +64,8 @@ def unwrap(part: Part, margin: int | None, hangs: bool = False) -> Iterator[Part
             text, numbers = marks.joined(paragraph)
             yield replace(shape, text=text, lines=numbers)
             paragraph = []
-            shape = Part("text", "", shared=max(part.shared, 2 * (part.kind == "item")))
+            shared = max(part.shared, 2 * (part.kind == "item"))
+            shape = Part("text", "", shared=shared, quoted=part.quoted)
 
 
 def joins(lines: Sequence[str], margin: int | None) -> list[bool]:
@@ -83,6 +84,8 @@ def joins(lines: Sequence[str], margin: int | None) -> list[bool]:
 def _continues(
     line: str, following: str, margin: int | None, finishes: bool, capitals: bool
 ) -> bool:
+    if shapes.BOX.match(following):
+        return False
     word = following.partition(" ")[0]
     full = margin is not None and len(line) + 1 + len(word) >= margin * 0.9
     dangles = _DANGLING.search(line[-8:]) is not None

@@ -79,6 +79,12 @@ def period(text: str) -> Period | None:
     return first, first + length - timedelta(days=1)
 
 
+def day_key(text: str) -> str | None:
+    """One key for every unambiguous spelling of a day. No words fold to it."""
+    days = period(text) if CALENDAR.fullmatch(text) else None
+    return f"<{days[0]}>" if days and days[0] == days[1] else None
+
+
 def spell(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1].title()} {day.year}"
 

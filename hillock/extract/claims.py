@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from hillock.english.names import USER, Kind
@@ -28,6 +28,8 @@ class Mention:
     role: str = ""  # a describing noun that tells namesakes apart: "vet" in "the vet Ren Oda"
     owner: Mention | None = None  # "Ada" in "Ada's birthday" and in "the birthday of Ada"
     attribute: str = ""  # "birthday" in both
+    # Its other names. They are left out of its repr, of which stored digests are made.
+    aliases: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,11 @@ class Claim:
     )
     extractor: str = "parser"
 
+    @property
+    def is_entry(self) -> bool:
+        """Whether it is from a row of a ledger, which restates and contradicts nothing."""
+        return self.extractor == "table" and self.cue == "adds"
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
@@ -57,7 +64,7 @@ class Sentence:
     glosses: tuple[tuple[int, int, str], ...] = ()
     # Stretches that state nothing as true today: (start, end, why). Why is "denied", "hedged",
     # "former", "possible" for what is allowed, foretold or conditional, or "quoted" where "I" is
-    # someone other than the user.
+    # someone other than the user, "open" for an unticked task, or "no value" for "#N/A".
     doubts: tuple[tuple[int, int, str], ...] = ()
     # For something told: whether it is marked as a change, and then all that it mentions.
     revises: Revises = ""

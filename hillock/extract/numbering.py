@@ -18,7 +18,7 @@ def around(
     """What `read` finds, with each number put back in front of its item's first sentence."""
     given, kept = tee(units)
     for unit, sentences in zip(kept, read(tuple(map(_bare, u)) for u in given), strict=True):
-        yield [_restored(sentence, _number(unit[sentence.block])) for sentence in sentences]
+        yield [restored(sentence, _number(unit[sentence.block])) for sentence in sentences]
 
 
 def _number(block: Block) -> str:
@@ -32,7 +32,8 @@ def _bare(block: Block) -> Block:
     return replace(block, text=block.text[len(number) :]) if number else block
 
 
-def _restored(sentence: Sentence, number: str) -> Sentence:
+def restored(sentence: Sentence, number: str) -> Sentence:
+    """A sentence with what was taken off the front of its block put back."""
     by = len(number)
     if not number or sentence.offset:
         return replace(sentence, offset=sentence.offset + by) if number else sentence

@@ -9,9 +9,11 @@ from datetime import date
 from itertools import islice
 
 from hillock.documents.document import Block
+from hillock.documents.shapes import BOX
 from hillock.english import dates, lexicon, names
+from hillock.english.names import USER
 from hillock.english.text import is_quoted, words
-from hillock.extract import numbering, records, trees
+from hillock.extract import numbering, records, speakers, ticks, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
 from hillock.extract.hindsight import revised
@@ -42,12 +44,12 @@ def read_bare_units(units: Iterable[Unit], dated: date | None) -> Iterator[list[
         split = [[_lines(block) for block in unit] for unit in batch]
         trees.parse([line for unit in split for block in unit for line in block])
         for unit, parsed in zip(batch, split, strict=True):
-            context, found = Context(), []
+            context, found = Context(records.the_subject(unit)), []
             for index, (block, sentences) in enumerate(zip(unit, parsed, strict=True)):
                 day = next(filter(None, map(_day, (block.text, *reversed(block.headings)))), dated)
-                found += [
-                    replace(s, block=index) for s in _read_block(block, sentences, context, day)
-                ]
+                read = _read_block(block, sentences, context, block.said or day)
+                read = ticks.undone([records.with_aliases(s, block) for s in read], block)
+                found += [replace(sentence, block=index) for sentence in read]
             yield found
 
 
@@ -66,7 +68,7 @@ def _parts(text: str) -> Iterator[list[Line]]:
 
 
 def _read_told(line: Line, context: Context, own: bool, day: date) -> Sentence:
-    sentence = _read(line, context, own, True, day)
+    sentence = _read(line, context, USER * own, True, day)
     label = line.text.partition(": ")[0]
     spoken = any(word.tag in FINITE for word in line.words) or line.words[0].start > 0
     if spoken or label == line.text or len(words(label)) > 4:
@@ -78,7 +80,10 @@ def _lines(block: Block) -> list[Line]:
     if block.kind in ("row", "code"):
         return []
     if block.kind != "list":
-        return [_trimmed(line) for line in lines(block.text)]
+        box = BOX.match(block.text)
+        return [
+            _trimmed(one, box.end() if box and not one.offset else 0) for one in lines(block.text)
+        ]
     # The lead-in and its items are read as one sentence, in which each item is one word.
     lead = block.text.partition(":\n")[0]
     *found, last = list(lines(lead)) or [Line("", 0, [])]
@@ -93,9 +98,9 @@ def _lines(block: Block) -> list[Line]:
     return [*found, Line(text, last.offset, joined)] if items else list(lines(block.text))
 
 
-def _trimmed(line: Line) -> Line:
+def _trimmed(line: Line, start: int = 0) -> Line:
     """Hide from the parser an opening that is no part of the clause: "Correction:", a date."""
-    start = dateline.end() if (dateline := _DATELINE.match(line.text)) else 0
+    start = dateline.end() if (dateline := _DATELINE.match(line.text)) else start
     while (lead := _LEAD_IN.match(line.text, start)) and _is_aside(lead["lead"]):
         start = lead.end()
     kept = next(lines(" " * start + line.text[start:], whole=True), None) if start else None
@@ -143,11 +148,27 @@ def _read_block(
     if block.kind == "field" and not any(
         word.tag in FINITE for line in found for word in line.words
     ):
-        return [records.field(block.text)]
+        box = BOX.match(block.text)
+        field = records.field(block.text[box.end() if box else 0 :], block.subject)
+        return [numbering.restored(field, box[0] if box else "")]
+    if block.speaker:
+        return revised([_read_turn(line, block, context, day) for line in found])
     # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
     return revised(
-        [_read(line, context, not _is_anothers(block.text, line), False, day) for line in found]
+        [
+            _read(line, context, USER * (not _is_anothers(block.text, line)), False, day)
+            for line in found
+        ]
     )
+
+
+def _read_turn(line: Line, block: Block, context: Context, day: date | None) -> Sentence:
+    """People hedge and correct themselves in a chat as they do in notes."""
+    quoted = is_quoted(block.text, line.offset)
+    line, voice = _without_old_value(line), "" if quoted else speakers.voice(block)
+    sentence = _read(line, context, voice, False, day, Stances(line, told=True))
+    sentence = replace(sentence, revises="", mentions=())
+    return speakers.spoken(sentence, replace(line, words=[]) if quoted else line, block)
 
 
 def _is_anothers(text: str, line: Line) -> bool:
@@ -155,9 +176,16 @@ def _is_anothers(text: str, line: Line) -> bool:
     return labelled or is_quoted(text, line.offset)
 
 
-def _read(line: Line, context: Context, speaker: bool, told: bool, day: date | None) -> Sentence:
+def _read(
+    line: Line,
+    context: Context,
+    speaker: str,
+    told: bool,
+    day: date | None,
+    stances: Stances | None = None,
+) -> Sentence:
     phrases = Phrases(line, context, speaker, day, told)
-    stances = Stances(line, told)
+    stances = stances or Stances(line, told)
     statements = Statements(phrases, stances, told)
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
     sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)

@@ -30,8 +30,9 @@ _VAGUE |= {"who", "someone", "something", "nobody", "nothing", "none", "anything
 
 class Phrases:
     def __init__(
-        self, line: Line, context: Context, speaker: bool, today: date | None, told: bool
+        self, line: Line, context: Context, speaker: str, today: date | None, told: bool
     ) -> None:
+        """`speaker` is whom "I" stands for, or empty if that is not known."""
         self.line, self._context, self._speaker, self._today = line, context, speaker, today
         self._told = told
         self._resolved: dict[Word, Mention | None] = {}
@@ -88,7 +89,7 @@ class Phrases:
                 and not is_quoted(self.line.text, word.start)
                 and self._may_be_user(word)
             )
-            return Mention(USER, "person", True, word.start, word.end) if own else None
+            return Mention(self._speaker, "person", True, word.start, word.end) if own else None
         if word in self._resolved:
             found = self._resolved[word]
             return found and replace(found, start=word.start, end=word.end)

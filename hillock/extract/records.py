@@ -3,82 +3,109 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, repeat
 
+from hillock.conversation import PRONOUNS
 from hillock.documents.document import Block
-from hillock.english import lexicon, names
+from hillock.english import dates, lexicon, names
+from hillock.english.sentence import is_plural
 from hillock.english.text import words
 from hillock.english.wording import is_past
 from hillock.extract.claims import Claim, Mention, Sentence
+from hillock.extract.coreference import Recent
 
 _MAX_VALUE_WORDS = 12  # a longer cell is prose, and is left to the passage route
+# What a spreadsheet or a program writes where it could work out no value.
+_ERROR = re.compile(r"#[A-Z][A-Z/_0]+[!?]|#N/A|#{3,}|Err:\d{3}|-?(?:NaN|nan|inf)|NaT|<NA>|NULL")
 _ITEM = re.compile(r"(?:(?!\sand\s)[^,;(]|(?<=\d),(?=\d))+")
 
 
 def row(block: Block) -> Sentence:
-    """The first cell is the subject, and each other column an attribute of it."""
-    cells, start = [], 0
-    for text in block.text.split(" | "):
-        cells.append((text, start))
-        start += len(text) + 3
-    glosses = tuple(
-        (at, at, f"{label}: ")
-        for (_, at), label in zip(cells, block.columns, strict=False)
-        if label
-    )
-    label = block.columns[0].lower() if block.columns else ""
-    subject = _mention(*cells[0])
-    if subject.kind == "amount" and label:  # "41" under "Locker"
-        subject = Mention(f"{block.columns[0]} {subject.name}", "", True, 0, subject.end)
-    subject = Mention(subject.name, subject.kind, True, 0, subject.end, label)
+    """The cell that names the row is the subject, and each other column an attribute of it."""
+    texts = block.text.split(" | ")
+    starts = accumulate((len(text) + 3 for text in texts), initial=0)
+    cells = list(zip(texts, starts, chain(block.columns, repeat("")), strict=False))
+    glosses = tuple((at, at, f"{label}: ") for _, at, label in cells if label)
+    doubts = tuple(doubt for text, at, _ in cells[1:] for doubt in _errors(text, at))
+    name, start, label = cells.pop(texts.index(block.subject) if block.subject in texts else 0)
+    subject = _mention(name, start)
+    called = f"{label} {name}" if subject.kind == "amount" and label else name  # "Locker 41"
+    kind = subject.kind if called == name else ""
+    subject = Mention(called, kind, True, start, subject.end, label.lower())
+    # An entry adds to the others of its subject, and its day tells it from them.
+    days = [_mention(text, at) for text, at, _ in cells if block.is_entry and dates.day_key(text)]
     claims = [
         Claim(
             subject,
             _predicate(label, value),
             value,
-            (),
-            "affirmed",
-            "",
-            at,
-            at + len(text),
-            (cells[0][0], label, text),
-            1.0,
-            "table",
+            tuple(("on", day) for day in days[:1] if day != value),
+            cue="adds" if block.is_entry else "",
+            start=at,
+            end=at + len(text),
+            words=(name, label, text),
+            extractor="table",
         )
-        for (text, at), label in zip(cells[1:], block.columns[1:], strict=False)
-        if words(label) and len(words(cells[0][0])) <= _MAX_VALUE_WORDS
+        for text, at, label in cells
+        if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not _ERROR.fullmatch(name)
         for value in _values(text, at)
     ]
-    return Sentence(block.text, claims=tuple(claims), glosses=glosses)
+    return Sentence(block.text, claims=tuple(claims), glosses=glosses, doubts=doubts)
 
 
-def field(text: str) -> Sentence:
-    """ "Landlord: Brimco" says that the landlord is Brimco."""
+def field(text: str, owner: str = "") -> Sentence:
+    """ "Landlord: Brimco" says that the landlord, or that of `owner`, is Brimco."""
     label, _, rest = text.partition(":")
     at = len(text) - len(rest.lstrip())
-    subject = Mention(
-        label.strip().lower() if label.istitle() or label[1:].islower() else label.strip(),
-        "thing",
-        False,
-        0,
-        len(label),
-    )
+    noun = label.strip().lower() if label.istitle() or label[1:].islower() else label.strip()
+    owner = owner if words(label) else ""
+    subject = _owner(owner) if owner else Mention(noun, "thing", False, 0, len(label))
+    written = rest.strip().removesuffix(".")
     claims = [
         Claim(
             subject,
-            "is",
+            _predicate(label, value) if owner else "is",
             value,
-            (),
-            "affirmed",
-            "",
-            0,
-            len(text),
-            (label, "is", value.name),
-            1.0,
-            "table",
+            end=len(text),
+            words=(owner, label, value.name) if owner else (label, "is", value.name),
+            extractor="table",
         )
-        for value in _values(rest.strip().removesuffix("."), at)
+        for value in _values(written, at)
+        if not (owner and noun in ("alias", "aliases"))  # those name the owner, and nothing else
     ]
-    return Sentence(text, claims=tuple(claims))
+    glosses = ((0, len(label), f"{owner}'s {noun}"),) if owner else ()
+    return Sentence(text, claims=tuple(claims), glosses=glosses, doubts=_errors(written, at))
+
+
+def the_subject(unit: Sequence[Block]) -> Recent:
+    """In a note that is named after someone, "she" is that person unless the text has another."""
+    name = "" if unit[-1].kind == "row" else unit[-1].subject
+    person = name and _owner(name).kind in ("", "person") and not is_plural(names.head(name))
+    return lambda pronoun: _owner(name) if person and PRONOUNS[pronoun] == "person" else None
+
+
+def with_aliases(sentence: Sentence, block: Block) -> Sentence:
+    """Aliases come in with a fact about their subject, so they go when the last such fact does."""
+    if not block.aliases:
+        return sentence
+    claims = (
+        replace(claim, subject=replace(claim.subject, aliases=block.aliases))
+        if claim.subject.name == block.subject
+        else claim
+        for claim in sentence.claims
+    )
+    return replace(sentence, claims=tuple(claims))
+
+
+def _owner(name: str) -> Mention:
+    """A subject that the sentence itself does not name."""
+    return Mention(name, names.kind_of(name, True))
+
+
+def _errors(text: str, at: int) -> tuple[tuple[int, int, str], ...]:
+    return ((at, at + len(text), "no value"),) if _ERROR.fullmatch(text) else ()
 
 
 def _values(text: str, at: int) -> list[Mention]:
@@ -95,6 +122,7 @@ def _values(text: str, at: int) -> list[Mention]:
     found = set(words(text))
     if (
         not found
+        or _ERROR.fullmatch(text)
         or len(words(text)) > _MAX_VALUE_WORDS
         or found & lexicon.words("doubt")
         or found <= {"n", "a", "tbd", "tbc", "unknown"}

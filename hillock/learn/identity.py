@@ -38,6 +38,9 @@ class Identifier:
             better = better._replace(name=mention.name, proper=True, kind=kind or "")
         if better != found and self._may_change(found):
             entities.update(self._c, found := better)
+        if mention.aliases and self._may_change(found):
+            for alias in mention.aliases:
+                entities.add_alias(self._c, found.id, alias)
         self._mentions += 1
         self._seen[found.id] = self._mentions
         return found

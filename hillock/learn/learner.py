@@ -99,6 +99,8 @@ class Learner:
             facts.save(self._c, fact._replace(held_until=until, retired_at=stamp(self._now)))
             self.replaced += [fact.id] if fact is known else []
             return fact
+        if claim.is_entry:
+            return fact
         self._split_details(fact, passage_id)
         outcome = precedence.settle(self._c, fact, cue, self._registry, self._now)
         self.replaced += outcome.replaced

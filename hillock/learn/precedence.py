@@ -117,6 +117,8 @@ def _winner(
             if mine.source_id == other.source_id:
                 later = (mine.position, new.id) > (other.position, old.id)
                 cued = (mine if later else other).cue in ("corrects", "updates", "ends")
+                # In a conversation, to say something else later is to correct it.
+                cued |= bool(mine.speaker and other.speaker) and _same_matter(new, mine, other)
                 return (new if later else old) if cued else None
     days = _day(new, ours), _day(old, theirs)
     if "" in days or days[0] == days[1] or not _same_matter(new, ours[0], theirs[0]):
@@ -151,7 +153,11 @@ def _same_matter(fact: Row, ours: Support, theirs: Support) -> bool:
         undated = dates.YEAR.sub(" ", dates.CALENDAR.sub(" ", title))
         return set(words(undated)) - lexicon.words("function") - set(dates.MONTHS)
 
-    first, second = topic(ours.title), topic(theirs.title)
+    # A mailbox has no title, but each message stands under its subject.
+    first, second = (
+        topic(one.heading.partition(" > ")[0] if one.speaker else one.title)
+        for one in (ours, theirs)
+    )
     return first <= second or second <= first
 
 

@@ -28,6 +28,8 @@ class Restater:
         self._c, self._registry, self._who, self._told = c, registry, who, told
 
     def restate(self, claim: Claim) -> Claim:
+        if claim.is_entry:
+            return claim
         for step in (self._owned, self._attribute, self._shortened, self._vague):
             claim = step(claim)
         return claim

@@ -14,7 +14,7 @@ from hillock.settings import Settings
 
 def extract(path: str | Path, settings: Settings) -> Iterator[Sentence]:
     """Each sentence of a file in order, with its claims."""
-    document = documents.read(path)
+    document = documents.read(path, settings.me)
     for unit in read_units(
         settings.extractor, units(document.blocks), document.title, document.dated
     ):

@@ -69,4 +69,4 @@ def _hit(section: Section, score: float, wanted: Container[str]) -> Hit:
     cited = section.citation(layout.text, section.passages[0])
     place = (cited.source, cited.heading, cited.line, cited.page, cited.told)
     marks = (tuple(sorted(whole + single)), tuple(layout.replaced))
-    return Hit(layout.text, *place, section.passages[0].id, score, *marks)
+    return Hit(layout.text, *place, section.passages[0].id, score, *marks, cited.scanned)

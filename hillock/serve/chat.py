@@ -115,7 +115,7 @@ def _content(answer: Answer) -> str:
 def _origin(cited: Citation) -> str:
     name = f"{cited.source}:{cited.line}" if cited.line and not cited.told else cited.source
     details = (cited.page and f"page {cited.page}", cited.told and f"told {cited.told}")
-    return ", ".join([name, *(detail for detail in details if detail)])
+    return ", ".join([name, *(detail for detail in details if detail), *cited.remarks])
 
 
 def _fenced(text: str) -> str:

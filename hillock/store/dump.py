@@ -99,7 +99,7 @@ _PARSED: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("added_at", "recorded_at", "retired_at", "confirmed_at", "at"), _moment),
     **dict.fromkeys(("glosses", "doubts"), _stretches),
     "spacing": _spacing,
-    "dated": date.fromisoformat,
+    **dict.fromkeys(("dated", "said"), date.fromisoformat),
     "definition": json.loads,
 }
 

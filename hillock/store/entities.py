@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.english import lexicon, names
+from hillock.english import dates, lexicon, names
 from hillock.english.names import Kind
 from hillock.english.text import fold, name_key, stem
 from hillock.errors import InputError
@@ -121,6 +121,7 @@ def update(c: Connection, entity: Entity) -> None:
 def _spell(c: Connection, entity: Entity) -> None:
     short = names.short_keys(entity.name, entity.kind, entity.proper)
     short |= {stem(entity.role)} if entity.role else set()
+    short |= {day} if entity.kind == "date" and (day := dates.day_key(entity.name)) else set()
     rows = [(names.key(entity.name), entity.id, False), *((key, entity.id, True) for key in short)]
     add_keys(c, rows)
 

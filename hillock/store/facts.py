@@ -13,7 +13,7 @@ from hillock.results import Citation, Fact, Stance
 from hillock.settings import HALF_LIFE_DAYS
 from hillock.store.entities import Entity
 from hillock.store.predicates import Predicate
-from hillock.store.sections import moment
+from hillock.store.sections import moment, speaker_in
 
 MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
 _HUB_FACTS = 100
@@ -82,6 +82,13 @@ class Support(NamedTuple):
     title: str
     dated: str | None
     line: int | None
+    said: str | None = None
+    scanned: int | None = None
+    turn_glosses: str | None = None
+
+    @property
+    def speaker(self) -> str | None:
+        return speaker_in(json.loads(self.turn_glosses or "[]"))
 
     @property
     def order(self) -> tuple[int, int, int]:
@@ -91,9 +98,8 @@ class Support(NamedTuple):
     @property
     def citation(self) -> Citation:
         told = self.added_at[:10] if self.kind in ("user", "agent") else None
-        return Citation(
-            self.text, self.source, self.page, told, self.line, self.heading, self.passage_id
-        )
+        place = self.page, told, self.line, self.heading, self.passage_id
+        return Citation(self.text, self.source, *place, self.speaker, self.said, bool(self.scanned))
 
 
 _SELECT = """
@@ -205,7 +211,8 @@ def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
 def _supports(c: Connection, fact_id: int, where: str, limit: int) -> list[Support]:
     found = c.execute(
         "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
-        " text, heading, page, position, p.added_at, s.id, s.kind, name, title, dated, line"
+        " text, heading, page, position, p.added_at, s.id, s.kind, name, title,"
+        " coalesce(said, dated), line, said, scanned, iif(p.kind = 'turn', glosses, NULL)"
         " FROM support u CROSS JOIN passage p ON p.id = passage_id"
         " CROSS JOIN source s ON s.id = source_id"
         f" WHERE fact_id = ? AND {where} ORDER BY passage_id DESC LIMIT ?",

@@ -2,12 +2,21 @@
 
 -- The format that a file was last read for. `sync` reads one of an older format again.
 ALTER TABLE source ADD COLUMN format INTEGER;
+-- For a file with speakers, a digest of the setting that said which of them is the user.
+ALTER TABLE source ADD COLUMN voice TEXT;
 
--- The kind of its block: 'prose', 'item', 'list', 'row', 'field' or 'code'.
+-- The kind of its block: 'prose', 'item', 'list', 'row', 'field', 'code', 'task' for an open one,
+-- or 'turn'. A turn's speaker is its first gloss, so that forgetting a name finds it there.
 ALTER TABLE passage ADD COLUMN kind TEXT;
 ALTER TABLE passage ADD COLUMN line INTEGER;  -- where it starts in a text file, from 1
 -- Equal for the passages of one section or note. The rows of an import have none.
 ALTER TABLE passage ADD COLUMN section INTEGER;
+ALTER TABLE passage ADD COLUMN said TEXT;  -- the day of a turn
+ALTER TABLE passage ADD COLUMN scanned INTEGER;  -- 1 if it was recognised in a picture
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target = 'source';
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL, '$[#]', NULL)
+    WHERE target = 'passage';
+CREATE INDEX passage_open ON passage (source_id, section) WHERE kind = 'task';
 CREATE INDEX passage_by_section ON passage (source_id, section) WHERE section IS NOT NULL;
 
 -- One thing that was told. Its text, its time and its teller are those of its passages, whose

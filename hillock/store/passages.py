@@ -27,6 +27,8 @@ class Place(NamedTuple):
     section: int | None = None
     line: int | None = None
     kind: str | None = None
+    said: str | None = None
+    scanned: bool | None = None
 
 
 class Placed(NamedTuple):
@@ -72,8 +74,8 @@ def add(
     at = stamp(now) if note_id is None else now.isoformat(timespec="seconds")
     row = c.execute(
         "INSERT INTO passage (position, block, start, page, unit, unit_block, section, line, kind,"
-        " source_id, added_at, text, glosses, doubts, heading, reading, note_id)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " said, scanned, source_id, added_at, text, glosses, doubts, heading, reading, note_id)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (*place, source_id, at, text, _json(glosses), _json(doubts), heading, reading, note_id),
     )
     return row.lastrowid or 0
@@ -93,8 +95,8 @@ def last_of(c: Connection, source_ids: Iterable[int]) -> int:
 def placed(c: Connection, id_: int, of: Literal["source", "note"] = "source") -> list[Placed]:
     """A source's passages, or a note's, in order."""
     rows = c.execute(
-        "SELECT id, reading, position, block, start, page, unit, unit_block, section, line, kind"
-        f" FROM passage WHERE {of}_id = ? ORDER BY position, start",
+        "SELECT id, reading, position, block, start, page, unit, unit_block, section, line, kind,"
+        f" said, scanned FROM passage WHERE {of}_id = ? ORDER BY position, start",
         (id_,),
     )
     return [Placed(id_, reading, Place(*place)) for id_, reading, *place in rows]
@@ -107,8 +109,8 @@ def units(c: Connection, source_id: int) -> set[str]:
 
 def move(c: Connection, moves: Iterable[tuple[int, Place]]) -> None:
     c.executemany(
-        "UPDATE passage SET (position, block, start, page, unit, unit_block, section, line, kind)"
-        " = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+        "UPDATE passage SET (position, block, start, page, unit, unit_block, section, line, kind,"
+        " said, scanned) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
         ((*place, id_) for id_, place in moves),
     )
 

@@ -47,6 +47,12 @@ class Passage:
     page: int | None
     stated: tuple[Stated, ...]
     changed: tuple[Changed, ...]
+    said: str | None = None  # the day of a turn
+    scanned: bool = False
+
+    @property
+    def speaker(self) -> str | None:
+        return speaker_in(self.glosses) if self.kind == "turn" else None
 
     @property
     def is_superseded(self) -> bool:
@@ -87,7 +93,13 @@ class Section:
 
     def citation(self, quote: str, first: Passage) -> Citation:
         told = self.added_at[:10] if self.is_note else None
-        return Citation(quote, self.source, first.page, told, first.line, self.heading, first.id)
+        place = first.page, told, first.line, self.heading, first.id
+        return Citation(quote, self.source, *place, first.speaker, first.said, first.scanned)
+
+
+def speaker_in(glosses: Stretches) -> str | None:
+    """Who said the turn that has these glosses."""
+    return next((text.removesuffix(": ") for _, end, text in glosses if not end), None)
 
 
 def moment(added_at: str) -> int:
@@ -111,7 +123,7 @@ def split(key: int) -> tuple[int, int]:
 
 _PASSAGES = """
 SELECT p.id, p.block, coalesce(p.kind, 'prose'), p.text, p.glosses, p.doubts, p.line, p.page,
-       s.name, s.kind, p.heading, p.added_at
+       p.said, p.scanned, s.name, s.kind, p.heading, p.added_at
 FROM passage p INDEXED BY passage_by_section CROSS JOIN search_vector v ON v.passage_id = p.id
 CROSS JOIN source s ON s.id = p.source_id
 WHERE p.source_id = ? AND p.section = ? ORDER BY p.position, p.start
@@ -136,8 +148,8 @@ def load(c: Connection, keys: Iterable[int]) -> list[Section]:
     found = []
     for wanted in keys:
         if rows := c.execute(_PASSAGES, split(wanted)).fetchall():
-            source, kind, heading, added_at = rows[0][8:]
-            passages = tuple(_passage(c, *row[:8]) for row in rows)
+            source, kind, heading, added_at = rows[0][10:]
+            passages = tuple(_passage(c, *row[:10]) for row in rows)
             found.append(Section(wanted, source, kind, heading, added_at, passages))
     return found
 
@@ -145,11 +157,21 @@ def load(c: Connection, keys: Iterable[int]) -> list[Section]:
 def passage(c: Connection, passage_id: int) -> Passage:
     """One passage that exists, even if no search or reader may see it."""
     row = c.execute(
-        "SELECT id, block, coalesce(kind, 'prose'), text, glosses, doubts, line, page"
+        "SELECT id, block, coalesce(kind, 'prose'), text, glosses, doubts, line, page, said, scanned"
         " FROM passage WHERE id = ?",
         (passage_id,),
     )
     return _passage(c, *row.fetchone())
+
+
+def with_tasks(c: Connection, source_ids: Iterable[int] | None, limit: int) -> list[int]:
+    """The keys of the first sections that hold an open task."""
+    rows = c.execute(
+        "SELECT DISTINCT source_id, section FROM passage WHERE kind = 'task' AND (?1 IS NULL"
+        " OR source_id IN (SELECT value FROM json_each(?1))) ORDER BY 1, 2 LIMIT ?2",
+        (None if source_ids is None else json.dumps(list(source_ids)), limit),
+    )
+    return [key(*row) for row in rows]
 
 
 def of_passage(c: Connection, passage_id: int) -> int | None:
@@ -188,11 +210,13 @@ def _passage(
     doubts: str | None,
     line: int | None,
     page: int | None,
+    said: str | None,
+    scanned: int | None,
 ) -> Passage:
     stated = tuple(Stated(r[:2], r[2:4], *r[4:]) for r in c.execute(_STATED, (id_,)))
     changed = tuple(Changed(*row) for row in c.execute(_CHANGED, (id_,)))
     marks = _stretches(glosses), _stretches(doubts)
-    return Passage(id_, block, kind, text, *marks, line, page, stated, changed)
+    return Passage(id_, block, kind, text, *marks, line, page, stated, changed, said, bool(scanned))
 
 
 def _stretches(stored: str | None) -> Stretches:

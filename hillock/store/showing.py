@@ -29,7 +29,7 @@ _SAMPLED = 30  # of a document's first facts
 
 # A cell of a row and a "Label: value" line share an extractor, but only the line starts at 0
 # or, when it is numbered, has a kind that says so.
-_CELL = "(extractor = 'table' AND u.start > 0 AND p.kind IS NOT 'field')"
+_CELL = "(extractor = 'table' AND (p.kind IS 'row' OR u.start > 0 AND p.kind IS NOT 'field'))"
 _GIVEN, _TO_JUDGE = 2, 1
 _SORTED = f"""
 SELECT value, CASE WHEN EXISTS (

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from hillock.results import Source
 from hillock.store.database import stamp
 
-_SELECT = "SELECT id, kind, name, digest, signature, dated, format FROM source"
+_SELECT = "SELECT id, kind, name, digest, signature, dated, format, voice FROM source"
 
 READ_AS = 2  # the latest format that changed how a file is read
 
@@ -23,6 +23,7 @@ class Stored:
     signature: str | None
     dated: str | None
     format: int | None
+    voice: str | None = None
 
     @property
     def is_outdated(self) -> bool:
@@ -74,11 +75,13 @@ def ensure(c: Connection, kind: str, name: str, now: datetime) -> int:
     return row.lastrowid or 0
 
 
-def describe(c: Connection, source_id: int, title: str, dated: str | None) -> None:
+def describe(
+    c: Connection, source_id: int, title: str, dated: str | None, voice: str | None = None
+) -> None:
     """Record what a file, just read, says of itself."""
     c.execute(
-        "UPDATE source SET title = ?, dated = ?, format = ? WHERE id = ?",
-        (title, dated, READ_AS, source_id),
+        "UPDATE source SET title = ?, dated = ?, format = ?, voice = ? WHERE id = ?",
+        (title, dated, READ_AS, voice, source_id),
     )
 
 

@@ -7,10 +7,10 @@ from hillock import documents
 def read(tmp_path):
     """Read some text or bytes as a file of the given name."""
 
-    def read(content, name="notes.txt"):
+    def read(content, name="notes.txt", me=None):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return documents.read(path)
+        return documents.read(path, me)
 
     return read
 

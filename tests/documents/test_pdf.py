@@ -145,7 +145,8 @@ def test_an_empty_password_opens_and_another_is_reported(read, guide):
         read(locked("secret"), "a.pdf")
 
 
-def test_a_scan_is_reported_as_having_no_text(read):
+def test_a_scan_is_reported_as_having_no_text(read, monkeypatch):
+    monkeypatch.setattr("hillock.documents.scans.is_installed", lambda: False)
     Image.new("L", (40, 40)).save(scan := io.BytesIO(), "PDF")
     with pytest.raises(InputError, match="has no text"):
         read(scan.getvalue(), "a.pdf")

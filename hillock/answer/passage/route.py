@@ -55,6 +55,8 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
 
 def _is_quotable(query: Query, found: Found) -> bool:
     """A paragraph of running prose is no answer to "What …?". A headed part or a list may be."""
+    if query.wants == "either" and any(passage.speaker for passage in found.section.passages):
+        return False  # a stretch of chat holds several people's words
     if query.wants != "either" or query.personal:
         return query.wants != "value"
     kinds = {passage.kind for passage in found.section.passages}

@@ -155,7 +155,9 @@ def of_section(asked: Asked, text: str, best: Sequence[Finding]) -> str | None:
     Nor may it stand in for a short value that it denies, or that is someone else's.
     """
     doubts = {why for one in best if one.margin > 0 for why in doubts_on(one.span)}
-    for why in sorted(doubts & {"denied", "quoted"}) if asked.query.wants == "either" else ():
+    for why in (
+        sorted(doubts & {"denied", "quoted", "no value"}) if asked.query.wants == "either" else ()
+    ):
         if not asked.shares(why):
             return why
     if asked.query.wants == "yes or no" and asked.words[0] in listed("past"):

@@ -26,8 +26,10 @@ def origin(cited: Citation | Hit, name: str | None = None) -> str:
         return f"told{by} on {cited.told}"
     name = name or PurePath(cited.source).name
     if cited.page is not None:
-        return f"{name}, page {cited.page}"
-    return name if cited.line is None else f"{name}:{cited.line}"
+        name = f"{name}, page {cited.page}"
+    elif cited.line is not None:
+        name = f"{name}:{cited.line}"
+    return ", ".join([name, *cited.remarks])
 
 
 def address(cited: Citation | Hit) -> list[Part]:

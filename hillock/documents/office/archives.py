@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from hillock.documents.files import check_size
 from hillock.errors import HillockError, InputError
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how both encrypted and old binary Office files begin
+_BETWEEN_WORDS = ("p", "si", "comment", "br", "tab")
 
 
 @contextmanager
@@ -39,3 +41,13 @@ def opened(data: bytes, path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
 
 def xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
     return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+
+
+def text(archive: zipfile.ZipFile, members: re.Pattern[str], tag: str) -> str:
+    """The text of all elements of a name in some members. A paragraph or a string ends a word."""
+    return "".join(
+        element.text or "" if etree.QName(element).localname == tag else " "
+        for name in filter(members.fullmatch, archive.namelist())
+        for element in xml(archive, name).iter(*(f"{{*}}{n}" for n in (tag, *_BETWEEN_WORDS)))
+        if next(element.iterancestors("{*}Fallback"), None) is None  # a copy for older readers
+    )

@@ -35,13 +35,7 @@ def draft(data: bytes, path: Path) -> Draft:
     with archives.opened(data, path, "a Word document") as archive:
         document = docx.Document(io.BytesIO(data))
         parts = wraps.mend(list(_with_code(_Reader(document).parts(document.element.body))))
-        source = "".join(
-            element.text or "" if element.tag == qn("w:t") else " "
-            for name in filter(_WITH_TEXT.fullmatch, archive.namelist())
-            for element in archives.xml(archive, name).iter(qn("w:t"), qn("w:p"), *_CHARACTERS)
-            if next(element.iterancestors("{*}Fallback"), None) is None
-        )
-        return Draft(parts, source=source)
+        return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"))
 
 
 class _Reader:

@@ -29,7 +29,11 @@ def arrange(lines: Sequence[Line]) -> Iterator[Line | Part]:
         if open_header and goes_on and len(open_header.cells) == len(run[0].cells):
             grid = [open_header, *run]
         else:
-            grid = list(run) if _has_rows(run, lines[end : end + 1]) and _may_be_header(lines, at) else []
+            grid = (
+                list(run)
+                if _has_rows(run, lines[end : end + 1]) and _may_be_header(lines, at)
+                else []
+            )
         open_header = None
         if len(run) > 1 and _is_prose(run):
             yield from _by_column(run)
@@ -42,7 +46,7 @@ def arrange(lines: Sequence[Line]) -> Iterator[Line | Part]:
 
 
 def _has_rows(run: Sequence[Line], after: Sequence[Line]) -> bool:
-    """Any two lines may happen to have their gaps in line, so the first must show itself a header."""
+    """Any two lines may have their gaps in line, so the first must show itself a header."""
     if len(run) != 2:
         return len(run) > 2
     if any(line.page != run[0].page and len(line.cells) == len(run[0].cells) for line in after):

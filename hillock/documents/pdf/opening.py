@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from pypdf import PdfReader
@@ -39,8 +40,18 @@ def draft(data: bytes, path: Path) -> Draft:
                 pictures.append(number)
         except Exception:  # likewise, and one bad page should not cost the others
             broken.append(number)
+    from hillock.documents import scans  # it lays its lines out with this package
+
+    scanned: set[int] = set()
+    if pictures and scans.is_installed():
+        read += filter(None, scans.pdf_pages(data, pictures, path))
+        read.sort(key=lambda lines: lines[0].page)
+        scanned = {lines[0].page for lines in read}.intersection(pictures)
+        pictures = [number for number in pictures if number not in scanned]
+    hint = "" if scans.is_installed() else f" To read a scan with OCR, {scans.HOW_TO_ADD}"
     if not read:
-        raise _damaged(path) if broken else _textless(path)
+        looked = " OCR found none in its pictures." * bool(pictures)
+        raise _damaged(path) if broken else InputError(f"{path} has no text.{hint or looked}")
     filled = [
         Part("field", clean(f"{label}: {value}"))
         for label, value in entries.items()
@@ -48,17 +59,18 @@ def draft(data: bytes, path: Path) -> Draft:
     ]
     troubles = {"Damaged, and not read": broken, "Only pictures, with no text to read": pictures}
     warnings = tuple(f"{cause}: {_listed(found)}." for cause, found in troubles.items() if found)
+    warnings += (hint.strip(),) * bool(hint and pictures)
+    found = [
+        replace(part, scanned=any(page in scanned for _, page in part.pages))
+        for part in parts(without_furniture(read))
+    ]
     # A running head counts once, however many pages it is on.
     source = "\n".join(dict.fromkeys(line.text for lines in read for line in lines))
-    return Draft(parts(without_furniture(read)) + filled, warnings=warnings, source=source)
+    return Draft(found + filled, warnings=warnings, source=source)
 
 
 def _damaged(path: Path) -> InputError:
     return InputError(f"{path} is damaged or is not a PDF. Download or export it again.")
-
-
-def _textless(path: Path) -> InputError:
-    return InputError(f"{path} has no text. If it is a scan, run OCR on it first.")
 
 
 def _listed(numbers: list[int]) -> str:

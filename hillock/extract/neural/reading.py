@@ -41,12 +41,17 @@ def _read_bare_units(
         parsed = list(parser.read_bare_units(batch, dated))
         # A row, field or list says what relates to what by its layout, so those claims stand.
         prose = [
-            [s for s in sentences if unit[s.block].kind in ("prose", "item")]
+            [s for s in sentences if _is_prose(unit[s.block])]
             for unit, sentences in zip(batch, parsed, strict=True)
         ]
         for sentences, before, after in zip(parsed, prose, _reread(prose), strict=True):
             reread = dict(zip(before, after, strict=True))
             yield [reread.get(sentence, sentence) for sentence in sentences]
+
+
+def _is_prose(block: Block) -> bool:
+    """The models know nothing of who is speaking, or of a box that is not ticked."""
+    return block.kind in ("prose", "item") and not (block.speaker or block.open_tasks)
 
 
 def read_statement(

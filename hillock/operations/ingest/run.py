@@ -19,7 +19,7 @@ from hillock.operations.ingest.job import Job
 from hillock.operations.inputs import is_storable, resolved
 from hillock.operations.withdrawal import withdraw_source
 from hillock.results import FileReport, FileStatus, IngestReport
-from hillock.settings import ExtractorName
+from hillock.settings import Settings
 from hillock.store import journal, passages, sources
 from hillock.store.database import Database
 from hillock.store.erased import Erased
@@ -36,9 +36,10 @@ class Ingest:
     """One run over some files. `restore` reads them whole in spite of earlier forgets."""
 
     def __init__(
-        self, db: Database, extractor: ExtractorName, progress: Progress | None, restore: bool
+        self, db: Database, settings: Settings, progress: Progress | None, restore: bool
     ) -> None:
-        self._db, self._extractor, self._restore = db, extractor, restore
+        self._db, self._extractor, self._restore = db, settings.extractor, restore
+        self._me, self._voice = settings.me, fingerprints.of_values(settings.me)
         self._progress = progress
         self._batch = journal.new_batch()
         self._named: set[Path] = set()
@@ -132,6 +133,8 @@ class Ingest:
         if source and source.kind == "import":
             return _report(path, "skipped", "it is an imported table; `hillock import` updates it")
         known = None if self._restore or (source and source.is_outdated) else source
+        if known and self._me and known.voice not in (None, self._voice):
+            known = None  # someone else in it may now be the user
         if known and fingerprints.proves_unchanged(signature, known.signature):
             return _report(path, "unchanged")
         digest = fingerprints.of_file(path)
@@ -142,22 +145,31 @@ class Ingest:
                     if sources.named(c, str(path)) == known:
                         sources.locate(c, known.id, known.name, digest, signature)
             return _report(path, "unchanged")
-        if source is None and (report := self._recognise(path, digest, signature)):
+        report = self._recognise(path, digest, signature) if source is None else None
+        if report:
             with self._db.read() as c:
                 source = sources.named(c, str(path))
-            if not (source and source.is_outdated):  # a renamed file may still need reading
+            # A moved file may still need reading, and so may one that has a new name.
+            if source is None or not (source.is_outdated or source.digest != digest):
                 return report
         with self._db.read() as c:
             stored_units = passages.units(c, source.id) if source and not self._restore else set()
-        return Job(
+        job = Job(
             path,
             digest,
             signature,
-            documents.read(path),
+            documents.read(path, self._me),
             source=source,
             stored_units=stored_units,
             spool_folder=self._db.path.parent,
+            voice=self._voice,
         )
+        if report and source and not (source.is_outdated or job.unparsed):
+            with closing(job), self._db.write() as c:
+                if sources.named(c, str(path)) == source:
+                    sources.locate(c, source.id, source.name, digest, signature)
+            return report
+        return job
 
     def _recognise(self, path: Path, digest: str, signature: str) -> FileReport | None:
         """The report for a file that was renamed or forgotten, and so needs no reading."""
@@ -171,7 +183,10 @@ class Ingest:
             if fingerprints.is_absent(Path(twin.name)):
                 with self._db.write() as c:
                     if sources.named(c, twin.name) == twin and not sources.named(c, str(path)):
-                        sources.locate(c, twin.id, str(path), digest, signature)
+                        # A name may give a subject or a date, so a new one must be read for them.
+                        same = twin.is_outdated or Path(twin.name).stem == path.stem
+                        known = (digest, signature) if same else ("", None)
+                        sources.locate(c, twin.id, str(path), *known)
                         return _report(path, "moved", f"it was {twin.name}")
         return _report(path, "skipped", FORGOTTEN_FILE) if forgotten and not self._restore else None
 

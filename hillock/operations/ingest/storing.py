@@ -97,9 +97,17 @@ def _layout(
             same = loose.get(key_of_new(read)) if loose else None
             match = same.popleft() if same else None
             items.append((read.sentence.block, read.sentence.offset, match, read))
+        kinds = [held.stored_kind for held in unit]
         for block, start, kept, fresh in items:
             held, at = unit[block], first_block + block
-            where = held.section_at(start), held.line_at(start), held.kind
+            said = held.said.isoformat() if held.said else None
+            where = (
+                held.section_at(start),
+                held.line_at(start),
+                kinds[block],
+                said,
+                held.scanned or None,
+            )
             place = Place(next(positions), at, start, held.page_at(start), key, block, *where)
             yield _Slot(place, kept, fresh)
         first_block += len(unit)
@@ -126,7 +134,7 @@ class _Writer:
         title = self._shown(document.title)
         if sources.title(self._c, self._source_id) not in ("", title):
             removal.owe_scrub(self._c)
-        sources.describe(self._c, self._source_id, title, dated)
+        sources.describe(self._c, self._source_id, title, dated, job.voice)
 
     def keep(self, slots: Iterable[_Slot]) -> dict[int, Place]:
         """Move the passages that stay. Returns the place of each."""
@@ -198,4 +206,5 @@ def _reading(job: Job, read: Read) -> str:
     sentence, (_, heading, _) = read
     text = ITEM_NUMBER.sub(lambda number: re.sub(r"\d", "0", number[0]), sentence.text)
     understood = (text, sentence.claims, sentence.glosses, sentence.doubts)
-    return fingerprints.of_values(job.document.dated, heading, *understood)
+    aliases = [claim.subject.aliases for claim in sentence.claims if claim.subject.aliases]
+    return fingerprints.of_values(job.document.dated, heading, *understood, *aliases)

@@ -1,0 +1,46 @@
+"""The sheets of a workbook, within a limit on their cells."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from hillock.documents.characters import clean
+from hillock.documents.files import check_size
+from hillock.documents.parts import Part
+from hillock.documents.tables import table
+from hillock.errors import InputError
+
+MAX_CELLS = 2_000_000
+
+Rows = dict[int, list[str]]  # by their numbers
+
+
+class Grids:
+    """A few bytes can repeat a cell a billion times, so cells are counted before they are made."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._cells = self._chars = 0
+        self._sheets: list[tuple[str, list[Part]]] = []
+
+    def count(self, cells: int, chars: int) -> None:
+        self._cells += cells
+        self._chars += chars
+        if self._cells > MAX_CELLS:
+            raise InputError(
+                f"{self._path} has more than the limit of {MAX_CELLS:,} cells. "
+                "Split it into smaller files."
+            )
+        check_size(self._path, self._chars, "unpacks to")
+
+    def add(self, name: str, rows: Rows) -> None:
+        if rows:
+            self._sheets.append((clean(name), list(table(rows.values(), lines=list(rows)))))
+
+    def parts(self) -> list[Part]:
+        """Each sheet's rows under its name."""
+        return [
+            part
+            for name, parts in self._sheets
+            for part in (Part("heading", name, 1, leads=True), *parts)
+        ]

@@ -1,0 +1,144 @@
+"""Photos and scanned pages, read offline by the `ocr` extra."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from hillock.documents.characters import clean
+from hillock.documents.parts import Draft
+from hillock.documents.pdf.lines import Line
+from hillock.documents.pdf.paragraphs import parts
+from hillock.errors import InputError, ModelError
+
+MAX_PAGES = 200  # each takes seconds
+MAX_PIXELS = 64_000_000
+# By path, since the name "hillock" on PyPI belongs to another project.
+HOW_TO_ADD = 'in Hillock\'s source folder, run: pip install ".[ocr]"'
+
+_LONGEST_SIDE = 2_000  # pixels; the models look no closer
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8", b"II", b"MM", b"RIFF")
+_TYPE_SIZE = 10.0
+_FEWEST_CHARS = 4
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, ("rapidocr", "onnxruntime", "pypdfium2")))
+
+
+def hindrance(path: Path) -> str | None:
+    """Why a file with a picture's name cannot be read, as far as its first bytes tell."""
+    if not is_installed():
+        return f"pictures need the ocr extra; {HOW_TO_ADD}"
+    with suppress(OSError), path.open("rb") as file:  # a file that will not open is reported later
+        if not file.read(4).startswith(_SIGNATURES):
+            return f"{path.suffix.lower()} files are not supported unless they hold a picture"
+    return None
+
+
+def draft(data: bytes, path: Path) -> Draft:
+    lines = [line for page in _pictures(data, path) for line in _recognised(*page)]
+    found = [replace(part, scanned=True) for part in parts(lines)] if lines else []
+    return Draft(found, source=" ".join(line.text for line in lines))
+
+
+def pdf_pages(data: bytes, numbers: Sequence[int], path: Path) -> Iterator[list[Line]]:
+    import pypdfium2
+
+    _check_pages(path, len(numbers))
+    with pypdfium2.PdfDocument(data) as document:
+        for number in numbers:
+            page = document[number - 1]
+            picture = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
+            yield _recognised(picture, number)
+
+
+def _check_pages(path: Path, count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(
+            f"{path} has {count:,} scanned pages, over the limit of {MAX_PAGES}. "
+            "Split it into smaller files."
+        )
+
+
+def _pictures(data: bytes, path: Path) -> Iterator[tuple[Any, int]]:
+    from PIL import Image, ImageOps
+
+    too_large = InputError(
+        f"{path} is over the limit of {MAX_PIXELS // 1_000_000} megapixels. Save a smaller copy."
+    )
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            _check_pages(path, count := image.n_frames if image.format == "TIFF" else 1)  # type: ignore[attr-defined]
+            for at in range(count):
+                image.seek(at)
+                if image.width * image.height > MAX_PIXELS:
+                    raise too_large
+                upright = ImageOps.exif_transpose(image).convert("RGBA")
+                upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+                paper = Image.new("RGBA", upright.size, "white")
+                yield Image.alpha_composite(paper, upright), at + 1
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise InputError(f"{path} is damaged or is not a picture. Save it again.") from error
+
+
+def _recognised(picture: Any, page: int) -> list[Line]:
+    """A picture's lines, on a scale where its usual type has the size of a PDF's."""
+    darkest, lightest = picture.convert("L").getextrema()
+    found = _engine()(picture.convert("RGB")) if darkest < lightest else None
+    # Any picture has a stroke or two that look like a character.
+    if len("".join(getattr(found, "txts", None) or ())) < _FEWEST_CHARS:
+        return []
+    height = median(float(box[3][1] - box[0][1]) for box in found.boxes) or 1.0
+    scale = _TYPE_SIZE / height
+    rows: list[list[tuple[float, float, float, str]]] = []  # left, right, middle and text
+    for box, text in zip(found.boxes * scale, found.txts, strict=True):
+        piece = float(box[0][0]), float(box[1][0]), float(box[:, 1].mean()), clean(text)
+        if not rows or abs(piece[2] - rows[-1][-1][2]) > _TYPE_SIZE / 2:
+            rows.append([])
+        rows[-1] += [piece] * bool(piece[3])
+        rows = rows if rows[-1] else rows[:-1]
+    return [_line(sorted(row), page) for row in rows]
+
+
+def _line(row: Sequence[tuple[float, float, float, str]], page: int) -> Line:
+    cells = [(round(row[0][0] / (_TYPE_SIZE / 2)), row[0][3])]
+    for (_, right, _, _), (left, _, _, text) in pairwise(row):
+        if left - right > _TYPE_SIZE:
+            cells.append((round(left / (_TYPE_SIZE / 2)), text))
+        else:
+            cells[-1] = cells[-1][0], f"{cells[-1][1]} {text}"
+    text = " ".join(text for _, text in cells)
+    divided = tuple(cells) if len(cells) > 1 else ()
+    return Line(text, page, row[0][0], row[0][2], _TYPE_SIZE, False, cells=divided)
+
+
+@cache
+def _engine() -> Any:
+    # ONNX Runtime reports to its maker as soon as it loads, unless this is set first.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+    from rapidocr import RapidOCR
+
+    onnxruntime.disable_telemetry_events()
+    # Given the path of each model, which its package holds, RapidOCR downloads nothing.
+    folder = Path(str(files("rapidocr") / "models"))
+    params = {"Global.log_level": "critical"}
+    for stage in ("Det", "Cls", "Rec"):
+        if not (found := sorted(folder.glob(f"*_{stage.lower()}_*.onnx"))):
+            raise ModelError(f"The OCR models are missing from {folder}; {HOW_TO_ADD}")
+        params[f"{stage}.model_path"] = str(found[0])
+    return RapidOCR(params=params)
