@@ -53,7 +53,7 @@ def split_front_matter(text: str) -> tuple[Draft, str]:
         for label, value in labelled.items()
         if label and value and label.lower() not in _SETTINGS.split()
     ]
-    given = next((value for key, value in loaded.items() if key.lower() in _ALIAS_KEYS), [])
+    given: Any = next((value for key, value in loaded.items() if key.lower() in _ALIAS_KEYS), [])
     listed = given if isinstance(given, list) else _as_text(given).split(",")
     aliases = tuple(filter(None, (_as_text(one)[:200] for one in listed[:_MAX_ALIASES])))
     dated = next((values[key] for key in _DATE_KEYS if values.get(key)), "")

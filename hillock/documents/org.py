@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import orgparse
-from orgparse.inline import to_plain_text
+from orgparse import inline
 
 from hillock.documents import markdown, marks
 from hillock.documents.characters import clean, verbatim
@@ -25,6 +25,7 @@ _EMPHASIS = re.compile(r"(?<![^\s(])([/=~_+])(?=\S)((?:(?!\1).){1,300})(?<=\S)\1
 _AS_MARKDOWN = {"/": "*", "_": "*", "=": "`", "~": "`", "+": "~~"}
 _STAMP = re.compile(r"[<\[](\d{4}-\d\d-\d\d)(?: [^\W\d]{2,3})?( [^<>\[\]]{1,30})?[>\]]")
 _FENCE = "`" * 10
+_unlinked: Callable[[str], str] = inline.to_plain_text
 
 
 def draft(data: bytes, path: Path) -> Draft:
@@ -63,7 +64,9 @@ def _heading(node: Any) -> str:
 def _body(lines: Sequence[str]) -> Iterator[str | Part]:
     """A line of Markdown, or a property, for each line."""
     inside = ""
-    for line in lines:
+    ends = (at for at, line in enumerate(lines) if line.strip().upper() == ":END:")
+    last_end = max(ends, default=0)  # a drawer that is never closed is none
+    for at, line in enumerate(lines):
         bare = line.strip()
         block = _BLOCK.fullmatch(bare)
         if block and block[2].lower() in ("src", "example"):
@@ -75,9 +78,9 @@ def _body(lines: Sequence[str]) -> Iterator[str | Part]:
             found = _PROPERTY.fullmatch(bare)
             inside = "" if bare.upper() == ":END:" else inside
             named = found and found[1].upper() not in ("ID", "CUSTOM_ID")
-            text = found and f"{found[1].replace('_', ' ')}: {to_plain_text(found[2])}"
+            text = found and f"{found[1].replace('_', ' ')}: {_unlinked(found[2])}"
             yield Part("field", clean(_STAMP.sub(r"\1\2", text))) if named and text else ""
-        elif _DRAWER.fullmatch(bare) and any(one.strip().upper() == ":END:" for one in lines):
+        elif _DRAWER.fullmatch(bare) and at < last_end:
             inside = "drawer"
             yield ""
         elif bare.startswith(("#+", "# ")):
@@ -87,5 +90,5 @@ def _body(lines: Sequence[str]) -> Iterator[str | Part]:
 
 
 def _inline(text: str) -> str:
-    text = _STAMP.sub(r"\1\2", to_plain_text(text)).replace(" :: ", ": ")
+    text = _STAMP.sub(r"\1\2", _unlinked(text)).replace(" :: ", ": ")
     return _EMPHASIS.sub(lambda m: f"{_AS_MARKDOWN[m[1]]}{m[2]}{_AS_MARKDOWN[m[1]]}", text)

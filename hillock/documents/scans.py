@@ -98,7 +98,9 @@ def _pictures(data: bytes, path: Path) -> Iterator[tuple[Any, int]]:
 def _recognised(picture: Any, page: int) -> list[Line]:
     """A picture's lines, on a scale where its usual type has the size of a PDF's."""
     darkest, lightest = picture.convert("L").getextrema()
-    found = _engine()(picture.convert("RGB")) if darkest < lightest else None
+    if darkest == lightest:
+        return []
+    found = _engine()(picture.convert("RGB"))
     # Any picture has a stroke or two that look like a character.
     if len("".join(getattr(found, "txts", None) or ())) < _FEWEST_CHARS:
         return []

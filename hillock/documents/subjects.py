@@ -35,6 +35,7 @@ def named(draft: Draft, stem: str) -> Draft:
         below = below or (part.kind == "heading" and not (part is heading and opening))
         # A field under a further heading or a bullet may be about what that names.
         own = not (below or part.shared > 1) if _is_field(part) else personal
+        own = own and not part.text.endswith(f": {title}")  # this one says what the subject is
         if at < draft.properties:
             part = replace(part, subject=title, aliases=draft.aliases)
         elif subject and own and not part.subject and part.kind != "row":

@@ -141,7 +141,8 @@ def book(**more):
     return zipped(
         {
             "META-INF/container.xml": '<c><rootfile full-path="b/p.opf"/></c>',
-            "b/p.opf": '<p><title>Harbour</title><item id="1" href="z%20z.xhtml" media-type="html"/>'
+            "b/p.opf": "<p><title>Harbour</title>"
+            '<item id="1" href="z%20z.xhtml" media-type="html"/>'
             '<item id="2" href="a.xhtml" media-type="html"/>'
             '<itemref idref="1"/><itemref idref="2"/><itemref idref="1"/></p>',
             "b/a.xhtml": chapter.format("Rules", "<ol><li>No dogs.</li><li>No fires.</li></ol>"),

@@ -81,11 +81,13 @@ def test_only_the_named_speaker_is_the_user(read):
         (
             "a.vtt",
             "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Milo>I work at\n\n00:02.000 --> 00:03.000\n"
-            "the <i>mill</i>.\nIt is loud.</v>\n\n00:03.000 --> 00:04.000\n<v Ada>Do you like it?\n",
+            "the <i>mill</i>.\nIt is loud.</v>\n\n"
+            "00:03.000 --> 00:04.000\n<v Ada>Do you like it?\n",
         ),
         (
             "a.srt",
-            "1\n00:00:01,000 --> 00:00:02,000\nMilo: I work at\n\n2\n00:00:02,000 --> 00:00:03,000\n"
+            "1\n00:00:01,000 --> 00:00:02,000\nMilo: I work at\n\n"
+            "2\n00:00:02,000 --> 00:00:03,000\n"
             "the mill.\nIt is loud.\n\n3\n00:00:03,000 --> 00:00:04,000\nAda: Do you like it?\n",
         ),
     ],
@@ -122,7 +124,8 @@ def test_what_a_reply_quotes_is_not_its_senders_and_is_reported(read, body, more
 
 
 def test_a_forwarded_mail_is_its_own_senders(turns):
-    body = f"See below.\n\n--- Forwarded message ---\nFrom: Ada <a@example.org>\nDate: Mon, Mar 3, 2025\n\n{OLD}"
+    body = "See below.\n\n--- Forwarded message ---\n"
+    body += f"From: Ada <a@example.org>\nDate: Mon, Mar 3, 2025\n\n{OLD}"
     assert turns(letter(body, subject="Fwd: Rent"), "a.eml") == [
         ("Ada", OLD),
         ("Milo Hart", "See below."),
@@ -130,7 +133,8 @@ def test_a_forwarded_mail_is_its_own_senders(turns):
 
 
 def test_a_mailbox_is_read_oldest_first_in_each_mails_own_encoding(read):
-    coded = "Content-Type: text/plain; charset=iso-8859-2\nContent-Transfer-Encoding: quoted-printable\n"
+    coded = "Content-Type: text/plain; charset=iso-8859-2\n"
+    coded += "Content-Transfer-Encoding: quoted-printable\n"
     letters = [
         letter(f"> {OLD}\n\n>From =A3=F3d=BC.", more=coded).replace("£", "=A3"),
         letter(OLD, '"Quill, Ada" <a@example.org>', 3),

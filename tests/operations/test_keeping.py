@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 from hillock import Memory, Settings
+from hillock.store import facts
 
 FILES = {
     "Marta Quill.md": "---\naliases: [Marty]\n---\nPhone: 555 0177\n\nShe lives in Dunmore.\n\n"
@@ -48,7 +49,6 @@ def kept(tmp_path_factory, dead_host):
         ("Who was born on July 2nd, 1990?", "Bo Lind"),
         ("Where does Milo work?", "Fenwick Mills"),
         ("Where does Milo live?", "York"),
-        ("Where do I live?", "Vesk"),
     ],
 )
 def test_a_value_belongs_to_its_subject(kept, question, answer):
@@ -60,6 +60,10 @@ def test_a_value_belongs_to_its_subject(kept, question, answer):
 )
 def test_anothers_words_an_open_task_and_an_error_are_no_answer(kept, question):
     assert kept.ask(question, llm=False).refused
+
+
+def test_the_users_own_turns_are_facts_about_the_user(kept):
+    assert [fact.text for fact in kept.facts("me")] == ["You live in Vesk."]
 
 
 def test_equal_fields_of_different_notes_are_different_facts(kept):
@@ -106,8 +110,6 @@ def test_forgetting_a_speaker_leaves_no_trace_of_the_name(memory, tmp_path):
 
 def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_path, monkeypatch):
     """Counts the stored facts that are read, which once was hundreds for each row."""
-    from hillock.store import facts
-
     select, counts, chance = facts._select, [], random.Random(1)
 
     def counted(*args):
@@ -118,7 +120,7 @@ def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_pa
     costs = []
     for size in (30, 300):
         rows = (
-            f"{'ABC'[n % 3]} Ltd,{date(2020, 1, 1) + timedelta(n // 2)},{chance.random() * 900:.2f}\n"
+            f"{'ABC'[n % 3]} Ltd,{date(2020, 1, 1) + timedelta(n // 2)},{chance.random():.4f}\n"
             for n in range(size)
         )
         (path := tmp_path / f"{size}.csv").write_text("payee,date,amount\n" + "".join(rows))

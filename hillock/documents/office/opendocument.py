@@ -60,7 +60,8 @@ def _times(element: Any, name: str) -> int:
 def _rows(sheet: Any, grids: Grids) -> Rows:
     """odfdo's own rows would spell out the million empty ones that end most sheets."""
     rows: Rows = {}
-    number, above = 1, {}  # column: the last row that a merged cell covers, and its text
+    number = 1
+    above: dict[int, tuple[int, str]] = {}  # column: a merged cell's last row, and its text
     for row in sheet.get_elements("descendant::table:table-row"):
         cells: list[str] = []
         at, down = 0, _times(row, "table:number-rows-repeated")

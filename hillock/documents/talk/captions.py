@@ -49,7 +49,7 @@ def draft(data: bytes, path: Path) -> Draft:
 def _lines(cues: webvtt.WebVTT, file: list[str]) -> Iterator[tuple[str, str, int | None]]:
     """Each line's speaker, words and place in the file. A speaker holds until another is marked."""
     speaker, at, last = UNKNOWN_SPEAKER, 0, ("", "")
-    for raw in (line for cue in cues for line in cue.lines):
+    for raw in (line for cue in cues.captions for line in cue.lines):
         while at < len(file) and file[at].strip() != raw.strip():
             at += 1
         at += 1

@@ -102,7 +102,8 @@ def _unstamped(
     counts = Counter(one.name for at, one in found.items() if one.name and at >= first)
     spoken = sum(counts[name] for name in talking)
     # The same few people speak again and again. A short exchange has little else in it.
-    short = counts.total() >= len(lines) - first or counts.total() * 3 >= len(lines) * 2
+    size = len(lines) - sum(one.end == len(lines[at]) for at, one in found.items())
+    short = counts.total() >= size - first or counts.total() * 3 >= size * 2
     recur = spoken >= 1.5 * len(talking) or short
     if len(talking) < 2 or spoken * 3 < counts.total() * 2 or not recur:
         return {}
