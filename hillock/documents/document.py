@@ -13,6 +13,7 @@ from hillock.english.text import ITEM_NUMBER
 Kind = Literal["prose", "item", "list", "row", "field", "code"]
 
 UNKNOWN_SPEAKER = "Someone"
+NAMELESS = "|"  # the subject of a row whose naming cell is empty; no cell holds a bar
 
 
 @dataclass(frozen=True, slots=True)

@@ -144,7 +144,8 @@ def _spread(rows: list[list[Element]]) -> Iterator[list[str]]:
                 while column in cells:
                     column += 1
                 cells[column] = text
-                above[column] = (at + (_span(cell, "rowspan") or len(rows)) - 1, text)
+                if column < _MAX_SPAN:  # or each row could be a cell wider than the last
+                    above[column] = (at + (_span(cell, "rowspan") or len(rows)) - 1, text)
         yield [cells.get(column, "") for column in range(max(cells) + 1)]
 
 

@@ -40,6 +40,8 @@ def decode(data: bytes, path: Path, declared: str | None = None) -> str:
     """The text of a file, with every line ended by a line feed. It may declare its encoding."""
     from bs4 import UnicodeDammit
 
+    if not data:  # which the library would log as a failure
+        return ""
     # Whoever declares Latin-1 means Windows-1252, as browsers have it.
     stated = [declared] if declared and declared.lower() not in ("iso-8859-1", "latin1") else []
     encodings = ["utf-8", *stated, "windows-1252"]

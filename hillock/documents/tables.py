@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from hillock.documents import marks, shapes
+from hillock.documents.document import NAMELESS
 from hillock.documents.parts import Part
 from hillock.english import dates, lexicon, names
 from hillock.english.text import words
@@ -147,6 +148,6 @@ def _row(row: Row, header: Row, naming: int, is_entry: bool = False) -> Part:
         "row",
         " | ".join(cell for cell, _ in kept),
         columns=tuple(name.rstrip(":")[:200] for _, name in kept),
-        subject="".join(cells[naming : naming + 1]) if any(cells[:naming]) else "",
+        subject=("".join(cells[naming : naming + 1]) or NAMELESS) if naming else "",
         is_entry=is_entry,
     )

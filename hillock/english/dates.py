@@ -81,6 +81,7 @@ def period(text: str) -> Period | None:
 
 def day_key(text: str) -> str | None:
     """One key for every unambiguous spelling of a day. No words fold to it."""
+    text = re.sub(r"(?<=[a-z])-|-(?=[a-z])", " ", text.lower())  # 14-Mar-1984
     days = period(text) if CALENDAR.fullmatch(text) else None
     return f"<{days[0]}>" if days and days[0] == days[1] else None
 

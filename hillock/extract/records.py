@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, chain, repeat
 
 from hillock.conversation import PRONOUNS
-from hillock.documents.document import Block
+from hillock.documents.document import NAMELESS, Block
 from hillock.english import dates, lexicon, names
 from hillock.english.sentence import is_plural
 from hillock.english.text import words
@@ -29,6 +29,8 @@ def row(block: Block) -> Sentence:
     cells = list(zip(texts, starts, chain(block.columns, repeat("")), strict=False))
     glosses = tuple((at, at, f"{label}: ") for _, at, label in cells if label)
     doubts = tuple(doubt for text, at, _ in cells[1:] for doubt in _errors(text, at))
+    if block.subject == NAMELESS:
+        return Sentence(block.text, glosses=glosses, doubts=doubts)
     name, start, label = cells.pop(texts.index(block.subject) if block.subject in texts else 0)
     subject = _mention(name, start)
     called = f"{label} {name}" if subject.kind == "amount" and label else name  # "Locker 41"

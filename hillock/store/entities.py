@@ -121,7 +121,9 @@ def update(c: Connection, entity: Entity) -> None:
 def _spell(c: Connection, entity: Entity) -> None:
     short = names.short_keys(entity.name, entity.kind, entity.proper)
     short |= {stem(entity.role)} if entity.role else set()
-    short |= {day} if entity.kind == "date" and (day := dates.day_key(entity.name)) else set()
+    short |= (
+        {day} if entity.kind in names.MEASURES and (day := dates.day_key(entity.name)) else set()
+    )
     rows = [(names.key(entity.name), entity.id, False), *((key, entity.id, True) for key in short)]
     add_keys(c, rows)
 

@@ -95,7 +95,7 @@ def test_a_workbook_gives_rows_with_their_numbers_subjects_and_plain_dates(read,
         ("Porto | Ines | 1984-03-04", "Ines", 2),
         ("Porto | Bo", "Bo", 3),
     ]
-    assert (document.title, document.warnings) == ("Crew", ())
+    assert (document.blocks[0].headings, document.warnings) == (("Crew",), ())
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_only_the_named_speaker_is_the_user(read):
     ],
 )
 def test_captions_are_joined_into_their_speakers_sentences(turns, name, text):
-    assert turns(text, name) == TURNS
+    assert turns(text, name) == turns(text.replace("\n", " \r\n"), name) == TURNS
 
 
 def letter(body, sender="Milo Hart <milo@example.org>", day=14, subject="Re: Rent is due", more=""):

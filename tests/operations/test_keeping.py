@@ -16,7 +16,7 @@ FILES = {
     "  - author:: [[Ren Oda]]\n",
     "flat.md": "- [ ] Hana signed the lease\n- [x] Piet paid the deposit\n\n☐ Oskar owns the van\n",
     "people.csv": "town,name,phone,born,score\nPorto,Ines Varga,555 0142,1984-03-14,#DIV/0!\n"
-    "Tarn,Bo Lind,555 0199,1990-07-02,NaN\n",
+    "Tarn,Bo Lind,555 0199,02-Jul-1990,NaN\nOrrin,,555 0100,,\n",
     "chat.txt": "14/03/2025, 10:32 - Milo: Hello. I work at Fenwick Mills.\nI live in Leeds.\n"
     "14/03/2025, 10:33 - Ada: I live in Vesk.\n"
     "20/04/2025, 09:00 - Milo: I'm tired. I live in York.\n",
@@ -64,6 +64,10 @@ def test_anothers_words_an_open_task_and_an_error_are_no_answer(kept, question):
 
 def test_the_users_own_turns_are_facts_about_the_user(kept):
     assert [fact.text for fact in kept.facts("me")] == ["You live in Vesk."]
+
+
+def test_a_row_with_no_name_gives_its_values_to_no_other_cell(kept):
+    assert kept.search("555 0100") and "555 0100" not in {fact.object for fact in kept.facts()}
 
 
 def test_equal_fields_of_different_notes_are_different_facts(kept):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hillock.documents.characters import clean
 from hillock.documents.files import check_size
-from hillock.documents.parts import Part
+from hillock.documents.parts import Draft, Part
 from hillock.documents.tables import table
 from hillock.errors import InputError
 
@@ -37,10 +37,11 @@ class Grids:
         if rows:
             self._sheets.append((clean(name), list(table(rows.values(), lines=list(rows)))))
 
-    def parts(self) -> list[Part]:
-        """Each sheet's rows under its name."""
-        return [
+    def draft(self, source: str, warnings: tuple[str, ...] = ()) -> Draft:
+        """Each sheet's rows under its name. That is often "Sheet1", so the file's is the title."""
+        parts = [
             part
-            for name, parts in self._sheets
-            for part in (Part("heading", name, 1, leads=True), *parts)
+            for name, rows in self._sheets
+            for part in (Part("heading", name, 1, leads=True), *rows)
         ]
+        return Draft(parts, clean(self._path.stem.replace("_", " ")), "", warnings, source)

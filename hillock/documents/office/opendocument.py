@@ -44,7 +44,7 @@ def draft(data: bytes, path: Path) -> Draft:
             grids = Grids(path)
             for sheet in document.body.get_elements("table:table"):
                 grids.add(_get(sheet, "table:name"), _rows(sheet, grids))
-            return Draft(grids.parts(), source=source)
+            return grids.draft(source)
         parts = web.rendered("".join(_Writer(document).write(document.body)), path)
         return Draft([replace(part, lines=()) for part in parts], source=source)
 

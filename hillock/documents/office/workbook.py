@@ -43,7 +43,7 @@ def draft(data: bytes, path: Path) -> Draft:
         f"{blank:,} of its formulas have no saved result, so those cells were not read. "
         "Open it in a spreadsheet program and save it again."
     )
-    return Draft(grids.parts(), warnings=(notice,) * bool(blank), source=source)
+    return grids.draft(source, (notice,) * bool(blank))
 
 
 def _rows(sheet: Any, grids: Grids) -> Iterator[tuple[int, list[str]]]:

@@ -12,7 +12,7 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from hillock.documents import marks, shapes
-from hillock.documents.characters import clean
+from hillock.documents.characters import clean, verbatim
 from hillock.documents.document import UNKNOWN_SPEAKER
 from hillock.documents.files import decode
 from hillock.documents.parts import Draft, Part
@@ -27,7 +27,7 @@ _MAX_JOINED_CHARS = 500  # where nothing is punctuated
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    text = decode(data, path)
+    text = verbatim(decode(data, path))
     try:
         cues = webvtt.from_buffer(io.StringIO(text.lstrip()), format=path.suffix[1:].lower())
     except (MalformedFileError, MalformedCaptionError, ValueError) as error:
