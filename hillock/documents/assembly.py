@@ -142,6 +142,7 @@ def _block(part: Part, kind: Kind, headings: Headings) -> Block:
         part.columns,
         subject=part.subject,
         aliases=part.aliases,
+        in_title=part.in_title,
         is_entry=part.is_entry,
         speaker=part.speaker,
         by_user=part.by_user,

@@ -36,6 +36,7 @@ class Block:
     # What it is about: a row's naming cell if that is not the first, or a note's or bullet's name.
     subject: str = ""
     aliases: tuple[str, ...] = ()  # the subject's other names
+    in_title: bool = False  # the subject is the note's own, so its heading already names it
     is_entry: bool = False  # a row among many about its subject, as in a bank statement
     speaker: str = ""  # who said or sent it
     by_user: bool = False  # the speaker is the memory's owner

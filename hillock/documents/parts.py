@@ -26,6 +26,7 @@ class Part:
     leads: bool = False  # its markup makes it a label for what follows
     subject: str = ""  # these are as in Block
     aliases: tuple[str, ...] = ()
+    in_title: bool = False
     is_entry: bool = False
     speaker: str = ""
     by_user: bool = False

@@ -37,9 +37,9 @@ def named(draft: Draft, stem: str) -> Draft:
         own = not (below or part.shared > 1) if _is_field(part) else personal
         own = own and not part.text.endswith(f": {title}")  # this one says what the subject is
         if at < draft.properties:
-            part = replace(part, subject=title, aliases=draft.aliases)
+            part = replace(part, subject=title, in_title=True, aliases=draft.aliases)
         elif subject and own and not part.subject and part.kind != "row":
-            part = replace(part, subject=subject, aliases=draft.aliases)
+            part = replace(part, subject=subject, in_title=True, aliases=draft.aliases)
         parts.append(part)
     used = any(part.subject == title for part in parts)
     titled = draft.title or (title if used and not opening else "")

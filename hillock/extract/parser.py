@@ -149,7 +149,7 @@ def _read_block(
         word.tag in FINITE for line in found for word in line.words
     ):
         box = BOX.match(block.text)
-        field = records.field(block.text[box.end() if box else 0 :], block.subject)
+        field = records.field(block.text[box.end() if box else 0 :], block.subject, block.in_title)
         return [numbering.restored(field, box[0] if box else "")]
     if block.speaker:
         return revised([_read_turn(line, block, context, day) for line in found])

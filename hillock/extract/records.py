@@ -57,7 +57,7 @@ def row(block: Block) -> Sentence:
     return Sentence(block.text, claims=tuple(claims), glosses=glosses, doubts=doubts)
 
 
-def field(text: str, owner: str = "") -> Sentence:
+def field(text: str, owner: str = "", in_title: bool = False) -> Sentence:
     """ "Landlord: Brimco" says that the landlord, or that of `owner`, is Brimco."""
     label, _, rest = text.partition(":")
     at = len(text) - len(rest.lstrip())
@@ -77,7 +77,7 @@ def field(text: str, owner: str = "") -> Sentence:
         for value in _values(written, at)
         if not (owner and noun in ("alias", "aliases"))  # those name the owner, and nothing else
     ]
-    glosses = ((0, len(label), f"{owner}'s {noun}"),) if owner else ()
+    glosses = ((0, len(label), f"{owner}'s {noun}"),) if owner and not in_title else ()
     return Sentence(text, claims=tuple(claims), glosses=glosses, doubts=_errors(written, at))
 
 
