@@ -8,6 +8,8 @@ from sqlite3 import Connection
 
 from hillock.store.erased import Erased
 
+# The same words from another speaker are another sentence. A turn's speaker is its first gloss.
+_SENTENCE = "coalesce(iif(p.kind = 'turn', json_extract(glosses, '$[0][2]'), NULL), '') || text"
 _LEAVING = (
     "CROSS JOIN passage p ON p.id = {} CROSS JOIN source s ON s.id = p.source_id"
     " WHERE s.kind = 'file' AND p.id IN (SELECT value FROM json_each(?))"
@@ -19,13 +21,13 @@ _TOLD = (
     f"EXISTS (SELECT 1 FROM support t WHERE t.fact_id = {{}} AND {_USERS.format('t.passage_id')})"
 )
 _REPLACEMENTS = (
-    "SELECT text, r.start, r.end, new_id, verdict, confidence, at, NULL, NULL, NULL"
+    f"SELECT {_SENTENCE}, r.start, r.end, new_id, verdict, confidence, at, NULL, NULL, NULL"
     f" FROM replacement r {_LEAVING.format('old_id')}"
     f" AND (new_id ISNULL OR {_USERS.format('new_id')})"
 )
 # What a file's or an agent's fact retired is worked out again when the sentence is learned.
 _FACTS = (
-    "SELECT text, value_start, value_end, NULL, NULL, strength, confirmed_at, held_until,"
+    f"SELECT {_SENTENCE}, value_start, value_end, NULL, NULL, strength, confirmed_at, held_until,"
     " retired_at, retired_by FROM support u CROSS JOIN fact f ON f.id = u.fact_id"
     f" {_LEAVING.format('u.passage_id')} AND f.id IN (SELECT value FROM json_each(?))"
     " AND (retired_at NOTNULL"
@@ -61,7 +63,7 @@ def restore(c: Connection, source_id: int) -> list[int]:
     if not c.execute("SELECT 1 FROM parked LIMIT 1").fetchone():
         return []
     digest = Erased(c).digest
-    rows = c.execute("SELECT id, text FROM passage WHERE source_id = ?", (source_id,))
+    rows = c.execute(f"SELECT id, {_SENTENCE} FROM passage p WHERE source_id = ?", (source_id,))
     keys = ((id_, digest(("parked", text))) for id_, text in rows)
     query = "SELECT 1 FROM parked WHERE digest = ?"
     back = [(id_, key) for id_, key in keys if c.execute(query, (key,)).fetchone()]

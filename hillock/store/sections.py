@@ -157,8 +157,8 @@ def load(c: Connection, keys: Iterable[int]) -> list[Section]:
 def passage(c: Connection, passage_id: int) -> Passage:
     """One passage that exists, even if no search or reader may see it."""
     row = c.execute(
-        "SELECT id, block, coalesce(kind, 'prose'), text, glosses, doubts, line, page, said, scanned"
-        " FROM passage WHERE id = ?",
+        "SELECT id, block, coalesce(kind, 'prose'), text, glosses, doubts, line, page, said,"
+        " scanned FROM passage WHERE id = ?",
         (passage_id,),
     )
     return _passage(c, *row.fetchone())

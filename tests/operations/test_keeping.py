@@ -1,5 +1,6 @@
 """What a memory makes of vaults, tables and chats, from the file to the answer."""
 
+import json
 import random
 from dataclasses import replace
 from datetime import date, timedelta
@@ -110,6 +111,32 @@ def test_forgetting_a_speaker_leaves_no_trace_of_the_name(memory, tmp_path):
     memory.ingest(tmp_path)
     memory.forget(entity="Milo")
     assert "Milo" not in str(list(memory.export()))
+
+
+def test_a_corrected_turn_stays_so_through_an_absence_and_an_export(
+    memory, open_memory, notes, scripted, tmp_path
+):
+    """Ada says the same words as Milo, and must not take on what a note did to his."""
+    text = "14/03/2025, 10:32 - Milo: I live in Leeds.\n15/03/2025, 10:33 - Ada: I live in Leeds.\n"
+    notes.write("other.md", "Ines owns a van.")
+    chat = notes.write("chat.txt", text)
+    memory.ingest(notes)
+    memory.tell("Milo lives in York.")
+    chat.unlink()
+    memory.sync()
+    notes.write("chat.txt", text)
+    memory.sync()
+    (dump := tmp_path / "all.jsonl").write_text("\n".join(memory.export()))
+    (copy := open_memory("copy.db")).import_file(dump)
+
+    assert stated(copy) == stated(memory)
+    assert stated(copy) & {("Milo", "Leeds"), ("Ada", "Leeds")} == {("Ada", "Leeds")}
+    rows = [*map(json.loads, copy.export())]
+    assert [row["said"] for row in rows if row.get("kind") == "turn"] == [
+        "2025-03-14",
+        "2025-03-15",
+    ]
+    assert sum(bool(row.get("voice")) for row in rows) == 1
 
 
 def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_path, monkeypatch):
