@@ -55,5 +55,5 @@ def _propose(probe: Probe, thread: Sequence[Found], *_: object, **__: object) ->
         if asked <= set(terms(note.layout.text)) and not note.layout.replaced:
             value = note.layout.text.split()[-1].rstrip(".")
             evidence = Evidence(probe.text, (value,), value, (note.citation,), "passage", 1.0)
-            return _Certain("thread", evidence, defaultdict(float, unknown=-1.0, score=1.0))
+            return _Certain("thread", evidence, defaultdict(float, score=1.0))
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from sqlite3 import Connection
 
 from hillock.answer import plainness
 from hillock.answer.candidates import Found
@@ -12,7 +11,6 @@ from hillock.answer.judging import SURE
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked
-from hillock.english.names import USER
 from hillock.english.text import terms
 from hillock.english.wording import parse
 from hillock.store import facts
@@ -22,6 +20,19 @@ Stretch = tuple[int, int, int]  # passage id, start, end
 
 _FACTS = 20  # for each entity and side
 _LINKS = 3
+
+
+def in_thread(
+    matcher: Matcher, asked: Asked, links: Sequence[Link], thread: Sequence[Found], of_past: bool
+) -> dict[str, list[Stretch]]:
+    """Under each verdict, its stretches. A note that was only partly parsed is left to the reader."""
+    plain = (note.section for note in thread if plainness.of_note(matcher.c, note.section))
+    parsed = {passage.id for section in plain for passage in section.passages}
+    found = {
+        "superseded": () if asked.negated else fallen(matcher, of_past or asked.past),
+        "roles reversed": barred(matcher, asked, links),
+    }
+    return {verdict: [s for s in found[verdict] if s[0] in parsed] for verdict in found}
 
 
 def barred(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> tuple[Stretch, ...]:
@@ -83,28 +94,6 @@ def fallen(matcher: Matcher, of_past: bool) -> Iterator[Stretch]:
         for row in (fact, *ending):
             for support in _sure(matcher, row):
                 yield support.passage_id, _start(row, support), support.end
-
-
-def of_others(c: Connection, links: Sequence[Link], thread: Sequence[Found]) -> Iterator[Stretch]:
-    """The plain statements that name nobody whom the question names."""
-    named = (entity for link in links for entity in link.entities if entity.proper)
-    names = {term for entity in named if entity.name != USER for term in terms(entity.name)}
-    for note in thread if names else ():
-        of_someone = any(one.is_named for one in plainness.of_note(c, note.section))
-        if of_someone and names.isdisjoint(terms(note.layout.searchable)):
-            yield from ((passage.id, 0, len(passage.text)) for passage in note.section.passages)
-
-
-def doubted(c: Connection, asked: Asked, thread: Sequence[Found]) -> Iterator[Stretch]:
-    """The plain statements that only report or suppose, or that foretell something else."""
-    stems = {word.stem for word in asked.words}
-    for note in () if asked.mood else thread:
-        wordings = [parse(said.predicate) for said in plainness.of_note(c, note.section)]
-        foretells = any(one.mood == "will" and not stems.issuperset(one.head) for one in wordings)
-        for passage in note.section.passages if wordings else ():
-            doubts = {fact.status for fact in passage.stated} | {why for *_, why in passage.doubts}
-            if foretells or doubts & {"hedged", "possible"}:
-                yield passage.id, 0, len(passage.text)
 
 
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:

@@ -21,7 +21,6 @@ from hillock.answer import (
     gathering,
     linking,
     lookup,
-    plainness,
     pronouns,
     question,
     refusal,
@@ -168,16 +167,7 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
         return []
     asked = question.read(inquiry.words)
     of_past = bool(inquiry.as_of or timing.named_time(asked))
-    # The roles in a note that was only partly parsed are not to be trusted.
-    parsed = {p.id for n in thread if plainness.of_note(c, n.section) for p in n.section.passages}
-    barred = {
-        "superseded": tuple(bars.fallen(inquiry.matcher, of_past or asked.past)),
-        "roles reversed": [
-            s for s in bars.barred(inquiry.matcher, asked, inquiry.links) if s[0] in parsed
-        ],
-        "hedged": tuple(bars.doubted(c, asked, thread)),
-        "someone else's": tuple(bars.of_others(c, inquiry.links, thread)),
-    }
+    barred = bars.in_thread(inquiry.matcher, asked, inquiry.links, thread, of_past)
     proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
     return [proposal] if proposal else []
 

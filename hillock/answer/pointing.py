@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hillock.answer import bars
@@ -76,15 +76,34 @@ class Pointed:
 
 
 def at_answer(thread: Sequence[Found], question: str, *, of_past: bool) -> Pointed:
-    first = _chosen(thread, thread_reader.read([*map(_readable, thread)], question))
+    first = _read(thread, question, _readable)
     outdated = [value.text for value in first.values if value.is_retired and not of_past]
     if not outdated:
-        return first
+        return _with_kept(thread, question, first)
     # It has missed a change that is on record, so it reads again without that value.
-    again = _chosen(thread, thread_reader.read([*map(_without_replaced, thread)], question))
+    again = _read(thread, question, _without_replaced)
     if not again.values or any(share_words(v.text, old) for v in again.values for old in outdated):
         return first
     return replace(again, is_second_try=True)
+
+
+def _with_kept(thread: Sequence[Found], question: str, first: Pointed) -> Pointed:
+    """Add the value that the reader dropped for a note which the user says does not replace it."""
+    keys = {value.note.section.key for value in first.values}
+    if not any(c.verdict == "kept" and c.successor in keys for c in changes(thread)):
+        return first
+    rest = [note for note in thread if note.section.key not in keys]
+    earlier = _read(rest, question, _readable).values if rest else ()
+    kept = [v for v in earlier if v.score > 0 and any(c.verdict == "kept" for c in v.changes)]
+    return replace(first, values=(*kept, *first.values))
+
+
+def changes(notes: Sequence[Found]) -> Iterator[Changed]:
+    return (c for note in notes for passage in note.section.passages for c in passage.changed)
+
+
+def _read(thread: Sequence[Found], question: str, shown: Callable[[Found], str]) -> Pointed:
+    return _chosen(thread, thread_reader.read([*map(shown, thread)], question))
 
 
 def _chosen(thread: Sequence[Found], reading: Reading) -> Pointed:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from hillock.answer import bars, checks, likeness, pointing
 from hillock.answer.candidates import Found
@@ -56,13 +56,12 @@ def propose(
         **_of_notes(probe, thread, own, cited),
         **_of_store(pointed, thread, own, of_past),
         "fact_agrees": float(agrees),
-        **{"bar " + k: float(bool(_bar(pointed, own, {k: v}))) for k, v in barred.items()},
     }
     is_retired = not of_past and any(value.is_retired for value in pointed.values)
     veto = "superseded" if is_retired else checks.of_notes(probe.text, answers, thread)
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
-    return Proposal("thread", evidence, signals, veto, precedence=9)
+    return Proposal("thread", evidence, signals, veto or _bar(pointed, own, barred), precedence=9)
 
 
 def statement(values: Sequence[str]) -> str:
@@ -75,7 +74,7 @@ def _bar(pointed: Pointed, own: Found, barred: Mapping[str, Sequence[bars.Stretc
     for verdict, stretches in barred.items():
         applies = (pointed.polar, verdict) != ("no", "superseded")
         if applies and any(value.is_in(stretches) for value in values):
-            return "bar " + verdict
+            return verdict
     return None
 
 
@@ -123,8 +122,8 @@ def _of_store(
     statuses = {status for value in pointed.values for status in value.statuses}
     return {
         "linked": 0.0 if of_past else surest(c for value in pointed.values for c in value.changes),
-        "note_changed": 0.0 if of_past else surest(_changes([own])),
-        "succeeds": surest(c for c in _changes(thread) if c.successor == own.section.key),
+        "note_changed": 0.0 if of_past else surest(pointing.changes([own])),
+        "succeeds": surest(c for c in pointing.changes(thread) if c.successor == own.section.key),
         "doubted": float(not statuses.isdisjoint({"hedged", "denied", "former"})),
     }
 
@@ -148,10 +147,6 @@ def _cited(thread: Sequence[Found], holding: list[Found]) -> list[Found]:
     if all(note.score.coverage < _SELF_CONTAINED for note in holding):
         holding = [*holding, max(thread, key=lambda note: note.score.total)]
     return list({note.section.key: note for note in holding}.values())
-
-
-def _changes(notes: Sequence[Found]) -> Iterator[Changed]:
-    return (c for note in notes for passage in note.section.passages for c in passage.changed)
 
 
 def _hedges(text: str) -> bool:

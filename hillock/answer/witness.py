@@ -72,7 +72,9 @@ def touched(
     asked = probe()
     after = sections.key(newest.source_id, newest.position) if newest else 0
     counts = asked.rarity.counts(asked.stems)
-    worded = {key for start in {0, after} for key in word_index.best(c, counts, _NOTES, tellers, start)}
+    worded = {
+        key for start in {0, after} for key in word_index.best(c, counts, _NOTES, tellers, start)
+    }
     later = [
         note
         for note in sections.load(c, sorted(worded))
