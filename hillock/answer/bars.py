@@ -25,7 +25,7 @@ _LINKS = 3
 def in_thread(
     matcher: Matcher, asked: Asked, links: Sequence[Link], thread: Sequence[Found], of_past: bool
 ) -> dict[str, list[Stretch]]:
-    """Under each verdict, its stretches. A note that was only partly parsed is left to the reader."""
+    """Under each verdict, its stretches. A note only partly parsed is left to the reader."""
     plain = (note.section for note in thread if plainness.of_note(matcher.c, note.section))
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {
