@@ -28,6 +28,7 @@ from hillock.answer import (
     tasks,
     threads,
     timing,
+    turns,
     witness,
 )
 from hillock.answer.candidates import Found
@@ -163,13 +164,14 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
     thread = gathering.thread(c, probe, inquiry.notes, inquiry.tellers)
     if touched or witness.are_imported(matches):  # no search finds an imported row
         thread = witness.with_sources(c, probe, matches, thread, touched)
-    if not (thread := inquiry.in_time(thread)):
-        return []
     asked = question.read(inquiry.words)
+    talk = turns.Talk(c, probe, asked, inquiry.links)
+    if not (thread := talk.joined(inquiry.in_time(thread), inquiry.source_ids, inquiry.as_of)):
+        return []
     of_past = bool(inquiry.as_of or timing.named_time(asked))
     barred = bars.in_thread(inquiry.matcher, asked, inquiry.links, thread, of_past)
     proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
-    return [proposal] if proposal else []
+    return [talk.checked(proposal)] if proposal else []
 
 
 def _sections(inquiry: Inquiry) -> list[Found]:

@@ -58,11 +58,11 @@ class Block:
 
     @property
     def stored_kind(self) -> str:
-        """Its kind, or "task" for an open one, or "turn" for what a speaker says."""
+        """Its kind, or "task" for an open one, or "turn" or "own turn" for what is said."""
         if self.kind in ("row", "code"):
             return self.kind
         if self.speaker:
-            return "turn"
+            return "own turn" if self.by_user else "turn"
         return (
             "task" if any(start <= len(self.number) for start, _ in self.open_tasks) else self.kind
         )

@@ -212,7 +212,7 @@ def _supports(c: Connection, fact_id: int, where: str, limit: int) -> list[Suppo
     found = c.execute(
         "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
         " text, heading, page, position, p.added_at, s.id, s.kind, name, title,"
-        " coalesce(said, dated), line, said, scanned, iif(p.kind = 'turn', glosses, NULL)"
+        " coalesce(said, dated), line, said, scanned, iif(p.kind LIKE '%turn', glosses, NULL)"
         " FROM support u CROSS JOIN passage p ON p.id = passage_id"
         " CROSS JOIN source s ON s.id = source_id"
         f" WHERE fact_id = ? AND {where} ORDER BY passage_id DESC LIMIT ?",

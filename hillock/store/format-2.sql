@@ -6,7 +6,8 @@ ALTER TABLE source ADD COLUMN format INTEGER;
 ALTER TABLE source ADD COLUMN voice TEXT;
 
 -- The kind of its block: 'prose', 'item', 'list', 'row', 'field', 'code', 'task' for an open one,
--- or 'turn'. A turn's speaker is its first gloss, so that forgetting a name finds it there.
+-- 'turn', or 'own turn' for the user's. A turn's speaker is its first gloss, so that forgetting a
+-- name finds it there.
 ALTER TABLE passage ADD COLUMN kind TEXT;
 ALTER TABLE passage ADD COLUMN line INTEGER;  -- where it starts in a text file, from 1
 -- Equal for the passages of one section or note. The rows of an import have none.

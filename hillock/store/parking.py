@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from hillock.store.erased import Erased
 
 # The same words from another speaker are another sentence. A turn's speaker is its first gloss.
-_SENTENCE = "coalesce(iif(p.kind = 'turn', json_extract(glosses, '$[0][2]'), NULL), '') || text"
+_SENTENCE = "iif(p.kind LIKE '%turn', coalesce(json_extract(glosses, '$[0][2]'), ''), '') || text"
 _LEAVING = (
     "CROSS JOIN passage p ON p.id = {} CROSS JOIN source s ON s.id = p.source_id"
     " WHERE s.kind = 'file' AND p.id IN (SELECT value FROM json_each(?))"

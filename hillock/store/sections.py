@@ -52,7 +52,12 @@ class Passage:
 
     @property
     def speaker(self) -> str | None:
-        return speaker_in(self.glosses) if self.kind == "turn" else None
+        return speaker_in(self.glosses) if self.kind in ("turn", "own turn") else None
+
+    @property
+    def is_users(self) -> bool:
+        """Whether it is a turn of the user's own."""
+        return self.kind == "own turn"
 
     @property
     def is_superseded(self) -> bool:

@@ -75,6 +75,11 @@ def ensure(c: Connection, kind: str, name: str, now: datetime) -> int:
     return row.lastrowid or 0
 
 
+def have_speakers(c: Connection) -> bool:
+    """Whether any file is a chat, a transcript or mail."""
+    return c.execute("SELECT 1 FROM source WHERE voice NOTNULL LIMIT 1").fetchone() is not None
+
+
 def describe(
     c: Connection, source_id: int, title: str, dated: str | None, voice: str | None = None
 ) -> None:
