@@ -14,7 +14,7 @@ run: .venv/requirements.done
 
 test: .venv/requirements-dev.done $(OLLAMA)
 	$(BIN)/hillock setup
-	PATH="$$PATH:$(CURDIR)/.ollama/bin" $(BIN)/python -m pytest -rs $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.ollama/bin" OMP_NUM_THREADS=1 $(BIN)/python -m pytest -rs -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/requirements-dev.done
 	$(BIN)/ruff check

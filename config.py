@@ -26,3 +26,6 @@ EXTRACTOR: str | None = None
 
 # Your names and addresses in chats and mail, such as "Ada Quill, ada@example.org".
 ME: str | None = None
+
+# Where the readers run: "auto", "cpu", "cuda" or "mps".
+DEVICE: str | None = None

@@ -15,6 +15,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from hillock.errors import InputError, StoreError
+from hillock.models import runtime
 from hillock.operations import scope, surveys
 from hillock.operations.inputs import checked, resolved
 from hillock.results import (
@@ -58,6 +59,8 @@ class Memory:
         clock: Clock | None = None,
     ) -> None:
         self.settings = settings or Settings()
+        if self.settings.device != "auto":
+            runtime.prefer(self.settings.device)
         self._db = Database(default_db() if path is None else path, clock)
         self.path = self._db.path
 

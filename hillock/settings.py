@@ -14,6 +14,7 @@ from hillock.errors import InputError
 
 Mode = Literal["strict", "balanced", "conversational"]
 Gate = Literal["careful", "normal", "eager"]
+Device = Literal["auto", "cpu", "cuda", "mps"]
 ExtractorName = Literal["parser", "glirel"]
 
 MAX_QUESTION_CHARS = 2_000
@@ -39,6 +40,7 @@ class Settings:
     gate: Gate = "normal"
     extractor: ExtractorName = "parser"
     me: str | None = None  # the user's names and addresses in chats and mail, between commas
+    device: Device = "auto"  # for the whole process, since its memories share the readers
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -14,7 +14,7 @@ from hillock.cli.options import memory_path
 from hillock.cli.screen import Screen
 from hillock.cli.session import Session
 from hillock.errors import InputError
-from hillock.settings import ExtractorName, Gate, Mode, Settings
+from hillock.settings import Device, ExtractorName, Gate, Mode, Settings
 
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
@@ -62,6 +62,12 @@ INTERRUPTED = 130  # what a shell reports for Ctrl-C
     metavar="NAMES",
     envvar="HILLOCK_ME",
     help="Your names and addresses in chats and mail, between commas.",
+)
+@click.option(
+    "--device",
+    type=click.Choice(get_args(Device)),
+    envvar="HILLOCK_DEVICE",
+    help="Where the readers run.",
 )
 @click.version_option(package_name="hillock")
 @click.pass_context

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,11 +13,16 @@ from typing import Any, TypeVar
 from hillock.errors import ModelError
 from hillock.models import catalogue
 from hillock.models.catalogue import Model
+from hillock.settings import Device
 
 T = TypeVar("T")
 
 # spaCy and transformers both import torch, and importing it from two threads at once can deadlock.
 IMPORTING = threading.RLock()
+
+_GPU_BYTES = 2_500_000_000  # the three readers in float32, and room to run
+_log = logging.getLogger("hillock")
+_wanted: Device = "auto"
 
 
 def once(load: Callable[[], T]) -> Callable[[], T]:
@@ -32,15 +38,37 @@ def once(load: Callable[[], T]) -> Callable[[], T]:
     return loaded
 
 
+def prefer(wanted: Device) -> None:
+    """Choose the device, which has an effect only until the first model is loaded."""
+    global _wanted
+    _wanted = wanted
+
+
 @once
 def device() -> str:
     """Where the transformers run: "cuda", "mps" or "cpu". This imports torch."""
+    return usable(_wanted)
+
+
+def usable(wanted: Device) -> str:
+    """The device that is wanted, or the CPU, with a notice, if that one cannot do the work."""
     with IMPORTING:
         import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    seen = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    name = next((one for one in seen if seen[one]), "cpu") if wanted == "auto" else wanted
+    if name == "cpu":
+        return name
+    try:
+        probe = torch.ones(8, 8, device=name)
+        (probe @ probe).sum().item()  # a GPU that is too old fails only once a kernel runs
+        if name != "cuda" or torch.cuda.mem_get_info()[0] >= _GPU_BYTES:
+            return name
+        reason = f"less than {_GPU_BYTES / 1e9:g} GB of its memory is free"
+    except (RuntimeError, AssertionError) as error:  # a build without CUDA asserts
+        reason = str(error).partition("\n")[0]
+    _log.warning("The readers run on the CPU, since %s cannot be used: %s", name, reason)
+    return "cpu"
 
 
 def has_bfloat16() -> bool:
@@ -55,9 +83,9 @@ def has_bfloat16() -> bool:
 def quiet() -> Iterator[None]:
     """Import transformers, and keep its progress bars and load reports off the terminal."""
     with IMPORTING:
-        from transformers.utils import logging
+        import transformers.utils.logging
 
-        hub: Any = logging
+        hub: Any = transformers.utils.logging
         verbosity, bars = hub.get_verbosity(), hub.is_progress_bar_enabled()
         hub.set_verbosity_error()
         hub.disable_progress_bar()

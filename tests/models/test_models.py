@@ -110,3 +110,19 @@ def test_our_deberta_agrees_with_transformers():
 
 def test_the_adapter_is_small_enough_to_ship():
     assert thread_reader.ADAPTER.stat().st_size < 15_000_000
+
+
+def test_a_gpu_that_is_seen_but_cannot_run_gives_way_to_the_cpu(monkeypatch, caplog):
+    import torch
+
+    def too_old(*_, **__):
+        raise RuntimeError("no kernel image is available\nfor execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", too_old)
+
+    assert runtime.usable("cpu") == "cpu" and not caplog.messages
+    assert runtime.usable("auto") == "cpu"
+    assert caplog.messages == [
+        "The readers run on the CPU, since cuda cannot be used: no kernel image is available"
+    ]
