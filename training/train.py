@@ -93,7 +93,7 @@ def main() -> None:
         optimiser.param_groups[0]["lr"] = _RATE * share * min(1, step / _WARM_UP)
         marks = model([target.prompt for target in batch])
         loss = torch.stack([*map(Target.loss, batch, marks)]).mean()
-        loss.backward()
+        loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(learning, 1.0)
         optimiser.step()
         optimiser.zero_grad()

@@ -63,7 +63,8 @@ class Marker(nn.Module):
             for id_, (start, end) in zip(found.ids, found.offsets, strict=True):
                 tokens.append((id_, index, (start, end), hinted[end - 1]))
         tokens.append((_CLOSE, -1, (0, 0), hints.NONE))
-        return Prompt(*map(list, zip(*tokens, strict=True)))
+        ids, indices, offsets, told = zip(*tokens, strict=True)
+        return Prompt([*ids], [*indices], [*offsets], [*told])
 
     def read_sample(self) -> None:
         self([self.prompt(int8.SAMPLE[1:], int8.SAMPLE[0])])
