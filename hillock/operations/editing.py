@@ -39,7 +39,7 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
         return Mention(meant[pronoun].removesuffix("'s")) if pronoun in meant else None
 
     sentences = read_statement(extractor, text, told.date(), recent, note.source == "user")
-    rows = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
+    vectors = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
     with db.read() as c:
         before, later = tell.neighbours(c, text, sentences, note.source, told, note)
     suspects = list(replacing.suspects(before, text))
@@ -50,7 +50,7 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
         if note.source == "user":
             Guard(c).lift(sentences)
         learner = Learner(c, note.source_id, told)
-        ids = _Rewriting(c, note, told).run(sentences, rows, learner)
+        ids = _Rewriting(c, note, told).run(sentences, vectors, learner)
         notes.set_spacing(c, note_id, text, tell.spans(sentences))
         settled = [verdict for _, verdict in replacements.by(c, ids[:1])]
         undecided = [
@@ -80,10 +80,7 @@ class _Rewriting:
         self._leaving = {one.id: one for one in note.sentences}
 
     def run(
-        self,
-        sentences: Sequence[Sentence],
-        rows: Sequence[tuple[str, str, bytes]],
-        learner: Learner,
+        self, sentences: Sequence[Sentence], vectors: Sequence[bytes], learner: Learner
     ) -> list[int]:
         """Returns the ids of the note's passages as it now stands."""
         c, own = self._c, [one.id for one in self._note.sentences]
@@ -99,13 +96,13 @@ class _Rewriting:
         named = respelling.named_in(c, self._leaving)
         ids = []
         with withdrawing(c, list(self._leaving), self._told, spare=False):
-            for at, (sentence, row) in enumerate(zip(sentences, rows, strict=True)):
+            for at, (sentence, signs) in enumerate(zip(sentences, vectors, strict=True)):
                 if at in staying:
                     ids.append(staying[at])
                     continue
                 place, note = self._place(at, sentence), self._note
                 ids.append(tell.add(c, note.source_id, note.id, place, sentence, self._told))
-                search.add(c, [(ids[-1], *row)])
+                search.add(c, [(ids[-1], signs)])
                 learner.learn(ids[-1], sentence)
         replacements.credit(c, standing, ids[0])
         new = [(id_, sentences[at].text) for at, id_ in enumerate(ids) if at not in staying]

@@ -50,8 +50,8 @@ def load(db: Database, path: Path) -> FileReport:
         searchable = _copy(c, path)
         for start in range(0, len(searchable), _INDEXED_AT_ONCE):
             texts = list(passages.texts(c, searchable[start : start + _INDEXED_AT_ONCE]))
-            rows = prepare((text.text, text.glosses, text.heading) for text in texts)
-            search.add(c, ((text.id, *row) for text, row in zip(texts, rows, strict=True)))
+            vectors = prepare((text.text, text.glosses, text.heading) for text in texts)
+            search.add(c, zip((text.id for text in texts), vectors, strict=True))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
     note_vectors.fill(db)

@@ -35,7 +35,7 @@ from hillock.store import (
     sources,
 )
 from hillock.store.database import Database
-from hillock.vsa.indexing import prepare
+from hillock.vsa.indexing import prepare, searchable
 from hillock.vsa.meaning import close_vector
 
 _SUMMARY_CHARS = 80
@@ -174,8 +174,8 @@ class _Part:
 
     def __init__(self, sentences: list[Sentence]) -> None:
         self._sentences = sentences
-        self._rows = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
-        self._vector = close_vector(" ".join(text for text, _, _ in self._rows))
+        self._signs = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
+        self._vector = close_vector(" ".join(searchable(s.text, s.glosses) for s in sentences))
 
     def store(
         self,
@@ -192,7 +192,7 @@ class _Part:
             place = passages.Place(position, block, sentence.offset, section=section)
             ids.append(add(c, source_id, note_id, place, sentence, told))
             learner.learn(ids[-1], sentence)
-        search.add(c, ((id_, *row) for id_, row in zip(ids, self._rows, strict=True)))
+        search.add(c, zip(ids, self._signs, strict=True))
         search.set_note(c, ids[0], self._vector.tobytes())
         return ids
 

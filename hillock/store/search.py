@@ -19,12 +19,9 @@ Column = Literal["signs", "note"]
 _SCANNED_BYTES = 256  # any part of a SimHash is a rougher SimHash, and this much finds candidates
 
 
-def add(c: Connection, rows: Iterable[tuple[int, str, str, bytes]]) -> None:
-    """Index passages, given as (id, searchable text, heading, vector)."""
-    c.executemany(
-        "INSERT INTO search_vector (passage_id, signs) VALUES (?, ?)",
-        ((id_, signs) for id_, _, _, signs in rows),
-    )
+def add(c: Connection, rows: Iterable[tuple[int, bytes]]) -> None:
+    """Index passages, given as (id, vector)."""
+    c.executemany("INSERT INTO search_vector (passage_id, signs) VALUES (?, ?)", rows)
 
 
 def remove(c: Connection, ids: Iterable[int]) -> None:

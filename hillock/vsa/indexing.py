@@ -13,17 +13,18 @@ Gloss = tuple[int, int, str]
 _HEADING_WEIGHT = 0.5
 
 
-def prepare(sentences: Iterable[tuple[str, Sequence[Gloss], str]]) -> list[tuple[str, str, bytes]]:
-    """For each (text, glosses, heading), the row that `search.add` takes after the passage's id."""
-    rows = [
-        (" ".join([text, *(gloss[2] for gloss in glosses)]), heading)
-        for text, glosses, heading in sentences
-    ]
+def prepare(sentences: Iterable[tuple[str, Sequence[Gloss], str]]) -> list[bytes]:
+    """For each (text, glosses, heading), the vector that `search.add` takes."""
+    rows = [(searchable(text, glosses), heading) for text, glosses, heading in sentences]
     headings = {heading: embed([heading])[0] for heading in {heading for _, heading in rows}}
     return [
-        (text, heading, _signs(embed([text])[0] + _HEADING_WEIGHT * headings[heading]))
-        for text, heading in rows
+        _signs(embed([text])[0] + _HEADING_WEIGHT * headings[heading]) for text, heading in rows
     ]
+
+
+def searchable(text: str, glosses: Sequence[Gloss]) -> str:
+    """A sentence, and after it whatever its pronouns stand for."""
+    return " ".join([text, *(gloss[2] for gloss in glosses)])
 
 
 def question_signs(question: str) -> bytes:

@@ -38,9 +38,9 @@ def rewrite(c: Connection, passage: Text) -> None:
     if passages.is_searchable(c, passage.id):
         from hillock.vsa.indexing import prepare
 
-        (row,) = prepare([(passage.text, passage.glosses, passage.heading)])
+        (signs,) = prepare([(passage.text, passage.glosses, passage.heading)])
         search.remove(c, [passage.id])
-        search.add(c, [(passage.id, *row)])
+        search.add(c, [(passage.id, signs)])
 
 
 def _lost(c: Connection, entity: Entity, gone: set[str]) -> set[str]:

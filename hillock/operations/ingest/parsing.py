@@ -48,10 +48,11 @@ class Piece:
 
 
 class Read(NamedTuple):
-    """A sentence, and its row for the search index."""
+    """A sentence, with its heading and its vector for the search index."""
 
     sentence: Sentence
-    index_row: tuple[str, str, bytes]
+    heading: str
+    signs: bytes
 
 
 # The sentences of each unit of a piece, or why the piece could not be parsed.
@@ -101,8 +102,8 @@ def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outco
 
 def _indexed(title: str, unit: Unit, sentences: list[Sentence]) -> list[Read]:
     headings = [" > ".join(filter(None, (title, *block.headings))) for block in unit]
-    rows = prepare((s.text, s.glosses, headings[s.block]) for s in sentences)
-    return list(map(Read, sentences, rows))
+    vectors = prepare((s.text, s.glosses, headings[s.block]) for s in sentences)
+    return list(map(Read, sentences, (headings[s.block] for s in sentences), vectors))
 
 
 def _in_parallel(

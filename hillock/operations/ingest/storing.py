@@ -149,31 +149,31 @@ class _Writer:
         # An item's number may have changed, or the way that its heading is written.
         for before in list(passages.texts(self._c, reread)):
             read = reread[before.id]
-            after = replace(before, text=read.sentence.text, heading=self._shown(read.index_row[1]))
+            after = replace(before, text=read.sentence.text, heading=self._shown(read.heading))
             searchable = passages.is_searchable(self._c, before.id)
-            intact = searchable and after.heading == read.index_row[1]
+            intact = searchable and after.heading == read.heading
             passages.rewrite(self._c, after, _reading(self._job, read) if intact else None)
             if searchable and after != before:
-                (row,) = prepare([(after.text, after.glosses, after.heading)])
+                (signs,) = prepare([(after.text, after.glosses, after.heading)])
                 search.remove(self._c, [after.id])
-                search.add(self._c, [(after.id, *row)])
+                search.add(self._c, [(after.id, signs)])
         return staying
 
     def learn(self, new: Iterable[tuple[Place, Read]]) -> None:
         learner = Learner(self._c, self._source_id, self._now)
-        rows: list[tuple[int, str, str, bytes]] = []
+        rows: list[tuple[int, bytes]] = []
         for place, read in new:
             heir = self._upgrade and self._upgrade.heirs.get(place.position)
             admitted = heir.admit(read.sentence) if heir else self._guard.admit(read.sentence)
             if admitted is None:
                 continue
-            heading = self._shown(read.index_row[1])
-            intact = admitted is read.sentence and heading == read.index_row[1]
+            heading = self._shown(read.heading)
+            intact = admitted is read.sentence and heading == read.heading
             passage_id = self._add(place, admitted, heading, read if intact else None)
             if intact:
-                rows.append((passage_id, *read.index_row))
+                rows.append((passage_id, read.signs))
             elif admitted is read.sentence:  # only its heading was redacted
-                rows.append((passage_id, *prepare([(admitted.text, admitted.glosses, heading)])[0]))
+                rows.append((passage_id, prepare([(admitted.text, admitted.glosses, heading)])[0]))
             sentence = heir.inherit(passage_id, admitted) if heir else admitted
             learner.learn(passage_id, sentence)
             self.added += 1
@@ -203,7 +203,7 @@ class _Writer:
 
 def _reading(job: Job, read: Read) -> str:
     """Blind to the digits of an item's number, so that a step put in above leaves it in place."""
-    sentence, (_, heading, _) = read
+    sentence, heading, _ = read
     text = ITEM_NUMBER.sub(lambda number: re.sub(r"\d", "0", number[0]), sentence.text)
     understood = (text, sentence.claims, sentence.glosses, sentence.doubts)
     aliases = [claim.subject.aliases for claim in sentence.claims if claim.subject.aliases]

@@ -88,7 +88,7 @@ class Upgrade:
         return text.text, text.glosses, text.heading, passages.doubts(self._c, old.id)
 
     def key_of_new(self, read: Read) -> Hashable:
-        sentence, heading = read.sentence, self.as_redacted(read.index_row[1])
+        sentence, heading = read.sentence, self.as_redacted(read.heading)
         meant = sentence.text, sentence.glosses, heading, sentence.doubts
         return meant if self._edited else sentence.text
 
