@@ -23,7 +23,7 @@ from hillock.documents.sectioning import (
     sectioned,
     sentence_spans,
 )
-from hillock.documents.talk import turns
+from hillock.documents.talk import attribution
 
 _MAX_HEADING_CHARS = 200  # every block beneath a heading carries a copy of it
 _MAX_LEAD_IN_CHARS = 500
@@ -35,7 +35,7 @@ Headings = tuple[str, ...]
 
 def assemble(draft: Draft, name: str, me: str = "", is_note: bool = False) -> Document:
     """`name` is the file's name, which may hold its date, or the subject of a note."""
-    draft = turns.attributed(draft, me)
+    draft = attribution.attributed(draft, me)
     draft = replace(draft, parts=list(subjects.nested(list(subjects.with_values(draft.parts)))))
     if is_note and not any(part.speaker for part in draft.parts):
         draft = subjects.named(draft, name)

@@ -19,7 +19,7 @@ from hillock.documents.dating import dates_in
 from hillock.documents.document import UNKNOWN_SPEAKER
 from hillock.documents.files import decode
 from hillock.documents.parts import Draft, Part
-from hillock.documents.talk import replies
+from hillock.documents.talk import quotations
 from hillock.english import dates
 from hillock.errors import InputError
 
@@ -87,17 +87,17 @@ def _letters(message: EmailMessage, path: Path, depth: int) -> Iterator[_Letter]
         text = decode(raw if isinstance(raw, bytes) else b"", path, body.get_content_charset())
         if body.get_content_subtype() == "html":
             page = web.of_page(text, path)
-            text = replies.as_text(text, path)
+            text = quotations.as_text(text, path)
         elif str(body.get_param("format", "")).lower() == "flowed":
-            text = replies.unflowed(text, str(body.get_param("delsp", "")).lower() == "yes")
-    own, quoted = replies.split(text)
-    forwarded = replies.forwarded(quoted) if forwards else None
+            text = quotations.unflowed(text, str(body.get_param("delsp", "")).lower() == "yes")
+    own, quoted = quotations.split(text)
+    forwarded = quotations.forwarded(quoted) if forwards else None
     found = page if page and not quoted else plain.of_text(own)
     left_out = "" if forwarded else quoted
     yield _Letter(sender, to, subject, _sent(day), found, left_out, len(attached) - len(inner))
     if forwarded:
         header, rest = forwarded
-        own, quoted = replies.split(rest)
+        own, quoted = quotations.split(rest)
         sent = _sent(header.get("date") or header.get("sent", ""))
         yield _Letter(
             header["from"], header.get("to", ""), subject, sent, plain.of_text(own), quoted
@@ -157,6 +157,8 @@ def _parts(letter: _Letter) -> Iterator[Part]:
 
 def _quotes_more(letters: list[_Letter]) -> bool:
     """Whether most of what some letter quotes is in none of the letters."""
-    held = {pair for letter in letters for pair in replies.word_pairs(letter.body.source)}
-    quotes = (replies.word_pairs(replies.without_headers(letter.quoted)) for letter in letters)
+    held = {pair for letter in letters for pair in quotations.word_pairs(letter.body.source)}
+    quotes = (
+        quotations.word_pairs(quotations.without_headers(letter.quoted)) for letter in letters
+    )
     return any(2 * len(quoted - held) > len(quoted) for quoted in quotes)
