@@ -61,6 +61,11 @@ def terms(text: str) -> list[str]:
     return [stem(word) for word in words(text) if word not in skip]
 
 
+def sought(typed: str) -> frozenset[str]:
+    """The stems to look for: the `terms`, or those of every word if all are function words."""
+    return frozenset(terms(typed) or map(stem, words(typed)))
+
+
 def index_terms(text: str) -> list[str]:
     """A text's `terms`, and each identifier such as --no-cache-dir once more, as one word."""
     return terms(text) + [joined(found[0]) for found in IDENTIFIER.finditer(text)]

@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlite3 import Connection
 
 from hillock.learn.precedence import release
+from hillock.operations import nicknames
 from hillock.store import parking, passages, removal, sources
 
 
@@ -30,10 +31,12 @@ def withdrawing(
     for parts in removal.parts(c, fact_ids):
         entity_ids.update(parts.entity_ids)
         predicate_ids.add(parts.predicate_id)
+    aliases = nicknames.given(c, passage_ids)
     parking.park(c, passage_ids, fact_ids)
     release(c, passage_ids, now)
     passages.delete(c, passage_ids)
     yield
+    nicknames.drop_unused(c, aliases)
     removal.sweep(c, entity_ids, predicate_ids, spare)
     removal.owe_scrub(c)
 

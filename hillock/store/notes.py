@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from sqlite3 import Connection
 
-from hillock.english.text import stem, terms, words
+from hillock.english.text import sought, stem, words
 from hillock.results import Note
 from hillock.store import sections
 from hillock.store.passages import Text, text_of
@@ -39,7 +39,7 @@ class Stored:
     def holds(self, wanted: str) -> bool:
         """Whether it has each of some words in some inflection, if only by way of a pronoun."""
         text = " ".join([self.joined(), *(g[2] for one in self.sentences for g in one.glosses)])
-        stems = set(terms(wanted) or map(stem, words(wanted)))
+        stems = sought(wanted)
         return stems.issubset(map(stem, words(text))) if stems else wanted in text
 
 

@@ -128,3 +128,25 @@ def test_any_forget_clears_the_history_of_the_repl(memory):
     assert history.exists()
     memory.forget(note=note, agent="bot")
     assert not history.exists()
+
+
+@pytest.mark.parametrize(("word", "form"), [("buy", "bought"), ("use", "using"), ("tried", "try")])
+def test_words_find_an_inflection_that_begins_otherwise(memory, notes, word, form):
+    memory.ingest(notes.write("a.txt", f"They {form} a zeppelin.\n\nPim likes figs.\n"))
+    shown = memory.forget(words=word, dry_run=True).excerpts
+    assert [one.text for one in shown if one.kind == "sentence"] == [f"They {form} a zeppelin."]
+
+
+def test_an_alias_from_front_matter_goes_with_it_and_the_users_own_stays(memory, notes, in_bytes):
+    def write(aliases, body):
+        return notes.write("Marta Quill.md", f"---\naliases: [{aliases}]\n---\n{body}\n")
+
+    memory.tell("Marta Quill lives in Tarn.")
+    memory.alias("Marta Quill", "Quillo")
+    memory.ingest(write("Zorbo, Yarrow", "Phone: 555 0142\n\nBoat: Tern"))
+    memory.ingest(write("Zorbo, Yarrow", "Phone: 555 0142"))
+    assert memory.name("Zorbo") == "Marta Quill"
+    memory.ingest(path := write("Yarrow", "Phone: 555 0142"))
+    assert (in_bytes(memory, "zorbo"), memory.name("Yarrow")) == ([], "Marta Quill")
+    memory.forget(source=path)
+    assert (in_bytes(memory, "yarrow"), memory.name("Quillo")) == ([], "Marta Quill")

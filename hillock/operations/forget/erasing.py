@@ -10,6 +10,7 @@ from sqlite3 import Connection
 
 from hillock.errors import StoreError
 from hillock.learn import precedence
+from hillock.operations import nicknames
 from hillock.operations.forget import markers, respelling
 from hillock.operations.forget.plan import Plan
 from hillock.settings import history_file
@@ -79,7 +80,7 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
         Erased(c).add(chain(plan.keys, *marks))
     erased = [*plan.dropped, *plan.redacted]
     named, texts = respelling.named_in(c, erased), [t.text for t in passages.texts(c, erased)]
-    freed = _freed(c, plan)
+    freed, aliases = _freed(c, plan), nicknames.given(c, plan.dropped)
     entity_ids, predicate_ids = plan.entity_ids | {id_ for _, id_ in plan.details}, set[int]()
     for parts in removal.parts(c, plan.fact_ids):
         if plan.marks:  # an agent's words made no association
@@ -103,6 +104,7 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
         sources.unfollow(c, path)
         sources.set_missing(c, path, False)
     notes.drop_empty(c)
+    nicknames.drop_unused(c, aliases)
     removal.sweep(c, entity_ids, predicate_ids)
     respelling.respell(c, named, texts)
     search.drop_changed_notes(c)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hillock.english.text import WORD, fold, stem, terms, words
+from hillock.english.text import WORD, fold, sought, stem, words
 from hillock.operations.forget import copies
 from hillock.operations.forget.aiming import Aim, parts
 from hillock.operations.forget.redaction import Span, Statement, glossed
@@ -19,17 +19,10 @@ class Keywords:
     """Each of the words, in any inflection and any order."""
 
     def __init__(self, typed: str) -> None:
-        self.typed = typed
-        self.stems = frozenset(terms(typed) or map(stem, words(typed)))
-        # Stemming every stored word would take far longer than looking for how one begins.
-        word = max((w for w in words(typed) if stem(w) in self.stems), key=len, default=fold(typed))
-        self._needles = {word[:3], stem(word)[:3]}
+        self.typed, self.stems = typed, sought(typed)
 
     def all_in(self, text: str) -> bool:
-        if not self.stems:
-            return self.typed in text
-        folded = fold(text)
-        return any(n in folded for n in self._needles) and self.stems <= {*map(stem, words(text))}
+        return self.stems <= {*map(stem, words(text))} if self.stems else self.typed in text
 
     def any_in(self, text: str) -> bool:
         return not self.stems.isdisjoint(map(stem, words(text)))

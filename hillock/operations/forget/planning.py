@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlite3 import Connection
 
 from hillock.english.names import USER
-from hillock.english.text import fold, stem, terms, words
+from hillock.english.text import fold, sought, stem, terms, words
 from hillock.errors import InputError
 from hillock.operations import scope
 from hillock.operations.forget import copies, keywords, markers, naming
@@ -120,7 +120,7 @@ def _echoes(c: Connection, fact: Fact) -> Iterator[Text]:
     if not (names := words(f"{fact.subject} {fact.object or ' '.join(fact.qualifiers)}")):
         return
     needle = max(names, key=len)
-    wanted = {*terms(" ".join(names)), *(terms(fact.predicate) or map(stem, words(fact.predicate)))}
+    wanted = {*terms(" ".join(names)), *sought(fact.predicate)}
     wanted.update(map(stem, words(fact.subject)[-1:]))  # "I" is no term, but is the subject
     for passage in passages.prose(c):
         text = glossed(passage.text, passage.glosses)
