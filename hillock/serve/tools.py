@@ -14,7 +14,7 @@ from pydantic import Field
 
 from hillock.conversation import Conversation
 from hillock.english.text import words
-from hillock.errors import HillockError
+from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
 from hillock.serve.replies import (
     DEFAULT_FACTS,
@@ -122,6 +122,8 @@ def _add_writing_tools(server: MCPServer, memory: Memory) -> None:
     def forget(ctx: Context, fact_id: Id | None = None, note_id: Id | None = None) -> Erased:
         """Erase for good your own note, or a fact that you alone stated. Give one of the ids."""
         with _explained():
+            if (fact_id is None) == (note_id is None):
+                raise InputError("Give exactly one of fact_id and note_id.")
             erased = memory.forget(fact=fact_id, note=note_id, agent=_agent(ctx))
         return Erased.model_validate(erased)
 

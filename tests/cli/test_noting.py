@@ -2,6 +2,10 @@
 
 import pytest
 
+from hillock.cli import actions
+from hillock.cli.commands import learning
+from hillock.cli.session import Session
+
 pytestmark = pytest.mark.usefixtures("scripted")
 
 SCRAPS = ["wifi pw hunter22", "bank pin 4821", "remind me to call the bank on Monday"]
@@ -55,3 +59,24 @@ def test_sync_asks_before_a_mass_removal(repl, hillock, tmp_path):
         (folder / f"{number}.txt").unlink()
     assert "3 missing" in hillock("sync").out and "removed" not in repl("/sync", "n").out
     assert "3 removed" in repl("/sync", "y").out
+
+
+def test_a_note_that_ends_like_an_option_is_kept_whole(repl, kept):
+    repl("/tell use git log --date short", "/tell --date 2021-03-10 van tyres 205")
+    assert kept() == ["van tyres 205", "use git log --date short"]
+    assert kept("--until", "2021") == ["van tyres 205"]
+
+
+def test_a_declined_forget_says_that_the_line_was_not_kept(hillock, kept, monkeypatch):
+    hillock("tell", "van tyres 205")
+    for module in (actions, learning):
+        monkeypatch.setattr(module, "at_terminal", lambda: True)
+    monkeypatch.setattr(Session, "reply", lambda *_: "n")
+    assert "was not kept" in hillock("tell", "forget the van").err
+    assert kept() == ["van tyres 205"]
+
+
+def test_an_answer_that_holds_the_word_none_still_shows_its_source(hillock, tmp_path):
+    (tmp_path / "t.csv").write_text("subject,predicate,object\nInes,lives in,None: at sea\n")
+    hillock("import", "t.csv")
+    assert "t.csv" in hillock("--no-llm", "ask", "Where does Ines live?").out

@@ -43,8 +43,10 @@ def tell(session: Session, words: tuple[str, ...], date: str | None) -> int:
     day = None if date is None else actions.one_day(date)
 
     def keep(text: str, ask: bool) -> None:
-        if actions.forget_as_told(session, text, ask=ask) is None:
+        if (erased := actions.forget_as_told(session, text, ask=ask)) is None:
             actions.tell(session, text, day=day)
+        elif not erased:
+            session.screen.notice("The line was not kept. To keep it, give it to `hillock tell -`.")
 
     if words != ("-",):
         keep(" ".join(words), at_terminal())

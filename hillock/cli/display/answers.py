@@ -22,7 +22,8 @@ def answer(screen: Screen, reply: Answer) -> None:
         screen.line(_number(1, reply.evidence), *address(reply.evidence[0]), indent=2)
     else:
         screen.passage(excerpts.whole(reply.text), style="bold")
-    if not all(f"{each.told}: " in reply.text for each in reply.evidence):  # a page of the journal
+    # A page of the journal is its own quotes.
+    if not all(each.told and f"{each.told}: " in reply.text for each in reply.evidence):
         _quotes(screen, reply.evidence, indent=2, skip=quoted)
     _notes(screen, reply)
     if reply.related:

@@ -85,7 +85,9 @@ def open_file(repl: Repl, number: str) -> None:
 
 
 def tell(repl: Repl, argument: str) -> None:
-    statement, typed = option(argument, "--date")
+    """`--date` counts only at the start, since a note may well end in "git log --date short"."""
+    dated = argument.startswith("--date")
+    statement, typed = option(argument, "--date") if dated else (argument, None)
     day = None if typed is None else actions.one_day(typed)
     if actions.forget_as_told(repl.session, statement, ask=True):
         repl.start_afresh()
@@ -127,9 +129,8 @@ def edit(repl: Repl, argument: str) -> None:
     repl.start_afresh()
     session.screen.line((f"Edited note {note.id}.", "green"))
     if learned != Learned(note=note.id):
-        actions.show_learned(
-            session, learned, lambda: repl.reader.keystroke(SETTLE_KEYS), "/settle"
-        )
+        decide = partial(repl.reader.keystroke, SETTLE_KEYS)
+        actions.show_learned(session, learned, decide, "/settle")
 
 
 def settle(repl: Repl, argument: str) -> None:
