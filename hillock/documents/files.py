@@ -14,6 +14,7 @@ _LIMITS = {
     **dict.fromkeys((".org", ".vtt", ".srt"), 20_000_000),
     **dict.fromkeys((".xlsx", ".ods", ".eml", *PICTURES), 50_000_000),
 }
+_LATIN_1 = ("iso-8859-1", "latin1")  # whoever declares it means Windows-1252, as browsers have it
 
 
 def check_size(path: Path, size: int, verb: str = "is") -> None:
@@ -36,16 +37,19 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes, path: Path, declared: str | None = None) -> str:
-    """The text of a file, with every line ended by a line feed. It may declare its encoding."""
+def decode(data: bytes, path: Path, declared: str = "", *, charset: str = "") -> str:
+    """The text of a file, with every line ended by a line feed.
+
+    UTF-8 goes before what a page has `declared`, which outlives saving it anew. A mail's `charset`
+    goes first, since ISO-2022-JP and UTF-7 would pass for UTF-8.
+    """
     from bs4 import UnicodeDammit
 
     if not data:  # which the library would log as a failure
         return ""
-    # Whoever declares Latin-1 means Windows-1252, as browsers have it.
-    stated = [declared] if declared and declared.lower() not in ("iso-8859-1", "latin1") else []
-    encodings = ["utf-8", *stated, "windows-1252"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    encodings = list(filter(None, (charset, "utf-8", declared, "windows-1252")))
+    read = UnicodeDammit(data, user_encodings=encodings, exclude_encodings=_LATIN_1)
+    text = read.unicode_markup or ""
     if text.count("\0") * 1000 > len(text) + 1000:
         raise InputError(f"{path} holds binary data, not text. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

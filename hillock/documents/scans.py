@@ -41,6 +41,8 @@ def hindrance(path: Path) -> str | None:
     """Why a file with a picture's name cannot be read, as far as its first bytes tell."""
     if not is_installed():
         return f"pictures need the ocr extra; {HOW_TO_ADD}"
+    if not os.path.isfile(path):  # noqa: PTH113 - opening a pipe would wait for ever
+        return None
     with suppress(OSError), path.open("rb") as file:  # a file that will not open is reported later
         if not file.read(4).startswith(_SIGNATURES):
             return f"{path.suffix.lower()} files are not supported unless they hold a picture"

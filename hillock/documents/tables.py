@@ -12,6 +12,8 @@ from hillock.documents.document import NAMELESS
 from hillock.documents.parts import Part
 from hillock.english import dates, lexicon, names
 from hillock.english.text import words
+from hillock.errors import InputError
+from hillock.settings import MAX_FILE_BYTES
 
 Row = Sequence[str]
 
@@ -33,6 +35,11 @@ def table(
     `headed` says that the file marks a header row, and `marks_headers` that its format would have.
     """
     filled = [(row, line) for row, line in zip_longest(grid, lines) if row and any(row)]
+    if sum(len(cell) for row, _ in filled for cell in row) > MAX_FILE_BYTES:
+        raise InputError(
+            "A table's merged cells, repeated in each row that they cover, come to over "
+            f"{MAX_FILE_BYTES // 1_000_000} MB. Unmerge the long ones."
+        )
     for at, part in _parts([row for row, _ in filled], headed, marks_headers):
         yield replace(part, lines=marks.only(filled[at][1]))
 

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from hillock.documents.elements import BLOCK_TAGS, UNREAD_TAGS
 
-_TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z][\w-]*)(?P<rest>[^<>]*)>")
+_TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z][\w-]*+)(?P<rest>[^<>]*+)>")
 _NEVER_CLOSED = frozenset({"br", "wbr", "img", "hr", "input"})
 # An HTML parser takes all that follows one of these for its content, or for no part of the page.
 _SWALLOWING = UNREAD_TAGS | {"textarea", "xmp", "plaintext", "noembed", "noframes", "frameset"}

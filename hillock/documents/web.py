@@ -36,7 +36,7 @@ _TERM = -1  # the level of a definition list's term, until it is joined to its d
 
 def draft(data: bytes, path: Path) -> Draft:
     declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    return of_page(decode(data, path, declared), path)
+    return of_page(decode(data, path, declared or ""), path)
 
 
 def of_page(markup: str, path: Path) -> Draft:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import time
 
 import docx
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from hillock import documents
+from hillock.errors import InputError
 from hillock.english.text import words
 
 LAST = "The pier is shut."
@@ -175,3 +177,15 @@ def test_the_ingest_says_when_much_of_a_file_was_left_out(read, name):
 def test_no_unclosed_markup_drops_the_rest_of_a_note(tmp_path_factory, scraps):
     (path := tmp_path_factory.getbasetemp() / "a.md").write_text(f"{''.join(scraps)}\n\n{LAST}")
     assert LAST in " ".join(block.text for block in documents.read(path).blocks)
+
+
+def test_a_long_word_after_an_open_bracket_is_read_in_linear_time(texts):
+    start = time.process_time()
+    assert LAST in texts(f"<div>\n<{'a' * 100_000}\n\n{LAST}", "a.md")[-1]
+    assert time.process_time() - start < 3
+
+
+def test_a_long_cell_merged_over_every_row_is_refused(read):
+    rows = "<tr><td>x" * 2_500
+    with pytest.raises(InputError, match="merged cells"):
+        read(f'<table><tr><td rowspan="0">{"oar " * 25_000}<td>y{rows}</table>', "a.html")

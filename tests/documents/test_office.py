@@ -1,6 +1,8 @@
 """Workbooks, slides, OpenDocument, books, Org files and scans."""
 
 import io
+import os
+import time
 import zipfile
 from datetime import date
 
@@ -8,6 +10,8 @@ import openpyxl
 import pptx
 import pytest
 from PIL import Image, ImageDraw, ImageFont
+from pypdf import PdfWriter
+from reportlab.pdfgen.canvas import Canvas
 
 from hillock import documents
 from hillock.documents import scans
@@ -106,6 +110,7 @@ def test_a_workbook_gives_rows_with_their_numbers_subjects_and_plain_dates(read,
         (-1450, '"£"#,##0.00;[Red]\\-"£"#,##0.00', "-£1,450.00"),
         (2.5, "#,##0\\ [$€-407]", "3 €"),
         (142, "00000", "00142"),
+        (4000123412341234, "0", "4000123412341234"),
         (12, '_-"$"* #,##0.00_-', "$12.00"),
         (1234567, "0.00E+00", "1234567"),
     ],
@@ -260,3 +265,38 @@ def test_without_the_extra_the_refusal_names_the_command(read, monkeypatch, kind
     monkeypatch.setattr(scans, "is_installed", lambda: False)
     with pytest.raises(InputError, match=r'pip install "\.\[ocr\]"'):
         read(scan(kind), f"a.{kind}")
+
+
+def test_a_pdf_with_too_many_pictures_still_gives_its_text(read, monkeypatch):
+    monkeypatch.setattr(scans, "MAX_PAGES", 1)
+    canvas, writer = Canvas(typed := io.BytesIO()), PdfWriter()
+    canvas.drawString(72, 700, "Ines lives in Porto.")
+    canvas.save()
+    for pages in (typed.getvalue(), scan("PDF"), scan("PDF")):
+        writer.append(io.BytesIO(pages))
+    writer.write(whole := io.BytesIO())
+    document = read(whole.getvalue(), "a.pdf")
+    assert [block.text for block in document.blocks] == ["Ines lives in Porto."]
+    assert "OCR reads at most" in document.warnings[-1]
+
+
+def test_a_pipe_with_a_pictures_name_is_refused_unopened(tmp_path):
+    os.mkfifo(path := tmp_path / "a.png")
+    with pytest.raises(InputError, match="not a regular file"):
+        documents.read(path)
+
+
+@pytest.mark.parametrize(("kind", "warnings"), [("", 1), (' t="str"', 0)])
+def test_a_formula_that_gave_an_empty_text_has_been_worked_out(read, kind, warnings):
+    with zipfile.ZipFile(io.BytesIO(xlsx(["Ines", '=""']))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    members[sheet] = members[sheet].replace(b'r="B1"', f'r="B1"{kind}'.encode())
+    assert len(read(zipped(members), "a.xlsx").warnings) == warnings
+
+
+def test_empty_rows_under_a_wide_merged_cell_cost_nothing(read):
+    wide = 'x@table:number-columns-spanned="30000" table:number-rows-spanned="9999"'
+    content, start = ods((1, wide), *[(1,)] * 3_000), time.process_time()
+    assert [block.text for block in read(content, "a.ods").blocks] == ["x"]
+    assert time.process_time() - start < 3

@@ -170,3 +170,17 @@ def test_any_text_is_read_into_clean_blocks_or_refused(text):
         with suppress(InputError):
             for block in assemble(reader.draft(text.encode(), Path("a.vtt")), "a").blocks:
                 assert block.text.strip() and "".join(block.text.split()).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("charset", "written", "name"),
+    [
+        ("iso-2022-jp", "iso-2022-jp", "田中"),
+        ("iso-8859-1", "cp1252", "O’Hara"),
+        ("us-ascii", "utf-8", "Łukasz"),
+        ("no-such-charset", "utf-8", "Łukasz"),
+    ],
+)
+def test_a_mail_is_read_in_its_charset(turns, charset, written, name):
+    text = f"From: Milo <m@example.org>\nContent-Type: text/plain; charset={charset}\n\nAsk {name}."
+    assert turns(text.encode(written), "a.eml") == [("Milo", f"Ask {name}.")]

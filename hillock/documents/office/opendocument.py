@@ -74,12 +74,13 @@ def _rows(sheet: Any, grids: Grids) -> Rows:
                 last = number + _times(cell, "table:number-rows-spanned") - 1
                 above |= dict.fromkeys(range(at, at + wide), (last, text)) if last > number else {}
             at += across
-        above = {column: kept for column, kept in above.items() if kept[0] >= number}
-        for column, (_, text) in above.items() if cells else ():
-            grids.count(max(column + 1 - len(cells), 1) * down, len(text) * down)
-            cells += [""] * (column + 1 - len(cells))
-            cells[column] = text
-        rows |= dict.fromkeys(range(number, number + down), cells) if cells else {}
+        if cells:  # an empty row is not counted, so it must cost nothing
+            above = {column: kept for column, kept in above.items() if kept[0] >= number}
+            for column, (_, text) in above.items():
+                grids.count(max(column + 1 - len(cells), 1) * down, len(text) * down)
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            rows |= dict.fromkeys(range(number, number + down), cells)
         number += down
     return rows
 

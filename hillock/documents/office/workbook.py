@@ -22,7 +22,9 @@ from hillock.documents.parts import Draft
 
 # openpyxl's streaming mode reports neither of these, and its other mode holds every cell at once.
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
-_NEVER_WORKED_OUT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_NEVER_WORKED_OUT = re.compile(  # with t="str", an empty value is the result ""
+    rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 _WITH_TEXT = re.compile(r"xl/(?:sharedStrings|comments/?\w*|drawings/drawing\d*)\.xml")
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
 _NUMBER = re.compile(r"(?P<whole>[#0?][#0?,]*)(?:\.(?P<places>[#0?]*))?")
@@ -82,7 +84,8 @@ def _shown(cell: Any) -> str:
 
 def formatted(value: float, pattern: str) -> str:
     """A number with the places, leading zeros, currency and unit that its format gives it."""
-    plain, first = f"{value:.15g}", pattern[:100].partition(";")[0]
+    plain = str(value) if isinstance(value, int) else f"{value:.15g}"  # an id keeps every digit
+    first = pattern[:100].partition(";")[0]
     bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), first)
     found = list(_NUMBER.finditer(bare))
     if len(found) != 1 or "e" in plain or found[0]["whole"].endswith(","):

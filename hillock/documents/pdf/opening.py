@@ -43,12 +43,16 @@ def draft(data: bytes, path: Path) -> Draft:
     from hillock.documents import scans  # it lays its lines out with this package
 
     scanned: set[int] = set()
-    if pictures and scans.is_installed():
+    # Too many pictures to recognise are no reason to refuse the pages that have text.
+    too_many = bool(read) and len(pictures) > scans.MAX_PAGES
+    if pictures and scans.is_installed() and not too_many:
         read += filter(None, scans.pdf_pages(data, pictures, path))
         read.sort(key=lambda lines: lines[0].page)
         scanned = {lines[0].page for lines in read}.intersection(pictures)
         pictures = [number for number in pictures if number not in scanned]
     hint = "" if scans.is_installed() else f" To read a scan with OCR, {scans.HOW_TO_ADD}"
+    if too_many:
+        hint += f" OCR reads at most {scans.MAX_PAGES} pages of a file. Split it to read them."
     if not read:
         looked = " OCR found none in its pictures." * bool(pictures)
         raise _damaged(path) if broken else InputError(f"{path} has no text.{hint or looked}")

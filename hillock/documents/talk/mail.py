@@ -83,8 +83,8 @@ def _letters(message: EmailMessage, path: Path, depth: int) -> Iterator[_Letter]
     inner = inner if depth < _DEEPEST else []
     text, page, forwards = "", None, "fw" in _prefix(subject).lower()
     if body := message.get_body(("plain", "html")):
-        raw = body.get_payload(decode=True)
-        text = decode(raw if isinstance(raw, bytes) else b"", path, body.get_content_charset())
+        raw, charset = body.get_payload(decode=True), body.get_content_charset("")
+        text = decode(raw if isinstance(raw, bytes) else b"", path, charset=charset)
         if body.get_content_subtype() == "html":
             page = web.of_page(text, path)
             text = quotations.as_text(text, path)
