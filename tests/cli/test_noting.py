@@ -2,10 +2,6 @@
 
 import pytest
 
-from hillock.cli import actions
-from hillock.cli.commands import learning
-from hillock.cli.session import Session
-
 pytestmark = pytest.mark.usefixtures("scripted")
 
 SCRAPS = ["wifi pw hunter22", "bank pin 4821", "remind me to call the bank on Monday"]
@@ -67,12 +63,9 @@ def test_a_note_that_ends_like_an_option_is_kept_whole(repl, kept):
     assert kept("--until", "2021") == ["van tyres 205"]
 
 
-def test_a_declined_forget_says_that_the_line_was_not_kept(hillock, kept, monkeypatch):
+def test_a_declined_forget_says_that_the_line_was_not_kept(hillock, kept):
     hillock("tell", "van tyres 205")
-    for module in (actions, learning):
-        monkeypatch.setattr(module, "at_terminal", lambda: True)
-    monkeypatch.setattr(Session, "reply", lambda *_: "n")
-    assert "was not kept" in hillock("tell", "forget the van").err
+    assert "was not kept" in hillock("tell", "forget the van", stdin="n\n", terminal=True).err
     assert kept() == ["van tyres 205"]
 
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from hillock import documents
-from hillock.errors import InputError
 from hillock.english.text import words
+from hillock.errors import InputError
 
 LAST = "The pier is shut."
 TAGS = "title script style textarea nav s button select svg plaintext name /html".split()  # noqa: SIM905
