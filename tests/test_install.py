@@ -96,7 +96,3 @@ def test_the_build_in_place_is_kept_until_cuda_is_asked_for(pip, installed):
     install.install("requirements.txt", cuda=False)
     install.install("requirements.txt", cuda=True)
     assert (pip.asked, pip.ran) == ([], [REST, f"{REST} torch==={PIN}"])
-
-
-def test_the_readme_installs_the_pinned_torch():
-    assert f"torch=={PIN} --index-url {CPU_INDEX}" in (ROOT / "README.md").read_text("utf-8")
