@@ -20,9 +20,8 @@ from hillock.models import catalogue, deberta, hints, int8, runtime
 
 MAX_SPAN = 20  # tokens
 
-_OPEN, _CLOSE = 1, 2
+_OPEN, _CLOSE, _BULLET = 1, 2, 1795  # tokens
 _HINT_GAIN = 4.0  # so that their few weights learn as fast as the adapter's many
-_BULLET = "▁•"
 
 
 class Prompt(NamedTuple):
@@ -58,7 +57,7 @@ class Marker(nn.Module):
         texts = zip((*notes, question), hints.by_character(notes, question), strict=True)
         for index, (text, hinted) in zip((*range(len(notes)), -1), texts, strict=True):
             found = self._tokenizer.encode(text, add_special_tokens=False)
-            opening = _CLOSE if index < 0 else self._tokenizer.token_to_id(_BULLET)
+            opening = _CLOSE if index < 0 else _BULLET
             tokens.append((opening, -1, (0, 0), hints.NONE))
             for id_, (start, end) in zip(found.ids, found.offsets, strict=True):
                 tokens.append((id_, index, (start, end), hinted[end - 1]))
