@@ -30,11 +30,22 @@ def read(path: Path) -> Iterator[Thread]:
         notes = tuple(line[2:].strip() for line in lines if line.startswith("- "))
         rows = ([part.strip() for part in line[2:].split("|")] for line in lines if line[:1] == "?")
         questions = tuple((question, tuple(map(_cell, cells))) for question, *cells in rows)
+        questions += tuple(_by_changes(line, len(notes)) for line in lines if line[:1] == ">")
         for question, cells in questions:
             if len(cells) != len(notes) or not all(_is_literal(notes, cells)):
                 raise ValueError(f"{path}: {question!r} needs one literal cell for each note.")
         if notes:
             yield Thread(notes, questions)
+
+
+def _by_changes(line: str, count: int) -> tuple[str, tuple[Cell, ...]]:
+    """A question that gives a cell only for the notes that change it: "> rent | 2: £9 | 5: -"."""
+    question, *parts = (part.strip() for part in line[2:].split("|"))
+    changes = {int(number): _cell(text) for number, text in (p.split(": ", 1) for p in parts)}
+    cells: list[Cell] = [()]
+    for number in range(1, max([count, *changes]) + 1):
+        cells.append(changes.get(number, cells[-1]))
+    return question, tuple(cells[1:])
 
 
 def _cell(text: str) -> Cell:
