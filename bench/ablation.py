@@ -51,8 +51,12 @@ VARIANTS: dict[str, dict[str, Any]] = {
         f"{_ANSWER}.gate.Probe.score": _by_equal_words,
         f"{_ANSWER}.gate.Probe.coverage": _coverage,
     },
-    "no thread, only the best note": {f"{_ANSWER}.gathering.thread": _best_alone},
-    "no reader": {f"{_ANSWER}.threads.propose": lambda *_, **__: None},
+    "no thread, only the best note": {
+        f"{_ANSWER}.gathering.thread": _best_alone,
+        f"{_ANSWER}.gathering.further": lambda *_: [],
+    },
+    "no further notes in the second reading": {f"{_ANSWER}.gathering.further": lambda *_: []},
+    "no reader": {f"{_ANSWER}.rereading.opinions": lambda *_: []},
     "no facts": {
         f"{_ANSWER}.lookup.one_hop": lambda *_: Found(),
         f"{_ANSWER}.lookup.two_hops": lambda *_: None,

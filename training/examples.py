@@ -16,6 +16,7 @@ _EARLIER_CELL = 0.3  # the chance of also asking before the note that changes th
 _NEVER_TOLD = 0.1  # the chance of also asking with only the nearest other threads to read
 _CHANGES = 0.45  # the chance that a thread also teaches what each note replaces
 _UNRELATED_NOTE = 0.5  # the chance that a thread's first note is also tried as another's last
+_UNTOLD = 0.4  # the chance of also asking a scene without the one note that answers
 _DISTRACTORS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
 _FRAGMENT_WORDS = 9
 
@@ -43,6 +44,21 @@ def alone(threads: Sequence[Thread]) -> Iterator[Example]:
     for thread in threads:
         for question, cells in thread.questions:
             yield _example(thread.notes, question, cells, tuple(range(len(cells))))
+
+
+def scenes(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
+    """Each question at the end, and some before a change or with only the look-alikes left."""
+    for thread in threads:
+        notes, every = thread.notes, tuple(range(len(thread.notes)))
+        for question, cells in thread.questions:
+            yield (whole := _example(notes, question, cells, every))
+            for at in whole.turns[1:]:
+                if random.random() < _EARLIER_CELL:
+                    yield _example(notes[:at], question, cells[:at], every[:at])
+            if len(whole.turns) == 1 and whole.answer not in POLAR and random.random() < _UNTOLD:
+                rest = tuple(note for at, note in enumerate(notes) if at not in whole.turns)
+                if rest and not any(v.lower() in n.lower() for v in whole.answer for n in rest):
+                    yield Example(rest, question, (), every[:-1])
 
 
 def _example(

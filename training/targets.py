@@ -29,10 +29,12 @@ class Target(NamedTuple):
     turns: list[bool] | None  # none when the question is what the last note changes
 
     @classmethod
-    def of(cls, model: Marker, example: Example, hinted: bool = True) -> Target:
+    def of(cls, model: Marker, example: Example, hinted: bool, tied: bool) -> Target:
         prompt = model.prompt(example.notes, example.question)
         if not hinted:
             prompt = prompt._replace(hints=[hints.NONE] * len(prompt.ids))
+        if not tied:
+            prompt = prompt._replace(texts=())
         is_change = example.question == WHAT_CHANGED
         notes = {at: example.notes[at] for at in example.own[: -1 if is_change else None]}
         values, former = (

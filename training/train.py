@@ -13,7 +13,6 @@ import argparse
 import shutil
 import time
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -40,13 +39,17 @@ class Round(NamedTuple):
     rates: tuple[float, float]  # at its start and its end, as shares of the full rate
     kept: float = 1.0  # the share that is asked of the questions whose answer never changes
     hinted: bool = True
+    tied: bool = True
+    afresh: bool = False  # it starts from the average so far, with a new optimiser
 
 
 ROUNDS = (
-    Round("abcdefghij", 1100, (1.0, 1.0), kept=0.6, hinted=False),
-    Round("klm", 450, (1.5, 1.5)),
-    Round("knop", 800, (1.5, 1.0)),
-    Round("dhjlmnopq", 1000, (1.0, 0.03)),
+    Round("abcdefghij", 1100, (1.0, 1.0), kept=0.6, hinted=False, tied=False),
+    Round("klm", 450, (1.5, 1.5), tied=False),
+    Round("knop", 800, (1.5, 1.0), tied=False),
+    Round("dhjlmnopq", 1000, (1.0, 0.03), tied=False),
+    Round("sskoqr", 900, (1.2, 1.0), afresh=True),
+    Round("ssdhlmnp", 500, (1.0, 0.03)),
 )
 BATCH = 8
 
@@ -88,9 +91,12 @@ def main() -> None:
         return path
 
     losses, started = [], time.monotonic()
-    for share, batch in islice(_schedule(model), step, None):
+    for share, afresh, batch in _schedule(model, step):
+        if afresh:
+            model.load_state_dict({name: one.half() for name, one in average.items()}, strict=False)
+            optimiser.state.clear()
         step += 1
-        optimiser.param_groups[0]["lr"] = _RATE * share * min(1, step / _WARM_UP)
+        optimiser.param_groups[0]["lr"] = _RATE * share
         marks = model([target.prompt for target in batch])
         loss = torch.stack([*map(Target.loss, batch, marks)]).mean()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -111,15 +117,18 @@ def main() -> None:
     shutil.copyfile(snapshot(), thread_reader.ADAPTER)
 
 
-def _schedule(model: Marker) -> Iterator[tuple[float, list[Target]]]:
-    """Every batch in order, with its share of the learning rate."""
-    for number, (letters, steps, (first, last), kept, hinted) in enumerate(ROUNDS):
+def _schedule(model: Marker, done: int) -> Iterator[tuple[float, bool, list[Target]]]:
+    """Each batch after those done, with its share of the rate and whether it starts afresh."""
+    for number, (letters, steps, (first, last), kept, hinted, tied, afresh) in enumerate(ROUNDS):
+        start_at, done = done, max(done - steps, 0)
+        if start_at >= steps:
+            continue
         random = Random(f"{SEED} {number}")
         targets = []
         for batch in letters:
             writers = [t for name, t in corpus.writers(batch).items() if name[1:] != HELD_OUT]
-            drawn = _drawn(writers, batch in corpus.ALONE, random, kept)
-            targets += [Target.of(model, one, hinted) for one in drawn]
+            drawn = _drawn(writers, batch, random, kept)
+            targets += [Target.of(model, one, hinted, tied) for one in drawn]
         random.shuffle(targets)
         batches = []
         for start in range(0, len(targets), _SORTED_TOGETHER):
@@ -127,17 +136,20 @@ def _schedule(model: Marker) -> Iterator[tuple[float, list[Target]]]:
             batches += [run[at : at + BATCH] for at in range(0, len(run), BATCH)]
         random.shuffle(batches)
         print(f"Round {number + 1}: {steps} of {len(batches)} batches", flush=True)
-        for at, batch_of_targets in enumerate(batches[:steps]):
-            yield first + (last - first) * at / steps, batch_of_targets
+        for at in range(start_at, min(steps, len(batches))):
+            warmth = min(1, (at + 1) / _WARM_UP) if afresh or not number else 1
+            yield warmth * (first + (last - first) * at / steps), afresh and not at, batches[at]
 
 
 def _drawn(
-    writers: list[list[Thread]], alone: bool, random: Random, kept: float
+    writers: list[list[Thread]], batch: str, random: Random, kept: float
 ) -> Iterator[Example]:
     pool = swaps.names(note for threads in writers for t in threads for note in t.notes)
     for threads in writers:
-        if alone:
+        if batch in corpus.ALONE:
             yield from examples.alone(threads)
+        elif batch in corpus.SCENES:
+            yield from (swaps.varied(one, pool, random) for one in examples.scenes(threads, random))
         else:
             for example in examples.of_writer(threads, random, kept):
                 yield swaps.varied(strays.added(example, threads, random), pool, random)

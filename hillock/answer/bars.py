@@ -30,17 +30,22 @@ def in_thread(
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {
         "superseded": () if asked.negated else fallen(matcher, of_past or asked.past),
-        "roles reversed": barred(matcher, asked, links),
+        "roles reversed": barred(matcher, asked, links, named=True),
     }
     return {verdict: [s for s in found[verdict] if s[0] in parsed] for verdict in found}
 
 
-def barred(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> tuple[Stretch, ...]:
-    return (*reversed_roles(matcher), *other_relations(matcher, asked, links))
+def barred(
+    matcher: Matcher, asked: Asked, links: Sequence[Link], *, named: bool = False
+) -> tuple[Stretch, ...]:
+    return (*reversed_roles(matcher, named), *other_relations(matcher, asked, links))
 
 
-def reversed_roles(matcher: Matcher) -> Iterator[Stretch]:
-    """The clauses that state the asked relation with the roles the other way round."""
+def reversed_roles(matcher: Matcher, named: bool) -> Iterator[Stretch]:
+    """The clauses that state the asked relation with the roles the other way round.
+
+    With `named`, only those between names: the parser misplaces the other parts of a terse note.
+    """
     for entity, side, predicate in dict.fromkeys(matcher.trace.reversed):
         if side == "qualifier":
             rows = [
@@ -51,8 +56,13 @@ def reversed_roles(matcher: Matcher) -> Iterator[Stretch]:
         else:
             rows = matcher.rows(entity, side, predicate)[:_FACTS]
         for fact in rows:
-            for support in _sure(matcher, fact):
-                yield support.passage_id, _start(fact, support), support.end
+            parties = (fact.subject, fact.object, *(entity for _, entity in fact.qualifiers))
+            if (
+                not named
+                or sum(bool(one and one.proper and one.kind != "date") for one in parties) > 1
+            ):
+                for support in _sure(matcher, fact):
+                    yield support.passage_id, _start(fact, support), support.end
 
 
 def other_relations(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> Iterator[Stretch]:

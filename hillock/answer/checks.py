@@ -33,6 +33,7 @@ def other_name(question: str, text: str) -> str | None:
         name.low
         for name in tokens(question)
         if name.capital and name.low not in lexicon.words("function")
+        if name.low.upper() not in question  # "PIN" and "URL" name no one
         if not any(name.low.startswith(word[:4]) for word in present if len(word) > 2)
         if gate.by_letters(present, (name.low,)) < _SAME_NAME
     ]

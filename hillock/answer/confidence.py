@@ -40,6 +40,7 @@ class Proposal:
     signals: dict[str, float]
     veto: str | None = None  # a hard check that it failed
     precedence: int = 0  # of those that pass, the highest wins, and then the surest
+    outdated: tuple[str, ...] = ()  # what its reader takes to have been the answer once
 
     @property
     def confidence(self) -> float:

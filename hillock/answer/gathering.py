@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
@@ -21,6 +22,9 @@ _ALIKE = 0.4  # a note's scores against another and the question, together, from
 _FRAGMENT_WORDS = 7
 _COMPARED = 8
 _MAX_SUCCESSORS = 3
+_FURTHER = 3  # notes that only a second reading sees
+_SAME_SORT = 0.2  # what a number like the answer's adds to a later note's score
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
 def notes_on(c: Connection, probe: Probe, source_ids: Collection[int]) -> list[Found]:
@@ -44,6 +48,42 @@ def thread(
     for section in best[:_FOLLOWED]:
         keys += _alike(c, probe, section, source_ids, keys)
     return oldest_first(candidates.weighed(c, probe, [*dict.fromkeys(keys)][:MAX_NOTES]))
+
+
+def further(
+    c: Connection,
+    probe: Probe,
+    admitted: Sequence[Found],
+    source_ids: Collection[int],
+    read: Sequence[Found],
+    answer: tuple[Found, str] | None,
+) -> list[Found]:
+    """The unread notes likeliest to have changed an answer, or else to hold one."""
+    taken = {note.section.key for note in read}
+    if answer is None:
+        return [note for note in admitted if note.section.key not in taken][:_FURTHER]
+    own, value = answer
+    if not own.section.is_note:
+        return []
+    like = Probe(own.layout.searchable, probe.rarity)
+    keys = [note.section.key for note in (*notes_on(c, like, source_ids), *admitted)]
+    linked = [*successors(c, own.section), *_leaning(c, own.section)]
+    unread = dict.fromkeys(key for key in (*linked, *keys) if key not in taken)
+
+    def promise(note: Found) -> float:
+        text = note.layout.searchable
+        alike = note.score.total + like.score(text, note.vector).total
+        return alike + (note.section.key in linked) + _SAME_SORT * _has_like_number(value, text)
+
+    found = candidates.weighed(c, probe, unread)
+    later = [note for note in found if age(note.section) > age(own.section)]
+    return sorted(later, key=promise, reverse=True)[:_FURTHER]
+
+
+def _has_like_number(value: str, text: str) -> bool:
+    """Whether a text has a number of about the same size, as a new price or code would be."""
+    ours, theirs = ([float(n.replace(",", "")) for n in _NUMBER.findall(t)] for t in (value, text))
+    return any(a / 2 <= b <= 2 * a for a in ours[:1] for b in theirs)
 
 
 def oldest_first(found: Iterable[Found]) -> list[Found]:

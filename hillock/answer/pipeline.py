@@ -24,6 +24,7 @@ from hillock.answer import (
     pronouns,
     question,
     refusal,
+    rereading,
     spelling,
     tasks,
     threads,
@@ -43,6 +44,7 @@ from hillock.english import dates
 from hillock.english.names import USER
 from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence, Refusal
+from hillock.results import Candidate
 from hillock.settings import Gate
 from hillock.store import predicates, sources, word_index
 
@@ -114,7 +116,7 @@ def decide(
         return inquiry.from_facts(found.sure)
 
     proposals = _from_notes(inquiry, touched)
-    if exact and proposals and witness.upholds(proposals[0], found.sure):
+    if exact and proposals and witness.upheld(found.sure, proposals):
         stated = inquiry.from_facts(found.sure)
         return replace(stated, notes=stated.notes + proposals[0].evidence.notes)
     sections: list[Found] = []
@@ -123,7 +125,7 @@ def decide(
         proposals += _from_documents(inquiry, sections)
     weighed = confidence.candidates(proposals, gate)
     if winner := confidence.choose(proposals, gate):
-        return _completed(inquiry, confidence.passed(winner, weighed))
+        return _completed(inquiry, winner, weighed)
     if found.sure and not touched and witness.is_profile(found.sure):
         return inquiry.from_facts(found.sure)
     near = refusal.nearest(inquiry.probe, [*inquiry.notes[:2], *sections[:2]])
@@ -169,9 +171,17 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
     if not (thread := talk.joined(inquiry.in_time(thread), inquiry.source_ids, inquiry.as_of)):
         return []
     of_past = bool(inquiry.as_of or timing.named_time(asked))
-    barred = bars.in_thread(inquiry.matcher, asked, inquiry.links, thread, of_past)
-    proposal = threads.propose(probe, thread, matches, barred, of_past=of_past)
-    return [talk.checked(proposal)] if proposal else []
+
+    def further(answer: tuple[Found, str] | None) -> list[Found]:
+        return inquiry.in_time(
+            gathering.further(c, probe, inquiry.notes, inquiry.tellers, thread, answer)
+        )
+
+    proposals = []
+    for opinion in rereading.opinions(probe, thread, further, of_past):
+        barred = bars.in_thread(inquiry.matcher, asked, inquiry.links, opinion.thread, of_past)
+        proposals.append(threads.propose(probe, opinion, matches, barred, of_past=of_past))
+    return [*map(talk.checked, proposals)]
 
 
 def _sections(inquiry: Inquiry) -> list[Found]:
@@ -195,12 +205,12 @@ def _from_documents(inquiry: Inquiry, sections: list[Found]) -> list[Proposal]:
     return [witness.joined(one, matches) for one in route.propose(inquiry.probe, asked, sections)]
 
 
-def _completed(inquiry: Inquiry, read: Evidence) -> Evidence:
+def _completed(inquiry: Inquiry, winner: Proposal, weighed: tuple[Candidate, ...]) -> Evidence:
     """Facts that say what the reader found say it better, and know the rest of a list."""
-    matches = inquiry.found.matches
+    read, matches = confidence.passed(winner, weighed), inquiry.found.matches
     sure = matches if witness.are_imported(matches) else inquiry.found.sure
-    weighed = read.candidates + answering.candidates(inquiry.matcher.trace)[:3]
-    if witness.say_the_same(sure, read):
+    weighed += answering.candidates(inquiry.matcher.trace)[:3]
+    if witness.say_the_same(sure, winner):
         stated = inquiry.from_facts(sure)
         notes = tuple(dict.fromkeys(stated.notes or read.notes))
         return replace(stated, confidence=read.confidence, candidates=weighed, notes=notes)

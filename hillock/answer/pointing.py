@@ -12,6 +12,8 @@ from hillock.models import thread_reader
 from hillock.models.thread_reader import Reading
 from hillock.store.sections import Changed
 
+SURE = 6.0  # log-odds past this say no more
+
 _ROW_MARKS = str.maketrans("|_", "  ")
 _FAINTEST = -8.0
 
@@ -39,8 +41,17 @@ class Value:
 
     @property
     def is_retired(self) -> bool:
+        """A fact goes whole, so where a verdict says which stretch went, the rest still holds."""
         verdicts = {change.verdict for change in self.changes}
-        return "replaced" in verdicts or ("superseded" in self.statuses and "kept" not in verdicts)
+        if "replaced" in verdicts or "kept" in verdicts:
+            return "replaced" in verdicts
+        passages = (passage for passage, _, _ in self.note.layout.within(self.start, self.end))
+        told = {change.verdict for passage in passages for change in passage.changed}
+        return "superseded" in self.statuses and "replaced" not in told
+
+    def is_like(self, other: Value) -> bool:
+        ours, theirs = self.text.casefold(), other.text.casefold()
+        return ours in theirs or theirs in ours
 
     def is_in(self, stretches: Sequence[bars.Stretch]) -> bool:
         return any(
@@ -68,11 +79,31 @@ class Pointed:
     score: float  # of its weakest part
     rival: float  # of the best that was passed over
     turns: tuple[float, ...]  # for each note, the log-odds that the answer changed with it
+    offered: tuple[Value, ...]  # all that it weighed, the best first
+    polar_odds: dict[str, float]
+    outdated: tuple[Value, ...]  # what it takes to have answered until a later note
     is_second_try: bool = False
 
     @property
     def answers(self) -> tuple[str, ...]:
         return (self.polar,) if self.polar else tuple(value.text for value in self.values)
+
+    def holding(self, thread: Sequence[Found]) -> list[Found]:
+        """The notes with the values; for a yes or no, those with which the answer changed."""
+        least = min(max(self.turns), 0.0)
+        turned = [note for note, turn in zip(thread, self.turns, strict=True) if turn >= least]
+        return [value.note for value in self.values] or turned
+
+    def odds_of(self, other: Pointed) -> float:
+        """Its log-odds for the weakest part of another reading's answer."""
+        if other.polar:
+            return self.polar_odds[other.polar]
+        same = ([v.score for v in self.offered if v.is_like(one)] for one in other.values)
+        return min((max(scores, default=_FAINTEST) for scores in same), default=_FAINTEST)
+
+
+def bounded(log_odds: float) -> float:
+    return min(max(log_odds, -SURE), SURE)
 
 
 def at_answer(thread: Sequence[Found], question: str, *, of_past: bool) -> Pointed:
@@ -116,11 +147,13 @@ def _chosen(thread: Sequence[Found], reading: Reading) -> Pointed:
     values = [*distinct.values()]
     scores = [*(value.score for value in values), _FAINTEST, _FAINTEST]
     (other, _), (polar, word) = sorted([(reading.yes, "yes"), (reading.no, "no")])
+    outdated = tuple(Value(thread[at], start, end) for at, start, end in reading.outdated)
+    rest = reading.turns, tuple(values), {"yes": reading.yes, "no": reading.no}, outdated
     if polar > scores[0]:
-        return Pointed((), word, polar, max(other, scores[0]), reading.turns)
+        return Pointed((), word, polar, max(other, scores[0]), *rest)
     count = max(sum(score > 0 for score in scores), 1)
     chosen = sorted(values[:count], key=lambda value: (thread.index(value.note), value.start))
-    return Pointed(tuple(chosen), "", scores[count - 1], max(scores[count], polar), reading.turns)
+    return Pointed(tuple(chosen), "", scores[count - 1], max(scores[count], polar), *rest)
 
 
 def _readable(note: Found) -> str:

@@ -9,7 +9,8 @@ from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
-from hillock.answer.pointing import Pointed, Value
+from hillock.answer.pointing import SURE, Pointed, Value, bounded
+from hillock.answer.rereading import Opinion
 from hillock.english import lexicon, vocabulary
 from hillock.english.text import share_words, stem, words
 from hillock.evidence import Evidence
@@ -18,29 +19,24 @@ from hillock.vsa.encoder import similarity
 
 _POSSIBLE = 0.2  # from this chance of having been replaced, a value is shown with the later note
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
-_NOTE_CHARS = 400  # of a longer note or a section, only the nearest sentences are read
-_SURE = 6.0  # log-odds past this say no more
 
 
 def propose(
     probe: Probe,
-    thread: Sequence[Found],
+    opinion: Opinion,
     facts: Sequence[Match],
     barred: Mapping[str, Sequence[bars.Stretch]],
     *,
     of_past: bool,
-) -> Proposal | None:
+) -> Proposal:
     """`facts` are those that match the question, as a second witness.
 
     `barred` has, under each verdict, the stretches that facts show to be no answer.
     """
-    thread = [note.narrowed(probe, _NOTE_CHARS) for note in thread]
-    pointed = pointing.at_answer(thread, probe.text, of_past=of_past)
-    if not (answers := pointed.answers):
-        return None
-    holding = _holding(thread, pointed)
-    own, cited = max(holding, key=thread.index), _cited(thread, holding)
-    pending = _pending(thread, pointed.values, cited)
+    thread, pointed, answers = opinion.thread, opinion.pointed, opinion.pointed.answers
+    holding = pointed.holding(thread)
+    own, cited = holding[-1], _cited(thread, holding[::-1] if pointed.polar else holding)
+    pending = _pending(opinion, cited)
     evidence = Evidence(
         probe.text,
         answers,
@@ -55,13 +51,15 @@ def propose(
         **_of_reader(pointed, thread.index(own)),
         **_of_notes(probe, thread, own, cited),
         **_of_store(pointed, thread, own, of_past),
+        **opinion.signals,
         "fact_agrees": float(agrees),
     }
     is_retired = not of_past and any(value.is_retired for value in pointed.values)
     veto = "superseded" if is_retired else checks.of_notes(probe.text, answers, thread)
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
-    return Proposal("thread", evidence, signals, veto or _bar(pointed, own, barred), precedence=9)
+    outdated = tuple(value.text for value in pointed.outdated if not of_past)
+    return Proposal("thread", evidence, signals, veto or _bar(pointed, own, barred), 9, outdated)
 
 
 def statement(values: Sequence[str]) -> str:
@@ -79,15 +77,12 @@ def _bar(pointed: Pointed, own: Found, barred: Mapping[str, Sequence[bars.Stretc
 
 
 def _of_reader(pointed: Pointed, own: int) -> dict[str, float]:
-    def bounded(log_odds: float) -> float:
-        return min(max(log_odds, -_SURE), _SURE)
-
     return {
         "score": bounded(pointed.score),
         "rival": bounded(pointed.rival),
-        "former": bounded(max((value.former for value in pointed.values), default=-_SURE)),
+        "former": bounded(max((value.former for value in pointed.values), default=-SURE)),
         "turn": bounded(pointed.turns[own]),
-        "later_turn": bounded(max(pointed.turns[own + 1 :], default=-_SURE)),
+        "later_turn": bounded(max(pointed.turns[own + 1 :], default=-SURE)),
         "second_try": float(pointed.is_second_try),
         "polar": float(bool(pointed.polar)),
         "several": float(len(pointed.values) > 1),
@@ -135,13 +130,6 @@ def _most_lacking(probe: Probe, text: str) -> float:
     return max((weights[stem(word)] * (1 - share) for word, share in near.items()), default=0.0)
 
 
-def _holding(thread: Sequence[Found], pointed: Pointed) -> list[Found]:
-    """The notes with the values; for a yes or no, those with which the answer changed."""
-    least = min(max(pointed.turns), 0.0)
-    turned = [note for note, turn in zip(thread, pointed.turns, strict=True) if turn >= least]
-    return [value.note for value in pointed.values] or turned[::-1]
-
-
 def _cited(thread: Sequence[Found], holding: list[Found]) -> list[Found]:
     """The notes that an answer rests on: "sorry 5862" says nothing without the one before it."""
     if all(note.score.coverage < _SELF_CONTAINED for note in holding):
@@ -159,11 +147,13 @@ def _alike(a: Found, b: Found) -> float:
     return 0.0 if a.vector is None or b.vector is None else similarity(a.vector, b.vector)
 
 
-def _pending(thread: Sequence[Found], values: Sequence[Value], cited: list[Found]) -> list[Found]:
+def _pending(opinion: Opinion, cited: list[Found]) -> list[Found]:
     """The later notes that may replace a value, which is then never shown without them."""
+    values = opinion.pointed.values
     links = (change for value in values for change in value.changes if change.verdict == "unsure")
     keys = {link.successor for link in links if link.confidence >= _POSSIBLE}
-    return [note for note in thread if note.section.key in keys and note not in cited]
+    later = [*(note for note in opinion.thread if note.section.key in keys), *opinion.contested_by]
+    return [*{note.section.key: note for note in later if note not in cited}.values()]
 
 
 def _warning(note: Found) -> str:

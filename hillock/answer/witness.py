@@ -15,7 +15,6 @@ from hillock.answer.judging import Match
 from hillock.answer.layout import Layout
 from hillock.english import dates
 from hillock.english.text import share_words, terms
-from hillock.evidence import Evidence
 from hillock.store import (
     passages,
     predicates,
@@ -31,6 +30,7 @@ from hillock.vsa.encoder import from_bytes, similarity
 _SAME_MATTER = 0.7  # the share of the question from which a later note must be read
 _ALIKE = 0.25  # and so must one whose meaning is this near to that of the fact's own note
 _NOTES = 4
+_RARE = 5  # notes
 _MAX_STATED = 3  # facts whose sentences join a thread
 
 
@@ -81,6 +81,7 @@ def touched(
         if asked.coverage(Layout(note.passages).searchable) >= _SAME_MATTER
     ]
     later += [note for support in told[:_MAX_STATED] for note in _later_alike(c, support)]
+    later += _naming_a_value(c, asked, matches, tellers, after) if newest else []
     steps = [step for match in matches for step in (*match.earlier, match)]
     own = {support.passage_id for step in steps for support in step.supports}
     said = [plainness.Said.of(step.fact) for step in steps]
@@ -103,6 +104,15 @@ def _loosely_stated(c: Connection, matches: Sequence[Match]) -> list[int]:
     known = predicates.registry(c).relations
     vie = len(notes) > 1 and any(match.fact.predicate.relation not in known for match in told)
     return [note.key for note in notes if vie or not plainness.of_note(c, note)]
+
+
+def _naming_a_value(
+    c: Connection, asked: Probe, matches: Sequence[Match], tellers: Sequence[int], after: int
+) -> list[Section]:
+    """The later notes with a rare word of the answer: "Maureen stood down" names no treasurer."""
+    counts = asked.rarity.counts(t for match in matches[:_MAX_STATED] for t in terms(match.value))
+    rare = {term: count for term, count in counts.items() if 1 < count <= _RARE}
+    return sections.load(c, word_index.best(c, rare, _NOTES, tellers, after))
 
 
 def _later_alike(c: Connection, support: Support) -> list[Section]:
@@ -143,16 +153,27 @@ def joined(proposal: Proposal, matches: Sequence[Match]) -> Proposal:
     return replace(proposal, signals={**proposal.signals, "fact_agrees": float(agrees)})
 
 
-def upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
+def upheld(matches: Sequence[Match], proposals: Sequence[Proposal]) -> bool:
     """Whether the reader, given the later notes too, still finds what the facts say."""
-    if not say_the_same(matches, proposal.evidence):
+    first, *others = proposals
+    rivals = (one for one in others if one.signals["score"] > 0 and not one.veto)
+    return all(_upholds(one, matches) for one in (first, *rivals))
+
+
+def _upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
+    if not say_the_same(matches, proposal):
         return bool(proposal.veto and proposal.signals["doubted"])  # a rumour changes nothing
     # These facts are current, so what is superseded is another fact of the same sentence.
     return proposal.signals["score"] > 0 and proposal.veto in (None, "superseded")
 
 
-def say_the_same(matches: Sequence[Match], read: Evidence) -> bool:
+def say_the_same(matches: Sequence[Match], proposal: Proposal) -> bool:
     """Whether facts hold every word of what was read, and no later note took any of them away."""
+    read = proposal.evidence
+    gone = {term for value in proposal.outdated for term in terms(value)}
+    gone -= {term for value in read.values for term in terms(value)}
+    if len(matches) > 1 and any(gone.intersection(terms(match.value)) for match in matches):
+        return False
     held = {term for match in matches for term in terms(match.value) or [match.value]}
     absolute = (value for value in read.values if not dates.RELATIVE.fullmatch(value))
     wanted = {term for value in absolute for term in terms(value) or [value]}

@@ -15,9 +15,9 @@ import torch
 from torch import Tensor, nn
 
 WIDTH = 768
+LAYERS, HEADS = 12, 12
 LOWEST = 4  # layers
 
-_LAYERS, _HEADS = 12, 12
 _EXACT, _FARTHEST = 128, 511  # distances past the first share buckets, on a log scale
 
 
@@ -33,20 +33,26 @@ class Encoder(nn.Module):
         distances = _norm(weights, "deberta.encoder.LayerNorm")(distances)
         self.layers = nn.ModuleList(
             _Layer(weights, f"deberta.encoder.layer.{number}", distances)
-            for number in range(_LAYERS)
+            for number in range(LAYERS)
         )
 
-    def forward(self, ids: Tensor, added: Tensor | float = 0.0) -> Tensor:
+    def forward(
+        self, ids: Tensor, added: Tensor | float = 0.0, drawn: Tensor | None = None
+    ) -> Tensor:
         """[text, token] to [text, token, WIDTH]. The id 0 is padding.
 
         `added` joins the states above the lowest layers, which training leaves as they are.
+        `drawn` joins the attention of those above: [layer, head, text, token, token].
         """
         device = self.norm.weight.device
         x: Tensor = self.norm(self._words[ids].float().to(device))
         hidden = torch.where(ids == 0, -1e4, 0.0).to(device)[None, :, None, :]
         buckets = _buckets(ids.shape[1]).to(device)
-        for number, layer in enumerate(self.layers):
-            x = layer(x + added if number == LOWEST else x, hidden, buckets)
+        biases = [hidden] * LAYERS
+        if drawn is not None:
+            biases[LOWEST:] = (hidden + drawn).unbind()
+        for number, (layer, bias) in enumerate(zip(self.layers, biases, strict=True)):
+            x = layer(x + added if number == LOWEST else x, bias, buckets)
         return x
 
 
@@ -65,16 +71,16 @@ class _Layer(nn.Module):
         self.second_norm = _norm(weights, f"{name}.output.LayerNorm")
         for buffer, part in (("distance_queries", query), ("distance_keys", key)):
             projected = _linear(weights, part).float()(distances)
-            self.register_buffer(buffer, projected.unflatten(1, (_HEADS, -1)), persistent=False)
+            self.register_buffer(buffer, projected.unflatten(1, (HEADS, -1)), persistent=False)
 
-    def forward(self, x: Tensor, hidden: Tensor, buckets: Tensor) -> Tensor:
-        parts = self.spread(x).unflatten(2, (3, _HEADS, -1)).permute(2, 3, 0, 1, 4)
+    def forward(self, x: Tensor, bias: Tensor, buckets: Tensor) -> Tensor:
+        parts = self.spread(x).unflatten(2, (3, HEADS, -1)).permute(2, 3, 0, 1, 4)
         query, key, value = parts.contiguous()  # each [head, text, token, channel]
         scale = 1 / math.sqrt(3 * query.shape[-1])
         scores = (query * scale) @ key.mT
         scores += _by_distance(query, self.distance_keys[buckets.flip(0)] * scale)
         scores += _by_distance(key, self.distance_queries[buckets] * scale).mT
-        scores += hidden
+        scores += bias
         attended = (scores.softmax(-1) @ value).permute(1, 2, 0, 3).flatten(2)
         x = self.first_norm(x + self.gather(attended))
         y: Tensor = self.second_norm(x + self.narrow(nn.functional.gelu(self.widen(x))))

@@ -16,12 +16,12 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from hillock.models import catalogue, deberta, hints, int8, runtime
+from hillock.models import catalogue, deberta, hints, int8, runtime, ties
 
 MAX_SPAN = 20  # tokens
 
 _OPEN, _CLOSE, _BULLET = 1, 2, 1795  # tokens
-_HINT_GAIN = 4.0  # so that their few weights learn as fast as the adapter's many
+_HINT_GAIN, _TIE_GAIN = 4.0, 60.0  # so that their few weights learn as fast as the adapter's many
 
 
 class Prompt(NamedTuple):
@@ -29,6 +29,7 @@ class Prompt(NamedTuple):
     notes: list[int]  # for each token, the index of its note; -1 outside the notes
     offsets: list[tuple[int, int]]  # and its characters there
     hints: list[hints.Hint]
+    texts: tuple[str, ...]  # the notes and the question; with none, no token is tied to another
 
 
 class Marks(NamedTuple):
@@ -50,6 +51,8 @@ class Marker(nn.Module):
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a note is text
         self.head = nn.Parameter(torch.zeros(deberta.WIDTH + 1, 9))  # the last row is the bias
         self.hints = nn.Parameter(torch.zeros(hints.SIZE, deberta.WIDTH))
+        adapted = deberta.LAYERS - deberta.LOWEST
+        self.ties = nn.Parameter(torch.zeros(adapted, deberta.HEADS, ties.SIZE))
 
     def prompt(self, notes: Sequence[str], question: str) -> Prompt:
         """Notes, oldest first, and then a question about them."""
@@ -63,7 +66,7 @@ class Marker(nn.Module):
                 tokens.append((id_, index, (start, end), hinted[end - 1]))
         tokens.append((_CLOSE, -1, (0, 0), hints.NONE))
         ids, indices, offsets, told = zip(*tokens, strict=True)
-        return Prompt([*ids], [*indices], [*offsets], [*told])
+        return Prompt([*ids], [*indices], [*offsets], [*told], (*notes, question))
 
     def read_sample(self) -> None:
         self([self.prompt(int8.SAMPLE[1:], int8.SAMPLE[0])])
@@ -72,7 +75,14 @@ class Marker(nn.Module):
         ids = nn.utils.rnn.pad_sequence([torch.tensor(one.ids) for one in prompts], True)
         hinted = nn.utils.rnn.pad_sequence([torch.tensor(one.hints) for one in prompts], True)
         added = _HINT_GAIN * hinted.to(self.hints) @ self.hints
-        scores = (self.encoder(ids, added) @ self.head[:-1] + self.head[-1]).cpu()
+        tied = torch.zeros(*ids.shape, ids.shape[1], ties.SIZE)
+        for row, one in zip(tied, prompts, strict=True):
+            if one.texts:
+                row[: len(one.ids), : len(one.ids)] = ties.between(
+                    one.texts, one.notes, one.offsets
+                )
+        drawn = torch.einsum("lhk,tijk->lhtij", _TIE_GAIN * self.ties, tied.to(self.ties))
+        scores = (self.encoder(ids, added, drawn) @ self.head[:-1] + self.head[-1]).cpu()
         return [
             _marks(row[: len(one.ids)], torch.tensor(one.notes))
             for row, one in zip(scores, prompts, strict=True)

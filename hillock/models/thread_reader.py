@@ -11,7 +11,7 @@ from hillock.models import catalogue, runtime
 from hillock.models.stretches import Stretch, whole_words
 
 if TYPE_CHECKING:
-    from hillock.models.marker import Marker, Marks, Prompt
+    from hillock.models.marker import Marker, Prompt
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 WHAT_CHANGED = "What does the last note replace or end?"
@@ -36,6 +36,7 @@ class Reading:
     yes: float
     no: float
     turns: tuple[float, ...]  # for each note, the log-odds that the answer changed with it
+    outdated: tuple[Stretch, ...]  # what more likely than not answered until a later note
 
 
 @runtime.once
@@ -51,7 +52,7 @@ def load() -> Marker:
     if where == "cpu" and int8.is_fast():  # as it was trained
         int8.quantise(model, model.read_sample, catalogue.rounded_file(catalogue.THREAD_READER))
     adapter.attach(model, weights)
-    model.load_state_dict({name: weights[name] for name in ("head", "hints")}, strict=False)
+    model.load_state_dict(weights, strict=False)
     return model.float().to(where)
 
 
@@ -64,15 +65,25 @@ def read(notes: Sequence[str], question: str) -> Reading:
     with torch.inference_mode():
         (marks,) = model([prompt])
         yes, no = marks.polar.tolist()
-        return Reading(_best(prompt, marks, notes), yes, no, tuple(marks.turns.tolist()))
+        best = (
+            Mark(place, score, float(marks.former[near].logsumexp(0)))
+            for place, score, near in _best(prompt, marks.answers, notes)
+        )
+        return Reading(
+            tuple(sorted(best, key=lambda one: -one.score)),
+            yes,
+            no,
+            tuple(marks.turns.tolist()),
+            tuple(place for place, odds, _ in _best(prompt, marks.former, notes) if odds > 0),
+        )
 
 
-def _best(prompt: Prompt, marks: Marks, notes: Sequence[str]) -> tuple[Mark, ...]:
+def _best(prompt: Prompt, odds: Any, notes: Sequence[str]) -> list[tuple[Stretch, float, Any]]:
     """A stretch takes the odds of all that overlap it, which differ only in their edges."""
     from hillock.models.marker import MAX_SPAN, overlapping
 
-    scores: Any = marks.answers.clone()
-    found: list[Mark] = []
+    scores = odds.clone()
+    found: list[tuple[Stretch, float, Any]] = []
     while len(found) < _MAX_MARKS and scores.isfinite().any():
         first, more = divmod(int(scores.argmax()), MAX_SPAN)
         near = overlapping(len(scores), first, first + more)
@@ -83,7 +94,7 @@ def _best(prompt: Prompt, marks: Marks, notes: Sequence[str]) -> tuple[Mark, ...
             prompt.notes[first], prompt.offsets[first][0], prompt.offsets[first + more][1]
         )
         place = whole_words(notes[rough.text], rough)
-        if place and not any(place.overlaps(one.place) for one in found):
-            found.append(Mark(place, score, float(marks.former[near].logsumexp(0))))
+        if place and not any(place.overlaps(other) for other, _, _ in found):
+            found.append((place, score, near))
         scores[near] = -float("inf")
-    return tuple(sorted(found, key=lambda one: -one.score))
+    return found
