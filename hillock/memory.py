@@ -77,9 +77,9 @@ class Memory:
 
     def warm(self) -> None:
         """Load the models now, so that the first statement or question does not wait for them."""
-        from hillock.models import embedder, parser, pointer, ranker, reader, thread_reader
+        from hillock.models import embedder, pointer, ranker, reader, tagger, thread_reader
 
-        for model in (embedder, parser, pointer, ranker, reader, thread_reader):
+        for model in (embedder, tagger, pointer, ranker, reader, thread_reader):
             model.load()
         embedder.load_model()
 
@@ -247,10 +247,10 @@ class Memory:
 
     def confirm(self, fact_id: int) -> Fact:
         """Say that a fact still holds, which strengthens it."""
-        from hillock.operations import mending
+        from hillock.operations import adjustments
 
         with self._db.write() as c:
-            return mending.confirm(c, fact_id, self._db.now())
+            return adjustments.confirm(c, fact_id, self._db.now())
 
     def settle(self, replacement: int, replaces: bool) -> None:
         """Say whether a statement does replace what it was taken to, or might."""
@@ -261,24 +261,24 @@ class Memory:
 
     def merge(self, name: str, into: str) -> None:
         """Make two entities one, which goes by both names."""
-        from hillock.operations import mending
+        from hillock.operations import adjustments
 
         with self._db.write() as c:
-            mending.merge(c, _name(name), _name(into), self._db.now())
+            adjustments.merge(c, _name(name), _name(into), self._db.now())
 
     def alias(self, name: str, alias: str) -> None:
         """Give an entity a further name."""
-        from hillock.operations import mending
+        from hillock.operations import adjustments
 
         with self._db.write() as c:
-            mending.alias(c, _name(name), _name(alias), self._db.now())
+            adjustments.alias(c, _name(name), _name(alias), self._db.now())
 
     def set_many(self, predicate: str, many: bool) -> None:
         """Say whether a predicate holds many values at once, or one that the next replaces."""
-        from hillock.operations import mending
+        from hillock.operations import adjustments
 
         with self._db.write() as c:
-            mending.set_many(c, _name(predicate), many, self._db.now())
+            adjustments.set_many(c, _name(predicate), many, self._db.now())
 
     def undo(self) -> str:
         """Take back the last change, and say what it was. Each call goes one further back."""

@@ -18,7 +18,7 @@ from hillock.english import lexicon
 from hillock.english.text import index_terms, stem, words
 from hillock.models import embedder, ranker
 from hillock.results import Citation
-from hillock.store import search, sections, sources, word_index
+from hillock.store import sections, sources, vector_index, word_index
 from hillock.store.sections import Section
 from hillock.vsa import encoder
 from hillock.vsa.indexing import question_signs
@@ -96,9 +96,11 @@ def admitted(
     )
     by_meaning, notes = [], []
     if source_ids is None or len(source_ids) > len(tellers):
-        by_meaning = search.by_meaning(c, "signs", question_signs(probe.text), _POOL, source_ids)
+        by_meaning = vector_index.by_meaning(
+            c, "signs", question_signs(probe.text), _POOL, source_ids
+        )
     if tellers:
-        notes = search.by_meaning(c, "note", probe.vector.tobytes(), _POOL, tellers)
+        notes = vector_index.by_meaning(c, "note", probe.vector.tobytes(), _POOL, tellers)
     found = weighed(c, probe, dict.fromkeys([*by_words, *by_meaning, *notes]))
     found.sort(key=lambda one: -one.score.total)
     fused: dict[int, float] = defaultdict(float)
@@ -152,5 +154,5 @@ def typos(c: Connection, probe: Probe) -> dict[str, list[str]]:
 def _note_vector(c: Connection, section: Section, text: str) -> encoder.Vector | None:
     if not section.is_note:
         return None
-    stored = search.note_vector(c, section.key)
+    stored = vector_index.note_vector(c, section.key)
     return encoder.from_bytes(stored) if stored else close_vector(text)

@@ -15,9 +15,9 @@ from sqlite3 import Connection
 
 from hillock.answer import (
     answering,
-    bars,
     candidates,
     confidence,
+    exclusions,
     gathering,
     linking,
     lookup,
@@ -179,8 +179,10 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
 
     proposals = []
     for opinion in rereading.opinions(probe, thread, further, of_past):
-        barred = bars.in_thread(inquiry.matcher, asked, inquiry.links, opinion.thread, of_past)
-        proposals.append(threads.propose(probe, opinion, matches, barred, of_past=of_past))
+        excluded = exclusions.in_thread(
+            inquiry.matcher, asked, inquiry.links, opinion.thread, of_past
+        )
+        proposals.append(threads.propose(probe, opinion, matches, excluded, of_past=of_past))
     return [*map(talk.checked, proposals)]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from hillock.answer import bars
+from hillock.answer import exclusions
 from hillock.answer.candidates import Found
 from hillock.english.text import share_words
 from hillock.models import thread_reader
@@ -53,7 +53,7 @@ class Value:
         ours, theirs = self.text.casefold(), other.text.casefold()
         return ours in theirs or theirs in ours
 
-    def is_in(self, stretches: Sequence[bars.Stretch]) -> bool:
+    def is_in(self, stretches: Sequence[exclusions.Stretch]) -> bool:
         return any(
             id_ == passage.id and a < end and start < b
             for passage, start, end in self.note.layout.within(self.start, self.end)

@@ -68,9 +68,9 @@ def known(matcher: Matcher, entity: Entity, limit: int) -> list[Row]:
         for place in ("subject", "object", "qualifier")
         for id_ in islice(shown(c, facts.ids_in(c, entity.id, place, _JUDGED)), _READ)
     ]
-    standing = [row for row in facts.rows(c, dict.fromkeys(ids)) if matcher.stands(row)]
-    standing.sort(key=lambda row: row.confirmed_at, reverse=True)
-    return sorted(standing, key=lambda row: (not identifies(row, entity), row.subject != entity))[
+    current = [row for row in facts.rows(c, dict.fromkeys(ids)) if matcher.stands(row)]
+    current.sort(key=lambda row: row.confirmed_at, reverse=True)
+    return sorted(current, key=lambda row: (not identifies(row, entity), row.subject != entity))[
         :limit
     ]
 

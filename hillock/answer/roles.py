@@ -47,7 +47,7 @@ def _says(word: Token, term: str, frame: Frame) -> bool:
 
 def _is_nominal(asked: Asked, at: int, frame: Frame) -> bool:
     word, following = asked.words[at], asked.words[at + 1 : at + 2]
-    if frame.wording.doer:
+    if frame.wording.agentive:
         return any(is_agent_noun(other.low, frame.wording.head[-1]) for other in asked.words)
     if frame.wording.noun or is_agent_noun(word.low, frame.wording.head[0], frame.wording.verb):
         return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from hillock.answer import bars, checks, likeness, pointing
+from hillock.answer import checks, exclusions, likeness, pointing
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
 from hillock.answer.gate import Probe
@@ -25,13 +25,13 @@ def propose(
     probe: Probe,
     opinion: Opinion,
     facts: Sequence[Match],
-    barred: Mapping[str, Sequence[bars.Stretch]],
+    excluded: Mapping[str, Sequence[exclusions.Stretch]],
     *,
     of_past: bool,
 ) -> Proposal:
     """`facts` are those that match the question, as a second witness.
 
-    `barred` has, under each verdict, the stretches that facts show to be no answer.
+    `excluded` has, under each verdict, the stretches that facts show to be no answer.
     """
     thread, pointed, answers = opinion.thread, opinion.pointed, opinion.pointed.answers
     holding = pointed.holding(thread)
@@ -59,17 +59,21 @@ def propose(
     if own.section.source_kind == "import" and not agrees:
         veto = veto or "not what was asked"
     outdated = tuple(value.text for value in pointed.outdated if not of_past)
-    return Proposal("thread", evidence, signals, veto or _bar(pointed, own, barred), 9, outdated)
+    return Proposal(
+        "thread", evidence, signals, veto or _exclusion(pointed, own, excluded), 9, outdated
+    )
 
 
 def statement(values: Sequence[str]) -> str:
     return f"The answer is: {', '.join(values).rstrip('.')}."
 
 
-def _bar(pointed: Pointed, own: Found, barred: Mapping[str, Sequence[bars.Stretch]]) -> str | None:
+def _exclusion(
+    pointed: Pointed, own: Found, excluded: Mapping[str, Sequence[exclusions.Stretch]]
+) -> str | None:
     # A "yes" or "no" points at nothing, so it rests on the whole of its note.
     values = pointed.values or (Value(own, 0, len(own.layout.text)),)
-    for verdict, stretches in barred.items():
+    for verdict, stretches in excluded.items():
         applies = (pointed.polar, verdict) != ("no", "superseded")
         if applies and any(value.is_in(stretches) for value in values):
             return verdict

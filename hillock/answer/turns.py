@@ -66,7 +66,7 @@ class Talk:
         people = (e for link in links for e in link.entities if e.proper and e.kind == "person")
         self._people = {word for e in people if e.name != USER for word in words(e.name)}
         self._read: dict[int, _Turn] = {}  # by the id of each of its passages
-        self._trailing: set[int] = set()  # the fragments that go on from a barred sentence
+        self._trailing: set[int] = set()  # the fragments that go on from an excluded sentence
 
     def joined(
         self, thread: list[Found], source_ids: Collection[int] | None, as_of: date | None
@@ -148,7 +148,7 @@ class Talk:
             said = words(passage.text)
             alone = passage.stated or not {"you", "your", *self._people}.isdisjoint(said)
             same = (before.speaker, before.said) == (passage.speaker, passage.said)
-            if same and not alone and len(said) <= _FRAGMENT_WORDS and self._barred(before):
+            if same and not alone and len(said) <= _FRAGMENT_WORDS and self._excluded(before):
                 self._trailing.add(passage.id)
 
     def _weighed(self, turn: _Turn) -> Found:
@@ -156,7 +156,7 @@ class Talk:
         vector = close_vector(text)
         return Found(turn.shown, self._probe.score(text, vector), vector)
 
-    def _barred(self, passage: Passage) -> list[tuple[int, int]]:
+    def _excluded(self, passage: Passage) -> list[tuple[int, int]]:
         """Where a sentence's "I" is another than whoever the question is about."""
         if passage.id in self._trailing:
             return [(0, len(passage.text))]
@@ -170,10 +170,10 @@ class Talk:
         return [] if _ONESELF.isdisjoint(words(passage.text)) else [(0, len(passage.text))]
 
     def _is_anothers(self, passage: Passage) -> bool:
-        return any(end - start >= len(passage.text) for start, end in self._barred(passage))
+        return any(end - start >= len(passage.text) for start, end in self._excluded(passage))
 
     def _touches_another(self, turn: _Turn) -> bool:
-        return any(map(self._barred, turn.passages))
+        return any(map(self._excluded, turn.passages))
 
     def _fault(self, value: str, cited: Sequence[tuple[Citation, _Turn | None]]) -> str | None:
         """Why a value is no answer, unless it stands freely in something that is cited."""
@@ -187,7 +187,7 @@ class Talk:
             for start in _places(value, layout.text):
                 if start >= layout.places[0][1]:
                     parts = layout.within(start, start + len(value))
-                    if not any(a < z and y < b for p, y, z in parts for a, b in self._barred(p)):
+                    if not any(a < z and y < b for p, y, z in parts for a, b in self._excluded(p)):
                         return None
                     fault = "someone else's"
                 elif self._asked.kind == "person" and value in (turn.passages[0].speaker or ""):

@@ -19,8 +19,8 @@ from hillock.store import (
     passages,
     predicates,
     replacements,
-    search,
     sections,
+    vector_index,
     word_index,
 )
 from hillock.store.facts import Support
@@ -118,11 +118,11 @@ def _naming_a_value(
 def _later_alike(c: Connection, support: Support) -> list[Section]:
     """The later notes that mean something like a fact's own, by their stored vectors."""
     key = sections.of_passage(c, support.passage_id) or 0
-    vector = search.note_vector(c, key)
+    vector = vector_index.note_vector(c, key)
     if vector is None:
         return []
-    nearest = search.by_meaning(c, "note", vector, _NOTES, [support.source_id], key)
-    others = ((other, search.note_vector(c, other) or vector) for other in nearest)
+    nearest = vector_index.by_meaning(c, "note", vector, _NOTES, [support.source_id], key)
+    others = ((other, vector_index.note_vector(c, other) or vector) for other in nearest)
     alike = (k for k, v in others if similarity(from_bytes(v), from_bytes(vector)) >= _ALIKE)
     return sections.load(c, alike)
 

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from hillock.cli import forgetting
-from hillock.cli.display import changes, entries, facts, files, hits
-from hillock.cli.display.words import count, size
+from hillock.cli.display import changes, entries, fact_lists, hits, inventory
+from hillock.cli.display.labels import count, size
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
@@ -37,7 +37,7 @@ def ingest(session: Session, paths: Iterable[str], *, restore: bool = False) -> 
     session.need_models()
     with session.screen.progress() as progress:
         report = memory.ingest(*map(expand, paths), progress=progress, restore=restore)
-    files.report(session.screen, report)
+    inventory.report(session.screen, report)
     return report
 
 
@@ -47,7 +47,7 @@ def sync(session: Session, *, prune: bool = False, ask: bool = True) -> IngestRe
     session.need_models()
     with session.screen.progress() as progress:
         report = memory.sync(progress=progress, prune=prune)
-    files.report(session.screen, report)
+    inventory.report(session.screen, report)
     missing = sum(file.status == "missing" for file in report.files)
     if missing and ask and session.agrees(f"Remove {count(missing, 'file')} from the memory?"):
         return sync(session, prune=True)
@@ -179,7 +179,7 @@ def list_facts(session: Session, entity: str | None, limit: int | None = FACTS_S
     found = session.memory.facts(entity, limit=limit and limit + 1)
     shown = 0
     for fact in islice(found, limit):
-        facts.listed(session.screen, fact)
+        fact_lists.listed(session.screen, fact)
         shown += 1
     if not shown:
         session.screen.notice(f"No current facts{f' about {entity}' if entity else ''}.")
@@ -193,14 +193,14 @@ def show_history(session: Session, entity: str, *, as_json: bool = False) -> Non
         for fact in found:
             session.screen.json(asdict(fact))
     elif found:
-        facts.history(session.screen, found)
+        fact_lists.history(session.screen, found)
     else:
         session.screen.notice(f"No facts about {entity}, past or present.")
 
 
 def show_tree(session: Session, entity: str, depth: int = 2, limit: int = TREE_FACTS) -> None:
     links = session.memory.graph(entity, depth=depth, limit=limit)
-    facts.tree(session.screen, session.memory.name(entity), links)
+    fact_lists.tree(session.screen, session.memory.name(entity), links)
     if len(links) >= limit:
         session.screen.notice(f"These are the nearest {count(limit, 'fact')}; there may be more.")
 
@@ -215,4 +215,4 @@ def show_stats(session: Session, device: str | None = None) -> None:
         ("process", f"{size(used)} of {size(total)} RAM"),
         *([("device", device)] if device else []),
     ]
-    files.stats(session.screen, session.memory.stats(), *rows)
+    inventory.stats(session.screen, session.memory.stats(), *rows)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hillock.cli.display.words import size
+from hillock.cli.display.labels import size
 from hillock.cli.screen import Screen
 from hillock.errors import ModelError
 from hillock.models import catalogue

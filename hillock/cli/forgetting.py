@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TypedDict, Unpack
 
-from hillock.cli.display import entries, facts
+from hillock.cli.display import entries, fact_lists
 from hillock.cli.session import YES, Session
 from hillock.errors import InputError
 from hillock.results import Erasure, Excerpt
@@ -54,18 +54,18 @@ def forget(
             return False if reply else None
         numbers = [int(number) for number in re.findall(r"\d+", reply)]
     erased = erase(keep=kept)
-    screen.line(f"Erased {facts.amount(erased)}.")
+    screen.line(f"Erased {fact_lists.amount(erased)}.")
     if not ask and len(erased.excerpts) > 1:  # a value's other places must not go unseen
         entries.erased(screen, erased.excerpts)
     return True
 
 
 def preview(session: Session, doomed: Erasure) -> None:
-    session.screen.line((f"This erases {facts.amount(doomed)}, and cannot be undone.", "bold"))
+    session.screen.line((f"This erases {fact_lists.amount(doomed)}, and cannot be undone.", "bold"))
     if doomed.excerpts:
         entries.doomed(session.screen, doomed.excerpts)
     else:
-        facts.doomed(session.screen, doomed)
+        fact_lists.doomed(session.screen, doomed)
 
 
 def _chosen(shown: Sequence[Excerpt], numbers: Sequence[int]) -> list[Excerpt]:

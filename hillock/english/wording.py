@@ -31,7 +31,7 @@ class Wording:
     kind: Kind = ""  # of the object, where the wording says: "'s launch date"
     classifier: str = ""  # "plays the position of"
     verb: str = ""  # its first word of content, as spelt
-    doer: bool = False  # a noun made from a verb, as "manager" is
+    agentive: bool = False  # a noun made from a verb, as "manager" is
 
     @property
     def inverted(self) -> bool:
@@ -119,5 +119,5 @@ def _attribute(found: list[str]) -> Wording:
         # "date of birth" and "launch year" say what "was born in" and "was launched in" do.
         event = content[1 - content.index(edge)]
         return Wording((stem(event),), PATIENT, "in", kind=kind)
-    doer = edge.endswith(("er", "or")) and is_agent_noun(edge, stem(edge))
-    return Wording(tuple(map(stem, content)), PATIENT, AGENT, noun=True, doer=doer)
+    agentive = edge.endswith(("er", "or")) and is_agent_noun(edge, stem(edge))
+    return Wording(tuple(map(stem, content)), PATIENT, AGENT, noun=True, agentive=agentive)

@@ -16,8 +16,8 @@ from hillock.english.text import is_quoted, words
 from hillock.extract import numbering, records, speakers, ticks, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
-from hillock.extract.hindsight import revised
 from hillock.extract.phrases import Phrases
+from hillock.extract.retractions import revised
 from hillock.extract.stance import Stances
 from hillock.extract.statements import Statements
 from hillock.extract.units import Unit

@@ -145,7 +145,7 @@ class Statements:
         return round(self._plainness * (0.7 if limited or guessed or continued else 1.0), 2)
 
     def _main(self, clause: Clause) -> int:
-        """Which argument serves as the object: the doer, else the first that is not a time."""
+        """Which argument serves as the object: the agent, else the first that is not a time."""
 
         def rank(index: int) -> tuple[bool, ...]:
             marker, word = clause.arguments[index]
@@ -154,8 +154,8 @@ class Statements:
             fronted = word.i < clause.verb.i and clause.verb.dep != "relcl"
             if clause.predicate[-1] in lexicon.words("be"):
                 return fronted, not marker
-            doer = word.head is not None and word.head.dep == "agent" and not timed
-            return not doer, fronted, timed, marker in ("", "from", "as")
+            agent = word.head is not None and word.head.dep == "agent" and not timed
+            return not agent, fronted, timed, marker in ("", "from", "as")
 
         return min(range(len(clause.arguments)), key=rank)
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from hillock.english import dates, lexicon
 from hillock.english.text import fold, stem
 from hillock.english.wording import is_past
-from hillock.models import embedder, parser
+from hillock.models import embedder, tagger
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
@@ -95,7 +95,7 @@ def lines(text: str, whole: bool = False) -> Iterator[Line]:
     """The sentences of a text. With `whole`, full stops do not split it."""
     tokens = [
         (token.idx, token.idx + len(token))
-        for token in parser.load().tokenizer(text)
+        for token in tagger.load().tokenizer(text)
         if not token.is_space
     ]
     first = 0

@@ -11,15 +11,24 @@ from hillock.extract.claims import Mention, Sentence
 from hillock.learn import precedence
 from hillock.learn.learner import Learner
 from hillock.operations import note_vectors, replacing, tell
+from hillock.operations.adjustments import stored_note
 from hillock.operations.extractors import read_statement
 from hillock.operations.forget import respelling
 from hillock.operations.forget.guard import Guard
 from hillock.operations.forget.redaction import BLOCK
-from hillock.operations.mending import stored_note
 from hillock.operations.withdrawal import withdrawing
 from hillock.results import Learned
 from hillock.settings import ExtractorName
-from hillock.store import facts, journal, notes, passages, removal, replacements, search, sections
+from hillock.store import (
+    facts,
+    journal,
+    notes,
+    passages,
+    removal,
+    replacements,
+    sections,
+    vector_index,
+)
 from hillock.store.database import Database
 from hillock.store.passages import Place
 from hillock.store.replacements import Verdict
@@ -64,7 +73,7 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
         )  # the user has said that both hold
         learner.replaced = [id_ for id_ in learner.replaced if id_ not in kept]
         learned = tell.outcome(c, learner, undecided, later, ids, note_id, now)
-        search.drop_changed_notes(c)
+        vector_index.drop_changed_notes(c)
         journal.barrier(c, f"the edit of note {note_id}", now)
         removal.owe_scrub(c)
     note_vectors.fill(db)
@@ -87,7 +96,7 @@ class _Rewriting:
         staying = self._staying(sentences)
         passages.move(c, ((id_, self._place(at, sentences[at])) for at, id_ in staying.items()))
         going = removal.facts_only_in(c, self._leaving)
-        standing = self._unreplace(own, going)
+        remaining = self._unreplace(own, going)
         inherited = [
             verdict
             for _, verdict in replacements.of(c, self._leaving)
@@ -102,9 +111,9 @@ class _Rewriting:
                     continue
                 place, note = self._place(at, sentence), self._note
                 ids.append(tell.add(c, note.source_id, note.id, place, sentence, self._told))
-                search.add(c, [(ids[-1], signs)])
+                vector_index.add(c, [(ids[-1], signs)])
                 learner.learn(ids[-1], sentence)
-        replacements.credit(c, standing, ids[0])
+        replacements.credit(c, remaining, ids[0])
         new = [(id_, sentences[at].text) for at, id_ in enumerate(ids) if at not in staying]
         for verdict in inherited:
             learner.notes += self._inherit(verdict, new)
@@ -136,16 +145,16 @@ class _Rewriting:
 
     def _unreplace(self, own: Sequence[int], going: set[int]) -> list[int]:
         """Take back what the old wording replaced. Returns the replacements that stand."""
-        c, standing = self._c, []
+        c, remaining = self._c, []
         for id_, verdict in replacements.by(c, own):
             successors = self._successors(verdict)
             if verdict.confidence == 1 and going.isdisjoint(successors):
-                standing.append(id_)  # the user's own word, or that of a fact that stays
+                remaining.append(id_)  # the user's own word, or that of a fact that stays
                 continue
             replacements.delete(c, id_)
             if verdict.verdict == "replaced" and not successors:
                 precedence.revive(c, replacements.facts_in(c, verdict))
-        return standing
+        return remaining
 
     def _inherit(self, verdict: Verdict, new: Sequence[tuple[int, str]]) -> list[str]:
         """A value that a later note replaced must not come back because a typo was mended."""

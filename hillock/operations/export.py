@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from hillock.errors import InputError
 from hillock.operations import note_vectors
 from hillock.results import FileReport
-from hillock.store import dump, journal, overview, passages, search
+from hillock.store import dump, journal, overview, passages, vector_index
 from hillock.store.database import Database
 from hillock.store.format import MIGRATIONS
 from hillock.vsa.indexing import prepare
@@ -51,7 +51,7 @@ def load(db: Database, path: Path) -> FileReport:
         for start in range(0, len(searchable), _INDEXED_AT_ONCE):
             texts = list(passages.texts(c, searchable[start : start + _INDEXED_AT_ONCE]))
             vectors = prepare((text.text, text.glosses, text.heading) for text in texts)
-            search.add(c, zip((text.id for text in texts), vectors, strict=True))
+            vector_index.add(c, zip((text.id for text in texts), vectors, strict=True))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
     note_vectors.fill(db)

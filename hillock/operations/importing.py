@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 from hillock.documents.triples import Triple, read_triples
 from hillock.errors import InputError
-from hillock.learn.importing import import_triples, row_text
+from hillock.learn.tabular import import_triples, row_text
 from hillock.operations import export
 from hillock.operations.forget import markers
 from hillock.operations.forget.guard import FORGOTTEN_FILE, Guard

@@ -30,9 +30,9 @@ from hillock.store import (
     notes,
     passages,
     replacements,
-    search,
     sections,
     sources,
+    vector_index,
 )
 from hillock.store.database import Database
 from hillock.vsa.indexing import prepare, searchable
@@ -192,8 +192,8 @@ class _Part:
             place = passages.Place(position, block, sentence.offset, section=section)
             ids.append(add(c, source_id, note_id, place, sentence, told))
             learner.learn(ids[-1], sentence)
-        search.add(c, zip(ids, self._signs, strict=True))
-        search.set_note(c, ids[0], self._vector.tobytes())
+        vector_index.add(c, zip(ids, self._signs, strict=True))
+        vector_index.set_note(c, ids[0], self._vector.tobytes())
         return ids
 
 

@@ -17,8 +17,8 @@ from hillock.conversation import Conversation
 from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
 from hillock.serve import chat
+from hillock.serve.access import Guard, error, is_loopback
 from hillock.serve.attachments import WithoutImages
-from hillock.serve.guard import Guard, error, is_loopback
 from hillock.serve.replies import (
     DEFAULT_FACTS,
     DEFAULT_HITS,

@@ -8,7 +8,7 @@ from datetime import date, datetime
 from sqlite3 import Connection, IntegrityError
 from typing import Any
 
-from hillock.store import sections, tables
+from hillock.store import content_tables, sections
 from hillock.store.format import number_notes
 
 Record = dict[str, Any]
@@ -26,7 +26,7 @@ _TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL"
 
 
 def records(c: Connection) -> Iterator[Record]:
-    for table in tables.content(c):
+    for table in content_tables.content(c):
         extras = _EXTRAS.get(table.name, {})
         names = [*table.columns, *extras]
         selected = ", ".join([*table.quoted, *extras.values()])
@@ -53,7 +53,7 @@ class Loader:
         if not isinstance(head.get("salt"), str) or not isinstance(head.get("turn"), int):
             raise ValueError("its header is incomplete")
         self._c = c
-        self._tables = {table.name: table for table in tables.content(c)}
+        self._tables = {table.name: table for table in content_tables.content(c)}
         c.execute("PRAGMA defer_foreign_keys = ON")  # a fact comes before the one that retired it
         for name in reversed(self._tables):
             c.execute(f"DELETE FROM {name}")

@@ -15,7 +15,7 @@ from datetime import datetime
 from sqlite3 import Connection
 from typing import Literal
 
-from hillock.store import tables
+from hillock.store import content_tables
 from hillock.store.database import stamp
 
 KEPT_BATCHES = 1_000
@@ -43,7 +43,7 @@ def recording(
     """Record every row that the block changes. On an error the caller must roll back."""
     event_id = _add(c, "rows", summary, now, batch or new_batch())
     triggers = []
-    for table in tables.content(c):
+    for table in content_tables.content(c):
         old = f"json_array({', '.join(map(_old_value, table.quoted, table.columns.values()))})"
         new = f"json_array({', '.join(f'new.{name}' for name in table.key)})"
         for action, images in {
@@ -94,7 +94,7 @@ def last(c: Connection) -> list[Event]:
 def revert(c: Connection, event_id: int) -> None:
     """Put back each row as it was before an event, which must be the newest."""
     c.execute("PRAGMA defer_foreign_keys = ON")  # a cascade is recorded in no helpful order
-    known = {table.name: table for table in tables.content(c)}
+    known = {table.name: table for table in content_tables.content(c)}
     for target, old_row, new_key in c.execute(
         "SELECT target, old_row, new_key FROM journal WHERE event_id = ? ORDER BY id DESC",
         (event_id,),
@@ -132,7 +132,7 @@ def purging(c: Connection, summary: str, now: datetime) -> Iterator[None]:
     batch = new_batch()
     with recording(c, "", now, batch):
         yield
-    known = {table.name: table for table in tables.content(c)}
+    known = {table.name: table for table in content_tables.content(c)}
     own = "event_id IN (SELECT id FROM event WHERE batch = ?)"
     gone: set[_Row] = set()
     changed: set[_Row] = set()
@@ -141,7 +141,7 @@ def purging(c: Connection, summary: str, now: datetime) -> Iterator[None]:
     ):
         (changed if new_key else gone).add(_row(known[target], old_row, new_key))
     c.execute("DELETE FROM event WHERE batch = ?", (batch,))
-    parents = {name: tables.parents(c, table) for name, table in known.items()}
+    parents = {name: content_tables.parents(c, table) for name, table in known.items()}
     statements = set()
     for id_, event_id, target, old_row, new_key in c.execute(
         "SELECT id, event_id, target, old_row, new_key FROM journal ORDER BY id DESC"
@@ -164,7 +164,7 @@ def purging(c: Connection, summary: str, now: datetime) -> Iterator[None]:
     c.execute("DELETE FROM event WHERE kind = 'rows' AND id NOT IN (SELECT event_id FROM journal)")
 
 
-def _row(table: tables.Table, old_row: str | None, new_key: str | None) -> _Row:
+def _row(table: content_tables.Table, old_row: str | None, new_key: str | None) -> _Row:
     if new_key:
         return (table.name, *json.loads(new_key))
     values = dict(zip(table.quoted, json.loads(old_row or "[]"), strict=True))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from hillock.store import predicates, tables
+from hillock.store import content_tables, predicates
 
 _IN = "IN (SELECT value FROM json_each(?1))"
 
@@ -163,7 +163,7 @@ def sweep(
 def clear(c: Connection) -> None:
     """Leave the memory as it was when new."""
     c.execute("DELETE FROM event")
-    for table in reversed(tables.content(c)):
+    for table in reversed(content_tables.content(c)):
         c.execute(f"DELETE FROM {table.name}")
     c.execute("UPDATE meta SET value = 0 WHERE key = 'turn'")
     predicates.seed(c)

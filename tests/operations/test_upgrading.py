@@ -27,7 +27,7 @@ def texts(memory):
     return [text for (text,) in sql(memory.path, query)]
 
 
-def standing(memory):
+def current(memory):
     """Each fact with whether it is retired, and the words that the file gives for its value."""
     return set(
         sql(
@@ -97,7 +97,7 @@ def test_sync_reads_again_and_loses_nothing_that_the_user_did(old, parsed):
     stretches = {"goats", "Latin", "north pier", "a brass sextant"}
     for words in stretches:
         replace_stretch(old, words)
-    facts, aliases = standing(old), sql(old.path, "SELECT * FROM alias")
+    facts, aliases = current(old), sql(old.path, "SELECT * FROM alias")
     same = "SELECT id FROM passage WHERE text IN ('Sefa leads Norvik.', 'The hives face south.')"
     kept = sql(old.path, same)
 
@@ -113,8 +113,8 @@ def test_sync_reads_again_and_loses_nothing_that_the_user_did(old, parsed):
         sql(old.path, "SELECT 1 FROM passage WHERE source_id = 1 AND line + section ISNULL") == []
     )
     assert sql(old.path, same) == kept and "Sefa leads Norvik." not in "".join(parsed)
-    assert {row[-1] for row in standing(old) - facts} == {"rope", "dawn", "Petrel"}
-    assert facts <= standing(old) and replaced(old) == stretches
+    assert {row[-1] for row in current(old) - facts} == {"rope", "dawn", "Petrel"}
+    assert facts <= current(old) and replaced(old) == stretches
     assert [fact.object for fact in old.facts("Orla")] == ["Vesk"]
     assert (old.name("Prof"), old.name("Sef")) == ("Juno Vale", "Sefa")
     assert len(set(aliases) - set(sql(old.path, "SELECT * FROM alias"))) <= 4  # of the markup

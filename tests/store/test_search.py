@@ -1,6 +1,6 @@
 """The indexes follow writes and deletions made through any connection."""
 
-from hillock.store import search, sections, word_index
+from hillock.store import sections, vector_index, word_index
 from hillock.store.database import Database
 from hillock.vsa.indexing import question_signs
 
@@ -10,7 +10,7 @@ def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
 
     def nearest():
         with other.read() as c:
-            return search.by_meaning(c, "signs", question_signs("honey from hives"), 5, None)
+            return vector_index.by_meaning(c, "signs", question_signs("honey from hives"), 5, None)
 
     memory.tell("Ada owns a boat.")
     (boat,) = nearest()

@@ -10,7 +10,7 @@ from hillock.answer.passage.query import Query
 from hillock.english import lexicon
 from hillock.english.text import WORD, stem, words
 from hillock.english.vocabulary import listed, stems
-from hillock.models import parser
+from hillock.models import tagger
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -62,7 +62,7 @@ def analyse(query: Query, text: str) -> Asked:
 
 
 def parse(text: str) -> Doc:
-    return parser.load()(text, disable=["ner"])
+    return tagger.load()(text, disable=["ner"])
 
 
 def content_words(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from hillock.answer.candidates import title
 from hillock.answer.likeness import matches
-from hillock.answer.passage import roles
+from hillock.answer.passage import parties
 from hillock.answer.passage.asked import Asked, content_words
 from hillock.answer.passage.finding import Finding
 from hillock.english import lexicon
@@ -67,7 +67,7 @@ def split(asked: Asked) -> Polar | None:
 def is_denied(polar: Polar, whole: Finding) -> bool:
     """Whether the sentence negates the clause that has the question's words."""
     asked = set(terms(polar.rest))
-    clauses = {_clause(token) for token in whole.doc if roles.key(token) in asked}
+    clauses = {_clause(token) for token in whole.doc if parties.key(token) in asked}
     negators = (t for t in whole.doc if t.dep_ == "neg" or t.lower_ in listed("negation"))
     return any(_clause(token) in clauses for token in negators)
 
@@ -91,7 +91,8 @@ def mismatch(polar: Polar, finding: Finding) -> str | None:
     if not named:
         return "someone else's"
     places = [
-        {_clause(token) for token in finding.doc if roles.key(token) == stem(word)} for word in rest
+        {_clause(token) for token in finding.doc if parties.key(token) == stem(word)}
+        for word in rest
     ]
     stated = [clauses for clauses in places if clauses]
     return None if stated and set.intersection(*stated) else "states it in separate clauses"

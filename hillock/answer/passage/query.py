@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from hillock.answer import bars, question
+from hillock.answer import exclusions, question
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked, Token
@@ -26,7 +26,7 @@ class Query:
     kind: str = ""  # of the answer: "person", "place", "date", "amount", or "" for any
     names: tuple[str, ...] = ()  # the proper names in it that link to entities, as asked
     # (passage id, start, end): stretches that state the asked relation the other way round.
-    barred: tuple[tuple[int, int, int], ...] = ()
+    excluded: tuple[tuple[int, int, int], ...] = ()
     personal: bool = False  # it is about the asker's own case
 
 
@@ -45,8 +45,8 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
         and (after.among("first_person") or after.low == "you")
         for verb, after in pairwise(words)
     )
-    barred = bars.barred(matcher, asked, links)
-    return Query(text, _wants(asked, personal), kind, names, barred, personal)
+    excluded = exclusions.excluded(matcher, asked, links)
+    return Query(text, _wants(asked, personal), kind, names, excluded, personal)
 
 
 def _wants(asked: Asked, personal: bool) -> Wants:

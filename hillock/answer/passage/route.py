@@ -14,7 +14,7 @@ from hillock.answer.passage import polar, reading, signals, spans, vetoes
 from hillock.answer.passage.asked import Asked, analyse
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.query import Query
-from hillock.answer.passage.wording import tidied
+from hillock.answer.passage.tidying import tidied
 from hillock.evidence import Evidence
 from hillock.models import pointer
 from hillock.results import Citation
@@ -96,7 +96,7 @@ def _spans(read: reading.Read, second: Finding | None, third: Finding | None) ->
 
 def _value(finding: Finding, measured: dict[str, float], others: Sequence[Finding]) -> Proposal:
     finding = spans.in_one_cell(finding)
-    parts = [part for part in spans.parts(finding) if not vetoes.standing(part)] or [finding]
+    parts = [part for part in spans.parts(finding) if not vetoes.untrue(part)] or [finding]
     values = tuple(part.span.text.strip(" ,;:") for part in parts)
     rivals = [
         other.citation
@@ -127,7 +127,7 @@ def _yes_or_no(
     nearest = read.found.narrowed(probe, 0)
     whole = Finding(asked, read.found, nearest.section.passages[0], 0, 0, "", 0.0)
     denied = polar.is_denied(question, whole)
-    opened = analyse(replace(asked.query, kind="", barred=()), question.open_question(denied))
+    opened = analyse(replace(asked.query, kind="", excluded=()), question.open_question(denied))
     again = reading.read(opened, nearest)
     for finding in again.findings:
         pointing, second = reading.second_opinion(opened, again)

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hillock.answer.passage import roles
+from hillock.answer.passage import parties
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import cells
 from hillock.english.text import stem, terms
@@ -44,7 +44,7 @@ def in_one_cell(finding: Finding) -> Finding:
     if not row:
         return finding
     focus = finding.asked.focus
-    named = [cell for cell in row if focus is not None and roles.key(focus) in terms(cell[0])]
+    named = [cell for cell in row if focus is not None and parties.key(focus) in terms(cell[0])]
     _, start, end = next(
         (cell for cell in named or row if finding.end <= cell[2]), (named or row)[-1]
     )
@@ -83,8 +83,8 @@ def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
         return tokens
     if not listed("numbers").isdisjoint(finding.asked.words):
         return tokens  # "which two" wants no more than the reader chose
-    asked = set(map(roles.key, finding.asked.doc))
-    if any(roles.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):
+    asked = set(map(parties.key, finding.asked.doc))
+    if any(parties.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):
         return tokens
     if any(not _is_next_to(token, (root, *root.conjuncts)) for token in others):
         return tokens

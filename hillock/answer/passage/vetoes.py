@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from hillock.answer.checks import UNSUPPORTED
 from hillock.answer.likeness import has_digit, matches
-from hillock.answer.passage import roles
+from hillock.answer.passage import parties
 from hillock.answer.passage.asked import Asked, wh_word
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import Span, as_written, is_row
@@ -27,7 +27,7 @@ _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two coun
 def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
     checks = (
-        standing,
+        untrue,
         changed_since,
         empty_answer,
         wrong_kind,
@@ -39,7 +39,7 @@ def veto(finding: Finding) -> str | None:
     return next(filter(None, (check(finding) for check in checks)), None)
 
 
-def standing(finding: Finding) -> str | None:
+def untrue(finding: Finding) -> str | None:
     """The span, or the verb asked about, is in a clause that is not true today."""
     if _REDACTED in finding.span.text:
         return "forgotten"
@@ -48,7 +48,7 @@ def standing(finding: Finding) -> str | None:
     if any(word in lexicon.words("doubt") and after == "that" for word, after in before):
         doubts.add("hedged")  # by word order, as the parser often detaches "a rumour that ..."
     if finding.asked.verb is not None:
-        verbs = roles.same_word(finding.asked.verb, finding.doc)
+        verbs = parties.same_word(finding.asked.verb, finding.doc)
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
         if places and all(map(doubts_on, places)):
             doubts |= doubts_on(places[0])
@@ -186,7 +186,7 @@ def other_thing(finding: Finding) -> str | None:
         fold(token.text)
         for token in asked.doc
         if token.dep_ == "compound" and token.is_lower and wh_word(asked.doc) is not None
-        if token.head.dep_ in ("nsubj", "attr", "compound") and roles.key(token.head) in stated
+        if token.head.dep_ in ("nsubj", "attr", "compound") and parties.key(token.head) in stated
     ]
     missing = [w for w, near in matches(wanted, finding.paragraph).items() if near < _UNRELATED]
     counted = words(finding.span.text)[-1:]
@@ -199,15 +199,15 @@ def other_thing(finding: Finding) -> str | None:
 
 def wrong_roles(finding: Finding) -> str | None:
     asked, span = finding.asked, finding.span
-    barred = not is_row(span.passage) and any(
-        id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.barred
+    excluded = not is_row(span.passage) and any(
+        id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.excluded
     )
     terse = len(asked.words) < 3  # two words have no roles to reverse
-    if barred or (
-        not terse and (_reads_backwards(finding) or roles.reversed_in(asked.doc, finding.doc))
+    if excluded or (
+        not terse and (_reads_backwards(finding) or parties.reversed_in(asked.doc, finding.doc))
     ):
         return "roles reversed"
-    return "someone else's" if roles.other_owner(asked.doc, finding.doc) else None
+    return "someone else's" if parties.other_owner(asked.doc, finding.doc) else None
 
 
 def _reads_backwards(finding: Finding) -> bool:

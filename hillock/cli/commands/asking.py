@@ -11,8 +11,8 @@ from typing import get_args
 import click
 
 from hillock.cli import actions
-from hillock.cli.display import answers, files
-from hillock.cli.display.words import count
+from hillock.cli.display import answers, inventory
+from hillock.cli.display.labels import count
 from hillock.cli.options import EntityName, json_option, source_option
 from hillock.cli.session import Session, pass_session
 from hillock.cli.typed import checked, stdin_lines
@@ -157,7 +157,7 @@ def sources(session: Session, as_json: bool) -> None:
         for source in found:
             session.screen.json(asdict(source))
     else:
-        files.sources(session.screen, found)
+        inventory.sources(session.screen, found)
 
 
 @click.command()

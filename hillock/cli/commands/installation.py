@@ -7,7 +7,7 @@ from typing import Literal
 import click
 
 from hillock.cli import downloads
-from hillock.cli.ollama import local_model
+from hillock.cli.model_choice import local_model
 from hillock.cli.options import extractor_option
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session

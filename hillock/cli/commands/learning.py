@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from hillock.cli import actions
-from hillock.cli.display import files
+from hillock.cli.display import inventory
 from hillock.cli.options import extractor_option, json_option
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session
@@ -110,7 +110,7 @@ def sync(session: Session, watch: bool, interval: float, yes: bool) -> int:
             time.sleep(interval)
             before, report = set(report.files), session.memory.sync(prune=yes)
             if news := tuple(file for file in report.files if _is_news(file, before)):
-                files.report(session.screen, IngestReport(news))
+                inventory.report(session.screen, IngestReport(news))
     except KeyboardInterrupt:
         return 0
 

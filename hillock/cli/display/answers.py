@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from hillock.cli.display import excerpts, facts
-from hillock.cli.display.words import address, origin
+from hillock.cli.display import excerpts, fact_lists
+from hillock.cli.display.labels import address, origin
 from hillock.cli.screen import Part, Screen
 from hillock.results import Answer, Citation
 
@@ -61,7 +61,7 @@ def _refusal(screen: Screen, reply: Answer) -> None:
     if nearby := [f for f in reply.nearby if not any(c.quote in shown for c in f.citations)]:
         screen.line(("Known nearby (not an answer):", "dim"), indent=2)
         for fact in nearby:
-            screen.line(*facts.sentence(fact), indent=4)
+            screen.line(*fact_lists.sentence(fact), indent=4)
 
 
 def _quotes(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hillock.cli.display.facts import sentence
-from hillock.cli.display.words import origin
+from hillock.cli.display.fact_lists import sentence
+from hillock.cli.display.labels import origin
 from hillock.cli.screen import Part, Screen
 from hillock.results import Fact, Learned, Replacement
 

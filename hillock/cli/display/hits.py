@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from hillock.cli.display import excerpts
-from hillock.cli.display.words import address
+from hillock.cli.display.labels import address
 from hillock.cli.screen import Screen
 from hillock.results import Citation, Hit
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hillock.cli.display.excerpts import shortened
-from hillock.cli.display.words import count
+from hillock.cli.display.labels import count
 from hillock.cli.screen import Screen
 from hillock.results import Answer, Route
 

@@ -12,9 +12,9 @@ from importlib import resources
 from typing import cast, get_args
 
 from hillock.cli import actions, editor, forgetting
-from hillock.cli.display import answers, facts, files, hits, reasons
-from hillock.cli.display.words import count
-from hillock.cli.ollama import local_model, model_names
+from hillock.cli.display import answers, fact_lists, hits, inventory, reasons
+from hillock.cli.display.labels import count
+from hillock.cli.model_choice import local_model, model_names
 from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
@@ -183,11 +183,11 @@ def graph(repl: Repl, entity: str) -> None:
 def recall(repl: Repl, entity: str) -> None:
     with repl.session.screen.busy("Building the trace"):
         guesses = repl.session.memory.recall(unquoted(entity))
-    facts.guesses(repl.session.screen, guesses)
+    fact_lists.guesses(repl.session.screen, guesses)
 
 
 def sources(repl: Repl, _: str) -> None:
-    files.sources(repl.session.screen, repl.session.memory.sources())
+    inventory.sources(repl.session.screen, repl.session.memory.sources())
 
 
 def stats(repl: Repl, _: str) -> None:
@@ -233,7 +233,7 @@ def faded(repl: Repl, _: str) -> None:
     session.screen.line(f"{count(len(found), 'faded fact')}.")
     for fact in found:
         age = f" strength {fact.strength:.2f}, last confirmed {fact.confirmed[:10]}"
-        facts.listed(session.screen, fact, (age, "dim"))
+        fact_lists.listed(session.screen, fact, (age, "dim"))
         choice = session.reply("(c)onfirm, (f)orget, (s)kip or (q)uit?").strip().lower()
         if choice in ("q", "quit"):
             return

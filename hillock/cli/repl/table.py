@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from hillock.cli.ollama import model_names
+from hillock.cli.model_choice import model_names
 from hillock.cli.repl import handlers as do
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session

@@ -22,8 +22,8 @@ from hillock.store import (
     passages,
     removal,
     replacements,
-    search,
     sources,
+    vector_index,
     word_index,
 )
 from hillock.store.database import Database
@@ -92,7 +92,7 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     removal.delete_details(c, plan.details)
     removal.delete_supports(c, plan.parted)
     passages.delete(c, plan.dropped)
-    search.remove(c, plan.unindexed)
+    vector_index.remove(c, plan.unindexed)
     for _, after in plan.rewritten.values():
         if after.id not in plan.dropped:
             respelling.rewrite(c, after)
@@ -107,7 +107,7 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     nicknames.drop_unused(c, aliases)
     removal.sweep(c, entity_ids, predicate_ids)
     respelling.respell(c, named, texts)
-    search.drop_changed_notes(c)
+    vector_index.drop_changed_notes(c)
     precedence.revive(c, freed)
     precedence.resettle(c, freed, now)
 

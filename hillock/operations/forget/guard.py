@@ -11,7 +11,7 @@ from hillock.english import names
 from hillock.english.registry import Registry
 from hillock.english.text import name_key
 from hillock.extract.claims import Claim, Mention, Sentence
-from hillock.learn import importing
+from hillock.learn import tabular
 from hillock.learn.identity import Identifier
 from hillock.learn.restating import Restater
 from hillock.operations.forget import markers
@@ -73,11 +73,11 @@ class Guard:
         """Whether a row of an imported table may come in."""
         kind = names.measure(value)
         if (label, kind) not in self._labels:
-            wording, relation, inverted = importing.join(label, kind, self._registry)
+            wording, relation, inverted = tabular.join(label, kind, self._registry)
             self._labels[label, kind] = wording
             self._joined[wording, kind] = relation, inverted
         claim = Claim(Mention(subject), self._labels[label, kind], Mention(value, kind))
-        sentence = Sentence(importing.row_text(subject, label, value), claims=(claim,))
+        sentence = Sentence(tabular.row_text(subject, label, value), claims=(claim,))
         return self.admit(sentence) is sentence
 
     def without_names(self, heading: str) -> str:

@@ -11,12 +11,12 @@ from hillock.english.names import USER
 from hillock.english.text import fold, sought, stem, terms, words
 from hillock.errors import InputError
 from hillock.operations import scope
+from hillock.operations.adjustments import stored_fact, stored_note
 from hillock.operations.forget import copies, keywords, markers, naming
 from hillock.operations.forget.aiming import Aim, parts
 from hillock.operations.forget.plan import Plan
 from hillock.operations.forget.redaction import Statement, glossed
 from hillock.operations.inputs import resolved
-from hillock.operations.mending import stored_fact, stored_note
 from hillock.results import Fact
 from hillock.store import entities, facts, passages, removal, sources
 from hillock.store.passages import Text

@@ -12,7 +12,7 @@ from sqlite3 import Connection
 
 from hillock.english import names
 from hillock.english.text import WORD, fold, words
-from hillock.store import entities, facts, passages, removal, search
+from hillock.store import entities, facts, passages, removal, vector_index
 from hillock.store.entities import Entity
 from hillock.store.passages import Text
 
@@ -39,8 +39,8 @@ def rewrite(c: Connection, passage: Text) -> None:
         from hillock.vsa.indexing import prepare
 
         (signs,) = prepare([(passage.text, passage.glosses, passage.heading)])
-        search.remove(c, [passage.id])
-        search.add(c, [(passage.id, signs)])
+        vector_index.remove(c, [passage.id])
+        vector_index.add(c, [(passage.id, signs)])
 
 
 def _lost(c: Connection, entity: Entity, gone: set[str]) -> set[str]:

@@ -21,7 +21,7 @@ from hillock.operations.ingest.job import Job
 from hillock.operations.ingest.parsing import Read
 from hillock.operations.ingest.upgrading import Upgrade
 from hillock.operations.withdrawal import withdrawing
-from hillock.store import parking, passages, removal, replacements, search, sources
+from hillock.store import parking, passages, removal, replacements, sources, vector_index
 from hillock.store.passages import Place, Placed
 from hillock.vsa.indexing import prepare
 
@@ -155,8 +155,8 @@ class _Writer:
             passages.rewrite(self._c, after, _reading(self._job, read) if intact else None)
             if searchable and after != before:
                 (signs,) = prepare([(after.text, after.glosses, after.heading)])
-                search.remove(self._c, [after.id])
-                search.add(self._c, [(after.id, signs)])
+                vector_index.remove(self._c, [after.id])
+                vector_index.add(self._c, [(after.id, signs)])
         return staying
 
     def learn(self, new: Iterable[tuple[Place, Read]]) -> None:
@@ -179,9 +179,9 @@ class _Writer:
             self.added += 1
             self.claims += len(sentence.claims)
             if len(rows) >= _INDEXED_AT_ONCE:
-                search.add(self._c, rows)
+                vector_index.add(self._c, rows)
                 rows = []
-        search.add(self._c, rows)
+        vector_index.add(self._c, rows)
 
     def _add(self, place: Place, sentence: Sentence, heading: str, intact: Read | None) -> int:
         return passages.add(

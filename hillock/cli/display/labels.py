@@ -38,7 +38,7 @@ def address(cited: Citation | Hit) -> list[Part]:
     return [(origin(cited, _short_path(cited.source)), "cyan"), (heading, "dim")]
 
 
-def standing(fact: Fact) -> str:
+def ending(fact: Fact) -> str:
     """That a fact is over, which its own text does not say; or nothing."""
     marks = [f"until {fact.held_until[:10]}"] if fact.held_until else []
     if fact.retired:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from hillock.cli.display.words import count, size
+from hillock.cli.display.labels import count, size
 from hillock.cli.screen import Screen
 from hillock.results import FileReport, IngestReport, Source, Stats
 

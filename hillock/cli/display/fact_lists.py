@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.tree import Tree
 
-from hillock.cli.display.words import count, origin, standing
+from hillock.cli.display.labels import count, ending, origin
 from hillock.cli.screen import Part, Screen, styled
 from hillock.results import Erasure, Fact, Guess, Link
 
@@ -15,7 +15,7 @@ MAX_ERASED_SHOWN = 30
 
 
 def sentence(fact: Fact) -> list[Part]:
-    mark = standing(fact)
+    mark = ending(fact)
     text: Part = (fact.text, "dim" if fact.retired else "")
     return [text, (f" [{mark}]", "yellow")] if mark else [text]
 

@@ -47,13 +47,13 @@ def key(token: Token) -> str:
 
 
 def _swapped(asked: Token, stated: Token) -> bool:
-    doer, others = _party(_doers(asked)), _party(_others(asked))
-    stated_doer, stated_others = _party(_doers(stated)), _party(_others(stated))
-    if not (_doers(asked) and _doers(stated) and _others(stated)):
+    agent, others = _party(_agents(asked)), _party(_others(asked))
+    stated_agent, stated_others = _party(_agents(stated)), _party(_others(stated))
+    if not (_agents(asked) and _agents(stated) and _others(stated)):
         return False  # "the office opened" and "they opened the office" agree
-    if doer & stated_doer or not _others(asked):
+    if agent & stated_agent or not _others(asked):
         return False
-    return bool(doer & stated_others or (others & stated_doer and not others & stated_others))
+    return bool(agent & stated_others or (others & stated_agent and not others & stated_others))
 
 
 def _subjects(verb: Token) -> list[Token]:
@@ -71,7 +71,7 @@ def _is_passive(verb: Token) -> bool:
     return marked or bare
 
 
-def _doers(verb: Token) -> list[Token]:
+def _agents(verb: Token) -> list[Token]:
     agents = [t for child in verb.children if child.dep_ == "agent" for t in child.children]
     return agents if _is_passive(verb) else _subjects(verb)
 

@@ -30,12 +30,12 @@ def in_thread(
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {
         "superseded": () if asked.negated else fallen(matcher, of_past or asked.past),
-        "roles reversed": barred(matcher, asked, links, named=True),
+        "roles reversed": excluded(matcher, asked, links, named=True),
     }
     return {verdict: [s for s in found[verdict] if s[0] in parsed] for verdict in found}
 
 
-def barred(
+def excluded(
     matcher: Matcher, asked: Asked, links: Sequence[Link], *, named: bool = False
 ) -> tuple[Stretch, ...]:
     return (*reversed_roles(matcher, named), *other_relations(matcher, asked, links))
