@@ -48,7 +48,7 @@ def assemble(draft: Draft, name: str, me: str = "", is_note: bool = False) -> Do
         warnings.append("It holds no text to read.")
     if is_foreign(blocks):
         warnings.append("It does not seem to be in English, and extraction is English only.")
-    return Document(title, blocks, dated, (*draft.warnings, *warnings))
+    return Document(title, blocks, dated, (*draft.warnings, *warnings), draft.awaits_ocr)
 
 
 def _demoted(part: Part) -> Part:

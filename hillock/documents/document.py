@@ -84,3 +84,4 @@ class Document:
     blocks: tuple[Block, ...]
     dated: date | None = None  # the date that the document gives for itself
     warnings: tuple[str, ...] = ()
+    awaits_ocr: bool = False  # it has pages that went unread for want of the `ocr` extra

@@ -49,6 +49,7 @@ class Draft:
     source: str = ""  # all the words that the file holds, taken without regard to its structure
     properties: int = 0  # how many of the first parts are its front matter
     aliases: tuple[str, ...] = ()  # the other names that its front matter gives it
+    awaits_ocr: bool = False  # as in Document
 
 
 def code(text: str, line: int | None = None) -> Part:

@@ -4,9 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from hillock import InputError
+from hillock.documents import scans
+from hillock.documents.pdf.lines import Line
 from hillock.operations.ingest import fingerprints, parsing
 
 TOWNS = "# Homes\n\nOrla lives in Tarn.\n\n# Jobs\n\nPim works at Brimco.\n"
@@ -180,6 +183,8 @@ def test_an_empty_folder_below_the_root_is_a_mount_point_if_the_file_was_on_anot
     here = notes.stat().st_dev
     assert fingerprints.unmounted(notes / "usb/b.txt", f"{here + 1}:7", [notes]) == notes / "usb"
     assert fingerprints.unmounted(notes / "usb/b.txt", f"{here}:7", [notes]) is None
+    marked = fingerprints.marked(str(here), awaits_ocr=True)
+    assert fingerprints.unmounted(notes / "usb/b.txt", marked, [notes]) is None
 
 
 def test_a_file_that_another_process_stores_first_is_stored_once(memory, open_memory, notes):
@@ -223,3 +228,38 @@ def test_a_page_put_in_front_shifts_the_citations_of_unparsed_sentences(memory, 
     assert write("Orla lives in Tarn.") == [1]
     assert write("Pim works at Brimco.", "Orla lives in Tarn.") == [2]
     assert parsed == ["Pim works at Brimco."]
+
+
+@pytest.mark.parametrize("settled_ns", [0, 10**12], ids=["settled", "fresh"])
+@pytest.mark.parametrize("moved", ["never", "before", "after"])
+def test_unread_picture_pages_are_read_once_ocr_is_there(
+    memory, notes, monkeypatch, moved, settled_ns
+):
+    def sync(ocr, move=False):
+        monkeypatch.setattr(scans, "is_installed", lambda: ocr)
+        if move:
+            (notes / "old").rename(notes / "new")
+        found = statuses(memory.sync())
+        assert found["typed.pdf"] == "unchanged"
+        return found["a.pdf"]
+
+    (notes / "old").mkdir()
+    for name, text in (("old/a.pdf", "Orla lives in Tarn."), ("typed.pdf", "Ivo owns Kelmill.")):
+        pdf = Canvas(str(notes / name))
+        pdf.drawString(72, 400, text)
+        if name == "old/a.pdf":
+            pdf.showPage()
+            pdf.drawInlineImage(Image.new("L", (40, 40)), 72, 400)
+        pdf.save()
+    seen = Line("Pim works at Brimco.", 2, 72, 400, 12, False)
+    monkeypatch.setattr(scans, "pdf_pages", lambda *_: [[seen]])
+    monkeypatch.setattr(scans, "is_installed", lambda: False)
+    monkeypatch.setattr(fingerprints, "_SETTLED_NS", settled_ns)
+    memory.ingest(notes)
+
+    (notes / "old/a.pdf").touch()
+    assert sync(ocr=False) == "unchanged"
+    assert sync(ocr=False, move=moved == "before") in ("moved", "unchanged")
+    assert sync(ocr=True, move=moved == "after") == "read"
+    assert sync(ocr=True) == sync(ocr=False) == "unchanged"
+    assert {"Orla lives in Tarn.", seen.text} < set(sentences(memory))

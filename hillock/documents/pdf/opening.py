@@ -70,7 +70,8 @@ def draft(data: bytes, path: Path) -> Draft:
     ]
     # A running head counts once, however many pages it is on.
     source = "\n".join(dict.fromkeys(line.text for lines in read for line in lines))
-    return Draft(found + filled, warnings=warnings, source=source)
+    awaits_ocr = bool(pictures) and not scans.is_installed()
+    return Draft(found + filled, warnings=warnings, source=source, awaits_ocr=awaits_ocr)
 
 
 def _damaged(path: Path) -> InputError:

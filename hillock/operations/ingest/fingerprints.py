@@ -14,6 +14,7 @@ from hillock.documents.files import check_size
 _SETTLED_NS = 2_000_000_000
 # What an operating system leaves in a folder by itself, beside hidden files.
 _LITTER = {"lost+found", "desktop.ini", "thumbs.db", "$recycle.bin", "system volume information"}
+_AWAITS_OCR = "+unscanned"
 
 
 def signature(path: Path) -> str:
@@ -24,6 +25,15 @@ def signature(path: Path) -> str:
         return str(status.st_dev)
     marks = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return ":".join(map(str, marks))
+
+
+def marked(signature: str, awaits_ocr: bool) -> str:
+    """A signature as it is stored, which also says whether pages of the file wait for OCR."""
+    return signature.removesuffix(_AWAITS_OCR) + _AWAITS_OCR * awaits_ocr
+
+
+def awaits_ocr(stored: str | None) -> bool:
+    return stored is not None and stored.endswith(_AWAITS_OCR)
 
 
 def proves_unchanged(found: str, stored: str | None) -> bool:
@@ -57,7 +67,7 @@ def unmounted(path: Path, stored: str | None, followed: Sequence[Path]) -> Path 
         return bare
     if stored and _is_bare(path.parent):  # a disk mounted below the root leaves the root full
         nearest = next(filter(os.path.exists, path.parents))
-        if str(nearest.stat().st_dev) != stored.partition(":")[0]:
+        if str(nearest.stat().st_dev) != stored.removesuffix(_AWAITS_OCR).partition(":")[0]:
             return path.parent
     return None
 

@@ -33,7 +33,8 @@ class Job:
         spool_folder: Path,
         voice: str | None = None,
     ) -> None:
-        self.path, self.digest, self.signature = path, digest, signature
+        self.path, self.digest = path, digest
+        self.signature = fingerprints.marked(signature, document.awaits_ocr)
         self.document = document
         self.voice = voice if any(block.speaker for block in document.blocks) else None
         self.source = source  # as it was when the work was planned

@@ -132,9 +132,11 @@ class Ingest:
             source = sources.named(c, str(path))
         if source and source.kind == "import":
             return _report(path, "skipped", "it is an imported table; `hillock import` updates it")
-        known = None if self._restore or (source and source.is_outdated) else source
+        known = None if self._restore or (source and _needs_rereading(source)) else source
         if known and self._me and known.voice not in (None, self._voice):
             known = None  # someone else in it may now be the user
+        if known:
+            signature = fingerprints.marked(signature, fingerprints.awaits_ocr(known.signature))
         if known and fingerprints.proves_unchanged(signature, known.signature):
             return _report(path, "unchanged")
         digest = fingerprints.of_file(path)
@@ -150,7 +152,7 @@ class Ingest:
             with self._db.read() as c:
                 source = sources.named(c, str(path))
             # A moved file may still need reading, and so may one that has a new name.
-            if source is None or not (source.is_outdated or source.digest != digest):
+            if source is None or not (_needs_rereading(source) or source.digest != digest):
                 return report
         with self._db.read() as c:
             stored_units = passages.units(c, source.id) if source and not self._restore else set()
@@ -167,7 +169,7 @@ class Ingest:
         if report and source and not (source.is_outdated or job.unparsed):
             with closing(job), self._db.write() as c:
                 if sources.named(c, str(path)) == source:
-                    sources.locate(c, source.id, source.name, digest, signature)
+                    sources.locate(c, source.id, source.name, digest, job.signature)
             return report
         return job
 
@@ -185,7 +187,9 @@ class Ingest:
                     if sources.named(c, twin.name) == twin and not sources.named(c, str(path)):
                         # A name may give a subject or a date, so a new one must be read for them.
                         same = twin.is_outdated or Path(twin.name).stem == path.stem
-                        known = (digest, signature) if same else ("", None)
+                        awaits_ocr = fingerprints.awaits_ocr(twin.signature)
+                        kept = fingerprints.marked(signature, awaits_ocr)
+                        known = (digest, kept) if same else ("", None)
                         sources.locate(c, twin.id, str(path), *known)
                         return _report(path, "moved", f"it was {twin.name}")
         return _report(path, "skipped", FORGOTTEN_FILE) if forgotten and not self._restore else None
@@ -251,6 +255,15 @@ class Ingest:
         self._done = max(self._done, len(self._reports) + share)
         if self._progress:
             self._progress(self._done, self._total, _shown(path))
+
+
+def _needs_rereading(source: sources.Stored) -> bool:
+    """Whether the same bytes would now give more than they did."""
+    if source.is_outdated or not fingerprints.awaits_ocr(source.signature):
+        return source.is_outdated
+    from hillock.documents import scans  # it loads the PDF library
+
+    return scans.is_installed()
 
 
 def _root(path: Path, folders: Sequence[Path]) -> Path:
