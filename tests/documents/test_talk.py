@@ -147,6 +147,21 @@ def test_a_mailbox_is_read_oldest_first_in_each_mails_own_encoding(read):
     assert document.warnings == ()
 
 
+@pytest.mark.parametrize(
+    "bad",
+    [letter("\0\1" * 50), letter("x", more="Content-Type: text/plain; " + "(" * 2_000 + "\n")],
+    ids=["binary", "malformed"],
+)
+def test_one_unreadable_message_does_not_cost_a_mailbox_the_others(read, bad):
+    letters = [letter("It is loud."), bad, letter("It is late.")]
+    document = read("".join(f"From x\n{one}\n" for one in letters), "a.mbox")
+    assert [block.text for block in document.blocks] == ["It is loud.", "It is late."]
+    (warning,) = document.warnings
+    assert "Skipped 1 of its messages" in warning
+    with pytest.raises(InputError, match="no readable mail"):
+        read(f"From x\n{bad}", "a.mbox")
+
+
 SCRAPS = [
     *("\n", "\n\n", " ", ": ", "Milo", "Ada", "I ", "?", "[10:32] ", "31/02/25, 10:32 - ", "> "),
     *("From: ", "Date: ", "Subject: Fwd", "Content-Type: multipart/mixed", "On 1 May 2025 wrote:"),

@@ -40,9 +40,9 @@ class _Letter:
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    letters = [letter for message in _messages(data, path) for letter in _letters(message, path, 0)]
+    letters, skipped = _mailbox(path) if path.suffix.lower() == ".mbox" else (_mail(data, path), 0)
     if not any(letter.sender for letter in letters):
-        raise InputError(f"{path} holds no mail with a sender. Export it again.")
+        raise InputError(f"{path} holds no readable mail with a sender. Export it again.")
     # A message with no date stays after the one before it.
     times = [0.0]
     for letter in letters:
@@ -50,6 +50,7 @@ def draft(data: bytes, path: Path) -> Draft:
     letters = [letters[at] for at in sorted(range(len(letters)), key=lambda at: times[at + 1])]
     attached = sum(letter.attachments for letter in letters)
     notices = {
+        f"Skipped {skipped:,} of its messages as binary or damaged.": skipped,
         f"Its attachments ({attached:,}) were not read. Save them as files to read them.": attached,
         "It quotes earlier mail that it does not hold, and that was not read.": _quotes_more(
             letters
@@ -63,14 +64,23 @@ def draft(data: bytes, path: Path) -> Draft:
     )
 
 
-def _messages(data: bytes, path: Path) -> Iterator[EmailMessage]:
-    if path.suffix.lower() != ".mbox":
-        yield message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
-        return
+def _mailbox(path: Path) -> tuple[list[_Letter], int]:
+    """The letters of the messages that can be read, and how many cannot."""
+    letters: list[_Letter] = []
+    skipped = 0
     with closing(mailbox.mbox(path, create=False)) as box:
         for key in box.iterkeys():
             raw = re.sub(rb"(?m)^>(?=>*From )", b"", box.get_bytes(key))
-            yield message_from_bytes(raw, policy=policy.default)
+            try:
+                letters += _mail(raw, path)
+            except Exception:  # a malformed message raises nearly anything from inside the parser
+                skipped += 1
+    return letters, skipped
+
+
+def _mail(data: bytes, path: Path) -> list[_Letter]:
+    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+    return list(_letters(message, path, 0))
 
 
 def _letters(message: EmailMessage, path: Path, depth: int) -> Iterator[_Letter]:
