@@ -15,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from hillock import documents
 from hillock.documents import scans
+from hillock.documents.office import grids, workbook
 from hillock.documents.office.workbook import formatted
 from hillock.errors import InputError
 
@@ -300,3 +301,32 @@ def test_empty_rows_under_a_wide_merged_cell_cost_nothing(read):
     content, start = ods((1, wide), *[(1,)] * 3_000), time.process_time()
     assert [block.text for block in read(content, "a.ods").blocks] == ["x"]
     assert time.process_time() - start < 3
+
+
+def with_bold(cells, *rows):
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(*rows)))
+    for row, column in cells:
+        book.active.cell(row, column).font = openpyxl.styles.Font(bold=True)
+    return saved(book)
+
+
+def test_formatted_empty_cells_do_not_count_as_cells(read, monkeypatch):
+    monkeypatch.setattr(grids, "MAX_CELLS", 4)
+    rows = [["name", "town"], ["Ines", "Porto"]]
+    columns = [(row, column) for row in range(1, 50) for column in (1, 2, 3, 26)]
+    assert read(with_bold(columns, *rows), "a.xlsx") == read(xlsx(*rows), "a.xlsx")
+    with pytest.raises(InputError, match="limit of 4 cells"):
+        read(with_bold(columns, *rows, ["Bo"]), "a.xlsx")
+
+
+@pytest.mark.parametrize("cell", [(1, 16_384), (1_000, 1)], ids=["wide", "deep"])
+def test_formatted_empty_cells_are_still_bounded(read, monkeypatch, cell):
+    monkeypatch.setattr(workbook, "_MAX_STEPS", 10_000)
+    with pytest.raises(InputError, match="empty rows and columns"):
+        read(with_bold([cell], ["Ines"]), "a.xlsx")
+
+
+def test_the_gap_before_a_merged_cell_counts_as_cells(read, monkeypatch):
+    monkeypatch.setattr(grids, "MAX_CELLS", 50)
+    with pytest.raises(InputError, match="limit of 50 cells"):
+        read(xlsx({"Z": "x"}, ["Ines"], ["Bo"], merged=["Z1:Z3"]), "a.xlsx")
