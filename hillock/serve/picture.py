@@ -44,8 +44,11 @@ def write_graph(
     else:
         raise InputError(f"Cannot tell a format from the name {out}. End it in .html or .graphml.")
     try:
-        with open(out, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            out.chmod(0o600)  # it holds quotes, and may have been there already
+        # It holds quotes, so the file is a new one: chmod would not stop whoever has the old open.
+        target = Path(os.path.realpath(out))
+        if target.is_file():
+            target.unlink()
+        with open(target, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(content)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}. Choose another path.") from error

@@ -39,3 +39,14 @@ def test_the_file_is_for_its_owner_only_even_if_it_was_there(memory, tmp_path):
     (out := tmp_path / "graph.html").touch(0o644)
     write_graph(memory, out)
     assert out.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["graph.html", "link.html"])
+def test_whoever_had_the_old_file_open_cannot_read_the_new_graph(memory, tmp_path, name):
+    """Fails if the file is rewritten in place: chmod does not reach an open descriptor."""
+    (out := tmp_path / "graph.html").write_text("old")
+    (tmp_path / "link.html").symlink_to(out)
+    with out.open() as earlier:
+        write_graph(memory, tmp_path / name)
+        assert earlier.read() == "old"
+    assert "<script" in out.read_text(encoding="utf-8")
