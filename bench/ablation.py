@@ -56,7 +56,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
         f"{_ANSWER}.gathering.further": lambda *_: [],
     },
     "no further notes in the second reading": {f"{_ANSWER}.gathering.further": lambda *_: []},
-    "no reader": {f"{_ANSWER}.rereading.opinions": lambda *_: []},
+    "no reader": {f"{_ANSWER}.threads.propose": lambda *_, **__: []},
     "no facts": {
         f"{_ANSWER}.lookup.one_hop": lambda *_: Found(),
         f"{_ANSWER}.lookup.two_hops": lambda *_: None,

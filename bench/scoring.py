@@ -1,8 +1,8 @@
 """Load a question set, and score answers against its labels.
 
-A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt. A question
-with no answers must be refused. Answering and refusing have opposite cheats, so `right` and
-`blocked` are never pooled.
+A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt; me.txt names
+the user in its chats. A question with no answers must be refused. Answering and refusing have
+opposite cheats, so `right` and `blocked` are never pooled.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from pathlib import Path
 from bench import corpora
 from hillock import Answer, Citation, Memory
 from hillock.answer.layout import Layout
-from hillock.settings import Gate
+from hillock.settings import Gate, Settings
 from hillock.store import passages, sections, sources
 
 _SPARE_WORDS = 4  # by which an answer may be longer than its label
@@ -87,7 +87,12 @@ def statements(folder: Path) -> list[str]:
 @contextmanager
 def loaded(folder: Path) -> Iterator[Memory]:
     """A temporary memory that holds a set's documents, triples and statements."""
-    with tempfile.TemporaryDirectory() as scratch, Memory(Path(scratch) / "set.db") as memory:
+    me = folder / "me.txt"
+    settings = Settings(me=me.read_text(encoding="utf-8").strip() if me.exists() else None)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Memory(Path(scratch) / "set.db", settings=settings) as memory,
+    ):
         if (docs := corpora.documents(folder)).is_dir():
             for file in memory.ingest(docs).failed:
                 raise SystemExit(f"{file.path}: {file.detail}")

@@ -48,12 +48,12 @@ def _suspects(before: Sequence[Found], text: str) -> Iterator[replacing.Suspect]
             yield replacing.Suspect(one, len(label) + 1, len(old), {})
 
 
-def _propose(probe: Probe, thread: Sequence[Found], *_: object, **__: object) -> Proposal | None:
+def _propose(probe: Probe, thread: Sequence[Found], *_: object, **__: object) -> list[Proposal]:
     """The last word of the last note that has the question's words."""
     asked = set(terms(probe.text)) - {"my"}
     for note in reversed(thread):
         if asked <= set(terms(note.layout.text)) and not note.layout.replaced:
             value = note.layout.text.split()[-1].rstrip(".")
             evidence = Evidence(probe.text, (value,), value, (note.citation,), "passage", 1.0)
-            return _Certain("thread", evidence, defaultdict(float, score=1.0))
-    return None
+            return [_Certain("thread", evidence, defaultdict(float, score=1.0))]
+    return []

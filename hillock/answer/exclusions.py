@@ -17,6 +17,7 @@ from hillock.store import facts
 from hillock.store.facts import Row, Support
 
 Stretch = tuple[int, int, int]  # passage id, start, end
+Excluded = dict[str, list[Stretch]]  # under each verdict, its stretches
 
 _FACTS = 20  # for each entity and side
 _LINKS = 3
@@ -24,8 +25,8 @@ _LINKS = 3
 
 def in_thread(
     matcher: Matcher, asked: Asked, links: Sequence[Link], thread: Sequence[Found], of_past: bool
-) -> dict[str, list[Stretch]]:
-    """Under each verdict, its stretches. A note only partly parsed is left to the reader."""
+) -> Excluded:
+    """A note only partly parsed is left to the reader."""
     plain = (note.section for note in thread if plainness.of_note(matcher.c, note.section))
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from sqlite3 import Connection
 
 from hillock.answer import (
@@ -24,7 +24,6 @@ from hillock.answer import (
     pronouns,
     question,
     refusal,
-    rereading,
     spelling,
     tasks,
     threads,
@@ -177,12 +176,8 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
             gathering.further(c, probe, inquiry.notes, inquiry.tellers, thread, answer)
         )
 
-    proposals = []
-    for opinion in rereading.opinions(probe, thread, further, of_past):
-        excluded = exclusions.in_thread(
-            inquiry.matcher, asked, inquiry.links, opinion.thread, of_past
-        )
-        proposals.append(threads.propose(probe, opinion, matches, excluded, of_past=of_past))
+    excluded = partial(exclusions.in_thread, inquiry.matcher, asked, inquiry.links, of_past=of_past)
+    proposals = threads.propose(probe, thread, further, matches, excluded, of_past=of_past)
     return [*map(talk.checked, proposals)]
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from hillock.answer import checks, exclusions, likeness, pointing
+from hillock.answer import checks, likeness, pointing, rereading
 from hillock.answer.candidates import Found
 from hillock.answer.confidence import Proposal
+from hillock.answer.exclusions import Excluded
 from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
 from hillock.answer.pointing import SURE, Pointed, Value, bounded
-from hillock.answer.rereading import Opinion
+from hillock.answer.rereading import Further, Opinion
 from hillock.english import lexicon, vocabulary
 from hillock.english.text import share_words, stem, words
 from hillock.evidence import Evidence
@@ -23,16 +24,23 @@ _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be c
 
 def propose(
     probe: Probe,
-    opinion: Opinion,
+    thread: Sequence[Found],
+    further: Further,
     facts: Sequence[Match],
-    excluded: Mapping[str, Sequence[exclusions.Stretch]],
+    excluded: Callable[[Sequence[Found]], Excluded],
     *,
     of_past: bool,
-) -> Proposal:
-    """`facts` are those that match the question, as a second witness.
+) -> list[Proposal]:
+    """One for each reading. `facts` are those that match the question, as a second witness."""
+    return [
+        _proposal(probe, opinion, facts, excluded(opinion.thread), of_past)
+        for opinion in rereading.opinions(probe, thread, further, of_past)
+    ]
 
-    `excluded` has, under each verdict, the stretches that facts show to be no answer.
-    """
+
+def _proposal(
+    probe: Probe, opinion: Opinion, facts: Sequence[Match], excluded: Excluded, of_past: bool
+) -> Proposal:
     thread, pointed, answers = opinion.thread, opinion.pointed, opinion.pointed.answers
     holding = pointed.holding(thread)
     own, cited = holding[-1], _cited(thread, holding[::-1] if pointed.polar else holding)
@@ -68,9 +76,7 @@ def statement(values: Sequence[str]) -> str:
     return f"The answer is: {', '.join(values).rstrip('.')}."
 
 
-def _exclusion(
-    pointed: Pointed, own: Found, excluded: Mapping[str, Sequence[exclusions.Stretch]]
-) -> str | None:
+def _exclusion(pointed: Pointed, own: Found, excluded: Excluded) -> str | None:
     # A "yes" or "no" points at nothing, so it rests on the whole of its note.
     values = pointed.values or (Value(own, 0, len(own.layout.text)),)
     for verdict, stretches in excluded.items():

@@ -40,10 +40,9 @@ def ask(chats, monkeypatch):
         def propose(probe, thread, *_, **__):
             shown.extend(one.layout.text for one in thread)
             if cited := tuple(one.citation for one in thread if value in one.layout.text):
-                return Certain(
-                    "thread", Evidence(probe.text, (value,), value, cited, "passage", 1), {}
-                )
-            return None
+                evidence = Evidence(probe.text, (value,), value, cited, "passage", 1)
+                return [Certain("thread", evidence, {})]
+            return []
 
         shown = []
         monkeypatch.setattr(threads, "propose", propose)
