@@ -1,7 +1,7 @@
 """Load a question set, and score answers against its labels.
 
-A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt; me.txt names
-the user in its chats. A question with no answers must be refused. Answering and refusing have
+A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt; me.txt
+names the user in its chats. A question with no answers must be refused. Answering and refusing have
 opposite cheats, so `right` and `blocked` are never pooled.
 """
 

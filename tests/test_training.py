@@ -18,6 +18,21 @@ def test_a_cell_that_is_not_in_the_notes_so_far_is_refused(tmp_path):
         list(corpus.read(tmp_path / "x1.txt"))
 
 
+def test_a_question_may_give_only_the_notes_that_change_it(tmp_path):
+    notes = "- gate open\n- pin 12\n- gate shut\n- pin 34\n"
+    (tmp_path / "x1.txt").write_text(f"{notes}> pin | 2: 12 | 4: 34\n> code\n")
+    (tmp_path / "x2.txt").write_text(f"{notes}? pin | - | 12 | 12 | 34\n? code | - | - | - | -\n")
+
+    assert list(corpus.read(tmp_path / "x1.txt")) == list(corpus.read(tmp_path / "x2.txt"))
+
+
+def test_a_scene_without_the_note_that_answers_is_refused():
+    scene = corpus.Thread(("van 1: Ida", "van 2: Bo"), (("van 2", ((), ("Bo",))),))
+    drawn = {(one.notes, one.answer) for one in examples.scenes([scene] * 30, Random(0))}
+
+    assert drawn == {(scene.notes, ("Bo",)), (scene.notes[:1], ())}
+
+
 @pytest.mark.parametrize("writer", ["a1", "d3", "g4"])
 def test_a_varied_example_still_holds_its_answer_in_its_own_notes(writer):
     random = Random(0)

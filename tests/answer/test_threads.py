@@ -7,7 +7,7 @@ import pytest
 
 from bench import scoring
 from hillock import InputError
-from hillock.answer import confidence
+from hillock.answer import confidence, gathering
 from hillock.answer.confidence import Curve
 from hillock.models import thread_reader
 
@@ -77,6 +77,41 @@ def test_a_fragment_is_cited_with_the_note_that_it_needs(memory):
 
     assert answer.answers == ("5862",)
     assert {one.quote for one in answer.evidence} == {"sorry 5862", "shed padlock code 5826"}
+
+
+def test_a_later_note_that_names_only_the_value_is_read(memory):
+    tell(memory, "Treasurer: Wilma.", "bins go out on Monday")
+    assert ask(memory, "Who is treasurer?").answers == ("Wilma",)
+
+    tell(memory, "Wilma stood down, Oskar has the job from today")
+    assert "Wilma" not in ask(memory, "Who is treasurer?").answers
+
+
+def test_the_second_reading_drops_the_strays_and_takes_in_a_later_note(memory, monkeypatch):
+    fees = [f"{thing} fee is £{n}" for n, thing in enumerate(("locker", "towel", "guest"), 4)]
+    change = "marina put it up, £365 from now on"
+    tell(memory, "mooring fee at the marina is £340", *fees, change)
+    monkeypatch.setattr(
+        gathering,
+        "thread",
+        lambda _, __, notes, ___: gathering.oldest_first(
+            note for note in notes if note.layout.text != change
+        ),
+    )
+    read, shown = thread_reader.read, []
+    monkeypatch.setattr(thread_reader, "read", lambda n, q: shown.append(n) or read(n, q))
+
+    answer = ask(memory, "mooring fee", gate="eager")
+
+    assert change not in shown[0] and change in shown[-1]
+    assert set(fees) <= set(shown[0]) and not set(fees) <= set(shown[-1])
+    assert answer.answers == ("£365",)
+
+
+def test_a_change_to_one_value_of_a_note_leaves_its_others(memory):
+    tell(memory, "rent is 540 a month and goes to Mrs Quennell", "rent is going up to 585")
+
+    assert ask(memory, "who does the rent go to", gate="eager").answers == ("Mrs Quennell",)
 
 
 def test_the_gate_sees_through_typos(memory):
