@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from hillock.models import pointer, ranker, reader, thread_reader
+from hillock.models import entailment, pointer, ranker, reader, thread_reader
 
 
 class Tape:
@@ -57,6 +57,7 @@ def taped(path: Path | None = None) -> Iterator[Tape]:
             patch.object(ranker, "score", tape.each("ranker", ranker.score)),
             patch.object(pointer, "read_text", tape.once("text", pointer.read_text)),
             patch.object(pointer, "holds_answer", tape.once("holds", pointer.holds_answer)),
+            patch.object(entailment, "judged", tape.once("entailment", entailment.judged)),
             patch.object(thread_reader, "read", tape.once(adapter, thread_reader.read)),
         ):
             yield tape

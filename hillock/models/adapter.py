@@ -7,10 +7,14 @@ This module imports torch.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import torch
+
+_is_off = ContextVar("is_off", default=False)
 
 
 class Adapted(torch.nn.Module):
@@ -23,7 +27,19 @@ class Adapted(torch.nn.Module):
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         y: torch.Tensor = self.base(x)
+        if _is_off.get():
+            return y
         return torch.addmm(y.flatten(0, -2), x.flatten(0, -2) @ self.down, self.up).view_as(y)
+
+
+@contextmanager
+def off() -> Iterator[None]:
+    """Run adapted models as they were published, in this thread."""
+    token = _is_off.set(True)
+    try:
+        yield
+    finally:
+        _is_off.reset(token)
 
 
 def attach(model: Any, weights: Mapping[str, torch.Tensor]) -> None:

@@ -56,6 +56,25 @@ class Encoder(nn.Module):
         return x
 
 
+class Classifier(nn.Module):
+    """The published head: an encoder's first state to entailment, neutral and contradiction."""
+
+    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+        super().__init__()
+        for name in (
+            "pooler.dense.weight",
+            "pooler.dense.bias",
+            "classifier.weight",
+            "classifier.bias",
+        ):
+            self.register_buffer(name.replace(".", "_"), weights[name].float(), persistent=False)
+
+    def forward(self, state: Tensor) -> Tensor:
+        pooler, pooler_bias, weight, bias = self.buffers()
+        pooled = nn.functional.gelu(nn.functional.linear(state, pooler, pooler_bias))
+        return nn.functional.linear(pooled, weight, bias)
+
+
 class _Layer(nn.Module):
     distance_keys: Tensor
     distance_queries: Tensor

@@ -16,7 +16,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from hillock.models import catalogue, deberta, hints, int8, runtime, ties
+from hillock.models import adapter, catalogue, deberta, hints, int8, runtime, ties
 
 MAX_SPAN = 20  # tokens
 
@@ -47,7 +47,9 @@ class Marker(nn.Module):
         folder = catalogue.folder(catalogue.THREAD_READER)
         with runtime.reading(folder):
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.encoder = deberta.Encoder(load_file(folder / "model.safetensors"))
+            published = load_file(folder / "model.safetensors")
+            self.encoder = deberta.Encoder(published)
+            self.classifier = deberta.Classifier(published)
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a note is text
         self.head = nn.Parameter(torch.zeros(deberta.WIDTH + 1, 9))  # the last row is the bias
         self.hints = nn.Parameter(torch.zeros(hints.SIZE, deberta.WIDTH))
@@ -67,6 +69,17 @@ class Marker(nn.Module):
         tokens.append((_CLOSE, -1, (0, 0), hints.NONE))
         ids, indices, offsets, told = zip(*tokens, strict=True)
         return Prompt([*ids], [*indices], [*offsets], [*told], (*notes, question))
+
+    def inferred(self, premise: str, hypothesis: str) -> Tensor:
+        """The logits of entailment, neutral and contradiction, by the model as published."""
+        first, second = (
+            self._tokenizer.encode(text, add_special_tokens=False).ids
+            for text in (premise, hypothesis)
+        )
+        with adapter.off():
+            states = self.encoder(torch.tensor([[_OPEN, *first, _CLOSE, *second, _CLOSE]]))
+        logits: Tensor = self.classifier(states[0, 0])
+        return logits
 
     def read_sample(self) -> None:
         self([self.prompt(int8.SAMPLE[1:], int8.SAMPLE[0])])

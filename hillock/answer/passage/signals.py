@@ -13,7 +13,7 @@ from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.reading import LEAST_MARGIN, LEAST_MARK, Read
 from hillock.english.text import fold, stem, terms, words
 from hillock.english.vocabulary import are_opposite
-from hillock.models import pointer
+from hillock.models import entailment, pointer
 from hillock.models.pointer import Pointing
 
 _LEAST_LIKELIHOOD = -10.0
@@ -63,6 +63,7 @@ def of_span(
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
         "holds": pointer.holds_answer(finding.headed, asked.doc.text),
+        **entailment.judged(finding.headed, asked.doc.text, finding.span.text),
         "span_words": min(len(words(finding.span.text)), 10),
         "opposite": float(_has_opposite(asked.words, stated)),
     }
