@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hillock import ModelError
-from hillock.models import catalogue, embedder, ranker, reader, runtime, thread_reader
+from hillock.models import catalogue, embedder, entailment, ranker, reader, runtime, thread_reader
 
 
 def test_a_missing_model_names_the_command_that_fetches_it(tmp_path, monkeypatch):
@@ -87,6 +87,17 @@ def test_the_thread_reader_gives_only_stretches_of_the_notes(words):
     assert places
     assert all(notes[at][a:b].strip() == notes[at][a:b] != "" for at, a, b in places)
     assert not any(a.overlaps(b) for a, b in combinations(places, 2))
+
+
+def test_an_answer_follows_from_its_own_sentence_and_not_from_a_look_alike():
+    def judged(evidence):
+        return entailment.judged(evidence, "Where was Ada born?", "Tarn")
+
+    before = thread_reader.read(["pin 4821"], "pin")
+
+    assert judged("Ada was born in Tarn.")["entailed"] > 0 > judged("Ada died in Tarn.")["entailed"]
+    assert judged("Ada was not born in Tarn.")["contradicted"] > 0
+    assert thread_reader.read(["pin 4821"], "pin") == before  # the adapter is on again
 
 
 def test_our_deberta_agrees_with_transformers():
