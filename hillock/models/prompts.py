@@ -35,6 +35,7 @@ def _tokens(tokenizer: Any, text: str) -> list[tuple[int, int, int]]:
         add_special_tokens=False,
         split_special_tokens=True,  # "</s>" in a document is text
         return_offsets_mapping=True,
+        verbose=False,  # T5 has no length limit, whatever its tokenizer warns
     )
     return [
         (id_, origin[start], origin[end - 1] + 1)
