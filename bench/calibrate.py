@@ -26,8 +26,12 @@ from bench import replay, report, scoring
 from hillock.answer import confidence
 from hillock.answer.confidence import Curve, Proposal
 
-# For each gate, the share of must-refuse questions that its threshold is set to block.
-BLOCKED = {"careful": 0.965, "normal": 0.915, "eager": 0.8}
+# For each gate, the share of must-refuse questions that its threshold is set to block. Notes are
+# held to more: theirs are PINs and dates, and some people's look-alikes are closer than these sets'.
+BLOCKED = {
+    "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
+    "documents": {"careful": 0.965, "normal": 0.915, "eager": 0.8},
+}
 KINDS = {"notes": ("thread",), "documents": ("value", "section")}
 
 _FOLDS = 8
@@ -75,7 +79,8 @@ def main() -> None:
             with scoring.loaded(folder) as memory:
                 trials += collect(memory, folder)
     scored = held_out(trials, kinds)
-    gates = {gate: thresholds(scored, kinds, blocked) for gate, blocked in BLOCKED.items()}
+    shares = BLOCKED[options.kind]
+    gates = {gate: thresholds(scored, kinds, blocked) for gate, blocked in shares.items()}
     for kind in kinds:
         curve = fit(_examples(trials, kind))
         save(kind, replace(curve, thresholds={gate: gates[gate][kind] for gate in gates}))
