@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from hillock.answer import gate
 from hillock.answer.candidates import Found
+from hillock.answer.question import Asked, tokens
 from hillock.answer.question import read as read_question
-from hillock.answer.question import tokens
 from hillock.english import lexicon
 from hillock.english.text import stem, words
 
 UNSUPPORTED = "unsupported constraint"
 
+_WRONG_KIND = "wrong kind of answer"
 _SAME_NAME = 0.3
 
 
@@ -20,10 +21,23 @@ def of_notes(question: str, answers: Sequence[str], thread: Sequence[Found]) -> 
     read = " ".join(note.layout.searchable for note in thread)
     asked = read_question(tokens(question))
     if asked.form == "whether" and not asked.has("or") and answers[0] not in ("yes", "no"):
-        return "wrong kind of answer"
+        return _WRONG_KIND
     if answers[0] == "no":  # "Is it 4821?" can be denied by notes that have another number
         return other_name(question, read)
-    return repeats(question, answers) or other_number(question, read) or other_name(question, read)
+    unfit = repeats(question, answers) or other_level(asked, answers, read)
+    return unfit or other_number(question, read) or other_name(question, read)
+
+
+def other_level(asked: Asked, answers: Sequence[str], text: str) -> str | None:
+    """Countries and continents can be listed, so a town is known not to be one."""
+    given, wanted = (
+        f" {' '.join(words(' '.join(answers)))} ",
+        {asked.words[at].low for at in asked.typed[-1:]},
+    )
+    for level in wanted & {"country", "continent"} - set(words(text)):
+        if not any(f" {name} " in given for name in lexicon.phrases(level)):
+            return _WRONG_KIND
+    return None
 
 
 def other_name(question: str, text: str) -> str | None:

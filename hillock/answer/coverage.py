@@ -153,6 +153,5 @@ def _is_own(asked: Asked, at: int, hit: Hit, found: Cover) -> bool:
         and names.noun_kind(asked.words[end - 1].low) not in MEASURES
     ):
         return hit.frame.wording.noun and not found.filled[0].entity.proper
-    return not any(
-        "'s" in words(slot.entity.name) for slot in found.filled if not slot.entity.proper
-    )
+    things = (slot.entity.name for slot in found.filled if not slot.entity.proper)
+    return all(names.key(name).count(" ") < end - at - 1 for name in things)

@@ -117,7 +117,7 @@ def decide(
     proposals = _from_notes(inquiry, touched)
     if exact and proposals and witness.upheld(found.sure, proposals):
         stated = inquiry.from_facts(found.sure)
-        return replace(stated, notes=stated.notes + proposals[0].evidence.notes)
+        return replace(stated, notes=stated.notes + witness.remarks(found.sure, proposals[0]))
     sections: list[Found] = []
     if not (exact or as_of or confidence.choose(proposals, "careful")):
         sections = _sections(inquiry)

@@ -60,19 +60,33 @@ def facts_decide(c: Connection, old: Sequence[Said], new: Sequence[Said]) -> boo
     words = frozenset().union(*matter, *_keys(one.subject for one in old))
     weighed = {(one.subject.casefold(), one.relation) for one in old}
     unweighed = (one for one in new if (one.subject.casefold(), one.relation) not in weighed)
-    strange = (one for one in new if one.relation not in known and one.predicate[:2] != "'s")
+    strange = (one for one in new if one.relation not in known)
+    within = (key for key in _named(new) if any(part < key for part in matter))
     return (
         bool(old and new)
-        and _nouns(old).isdisjoint(_nouns(new))
+        and not _is_another_of_a_sort(old, new)
         and not any(thing <= words for thing in _things(unweighed))
-        and matter.isdisjoint(_keys(name for one in strange for name in (one.subject, *one.values)))
+        and frozenset().union(*matter).isdisjoint(frozenset().union(*_named(strange)))
+        and not any(within)
     )
 
 
-def _nouns(said: Iterable[Said]) -> set[tuple[str, str]]:
-    """Each subject with the sort of thing said of it: "a new boiler" may be in place of the old."""
-    lasts = ((one.subject, value.rpartition(" ")[2]) for one in said for value in one.values)
-    return {(subject.casefold(), last) for subject, last in lasts if last.islower()}
+def _is_another_of_a_sort(old: Sequence[Said], new: Sequence[Said]) -> bool:
+    """Whether one subject gets two things with the same noun: "a new boiler" may be in its place."""
+    ours, theirs = (
+        {(one.subject.casefold(), value) for one in said for value in one.values}
+        for said in (old, new)
+    )
+    return not _nouns(ours).isdisjoint(_nouns(theirs - ours))
+
+
+def _nouns(said: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    lasts = ((subject, value.rpartition(" ")[2]) for subject, value in said)
+    return {(subject, last) for subject, last in lasts if last.islower()}
+
+
+def _named(said: Iterable[Said]) -> set[frozenset[str]]:
+    return _keys(name for one in said for name in (one.subject, *one.values))
 
 
 def _things(said: Iterable[Said]) -> set[frozenset[str]]:

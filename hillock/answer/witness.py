@@ -15,6 +15,7 @@ from hillock.answer.judging import Match
 from hillock.answer.layout import Layout
 from hillock.english import dates
 from hillock.english.text import share_words, terms
+from hillock.english.wording import parse
 from hillock.store import (
     passages,
     predicates,
@@ -102,7 +103,8 @@ def _loosely_stated(c: Connection, matches: Sequence[Match]) -> list[int]:
     stating = (sections.of_passage(c, match.supports[0].passage_id) for match in told)
     notes = sections.load(c, dict.fromkeys(filter(None, stating)))
     known = predicates.registry(c).relations
-    vie = len(notes) > 1 and any(match.fact.predicate.relation not in known for match in told)
+    states = (one.fact.predicate for one in told if not parse(one.fact.predicate.name).past)
+    vie = len(notes) > 1 and any(predicate.relation not in known for predicate in states)
     return [note.key for note in notes if vie or not plainness.of_note(c, note)]
 
 
@@ -160,9 +162,17 @@ def upheld(matches: Sequence[Match], proposals: Sequence[Proposal]) -> bool:
     return all(_upholds(one, matches) for one in (first, *rivals))
 
 
+def remarks(matches: Sequence[Match], proposal: Proposal) -> tuple[str, ...]:
+    """What to show beside facts that were upheld, so that they never stand alone if in doubt."""
+    read = proposal.evidence
+    if proposal.veto or say_the_same(matches, proposal):
+        return read.notes
+    return (f"Another note, which is not stated as fact, says: {read.citations[0].quote}",)
+
+
 def _upholds(proposal: Proposal, matches: Sequence[Match]) -> bool:
     if not say_the_same(matches, proposal):
-        return bool(proposal.veto and proposal.signals["doubted"])  # a rumour changes nothing
+        return bool(proposal.signals["doubted"])  # a rumour changes nothing
     # These facts are current, so what is superseded is another fact of the same sentence.
     return proposal.signals["score"] > 0 and proposal.veto in (None, "superseded")
 

@@ -86,6 +86,7 @@ def record(
 ) -> tuple[list[Replacement], list[int]]:
     """Store the verdicts, once the note's own facts are learned. Also returns the facts retired."""
     curve, told, retired = calibration()["replacement"], [], []
+    is_hearsay = bool(found) and _is_hedged(c, new_id)
     for suspect in found:
         confidence = curve.confidence(suspect.signals)
         passage = _still_stored(c, suspect)
@@ -93,7 +94,7 @@ def record(
             continue
         if any(start < suspect.end and suspect.start < end for start, end in passage.replaced):
             continue
-        sure = confidence >= curve.thresholds["retire"]
+        sure = confidence >= curve.thresholds["retire"] and not is_hearsay
         word = "replaced" if sure else "unsure"
         verdict = Verdict(passage.id, suspect.start, suspect.end, new_id, word, confidence)
         id_ = replacements.add(c, verdict, now)  # even a faint link joins the two in a thread
@@ -151,6 +152,12 @@ def _are_plain(c: Connection, old: Section, sentences: Sequence[Sentence]) -> bo
             return False
         new += said
     return plainness.facts_decide(c, plainness.of_note(c, old), new)
+
+
+def _is_hedged(c: Connection, passage_id: int | None) -> bool:
+    """A rumour or a plan may be linked to an earlier note, but only the user can let it win."""
+    notes = sections.load(c, filter(None, [sections.of_passage(c, passage_id or 0)]))
+    return any(f.status == "hedged" for one in notes for p in one.passages for f in p.stated)
 
 
 def _stands(section: Section) -> bool:
