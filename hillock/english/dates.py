@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
@@ -12,7 +13,8 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _COUNTS = "a one two three four five six seven eight nine ten eleven twelve"
 MONTHS, WEEKDAYS, COUNTS = _MONTHS.split(), _WEEKDAYS.split(), _COUNTS.split()
 
-_MONTH = f"(?:{'|'.join(MONTHS)}|(?:{'|'.join(m[:3] for m in MONTHS)}|sept)\\b)"
+_FULL, _SHORT = "|".join(MONTHS), "|".join([*(month[:3] for month in MONTHS), "sept"])
+_NAMES, _MONTH = f"{_FULL}|{_SHORT}", rf"(?:{_FULL}|(?:{_SHORT})\b)"
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:1\d|20|21)\d\d"
@@ -40,6 +42,15 @@ _BEFORE_MONTH = re.compile(
     r"\b(?:in|since|until|till|during|early|late|mid|last|next|this|every|(?:start|end) of)[ -]$",
     re.I,
 )
+_GAP = "[-_ ]"
+_STAMPED = re.compile(
+    rf"(?<!\d)(?:{_YEAR}[-/._ ]\d\d?[-/._ ]\d\d?|(?:19|20)\d{{6}}|\d\d?[-/._]\d\d?[-/._]{_YEAR}"
+    rf"|{_DAY}\.?{_GAP}?(?:of )?(?:{_NAMES})\.?,?{_GAP}?{_YEAR}"
+    rf"|(?<![a-z])(?:{_NAMES})\.?{_GAP}{_DAY}\.?,?{_GAP}{_YEAR})(?!\d)",
+    re.I,
+)
+_SHORT_YEAR = re.compile(r"(?<![\d/])\d\d?/\d\d?/\d\d(?![\d/])")
+_FIRST_DAY = datetime(2000, 1, 1)
 _REACH = 30  # characters; no date is longer
 
 Period = tuple[date, date]  # first and last day
@@ -60,23 +71,34 @@ def is_part(text: str, start: int, end: int) -> bool:
     return inside or bool(_BEFORE_MONTH.search(text, at, start))
 
 
+def readings(written: str) -> set[date]:
+    """The days that a date with a year can mean: two for 01/02/2024, and none for 31 June."""
+    from dateutil.parser import parse  # most questions hold no date
+
+    text, found = re.sub(r"[-/._,]", " ", written), set()
+    for day_first in (False,) if re.match(_YEAR, text) else (False, True):
+        with suppress(ValueError):
+            found.add(parse(text, default=_FIRST_DAY, dayfirst=day_first, ignoretz=True).date())
+    return found
+
+
+def days_in(text: str) -> dict[str, set[date]]:
+    """Each full date of a title or a file name, with its readings: none, if its century is open."""
+    found = {written: days for written in _STAMPED.findall(text) if (days := readings(written))}
+    return {written: set() for written in _SHORT_YEAR.findall(text)} | found
+
+
 def period(text: str) -> Period | None:
-    """The days that a date with a year covers. 01/02/2024 is ambiguous, and covers its year."""
+    """The days that a date with a year covers. An ambiguous one covers its year."""
     match = CALENDAR.search(text) or YEAR.search(text)
     if not match or not (year := re.search(_YEAR, match[0])):
         return None
-    rest = match[0].replace(year[0], " ", 1).lower()
-    numbers = [int(number) for number in re.findall(r"\d+", rest)]
-    if name := re.search(_MONTH, rest):
-        numbers.insert(0, [month[:3] for month in MONTHS].index(name[0][:3]) + 1)
-    elif numbers and year.start() > 0:
-        numbers = sorted(numbers) if max(numbers) > 12 or numbers[0] == numbers[1] else []
-    try:
-        first = date(int(year[0]), *[*numbers, 1, 1][:2])
-    except ValueError:
+    if match[0] == year[0] or len(days := readings(match[0])) > 1:
+        return date(int(year[0]), 1, 1), date(int(year[0]), 12, 31)
+    if not days:
         return None
-    length = [relativedelta(years=1), relativedelta(months=1), relativedelta(days=1)][len(numbers)]
-    return first, first + length - timedelta(days=1)
+    first, has_day = min(days), len(re.findall(r"\d+", match[0])) > 1
+    return first, first if has_day else first + relativedelta(day=31)
 
 
 def day_key(text: str) -> str | None:

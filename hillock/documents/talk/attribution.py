@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import date
 
 from hillock.documents import marks, shapes, wraps
-from hillock.documents.dating import dates_in
 from hillock.documents.parts import Draft, Part
 from hillock.documents.talk.openings import Opening, turns_in
 from hillock.english import dates
+from hillock.english.dates import days_in
 from hillock.english.text import name_key
 
 _NUMERIC_DAY = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d\d|\d{4})")
@@ -69,7 +69,7 @@ def _spoken(
 
 def _dateline(part: Part, stamped: bool) -> date | None:
     """The day of a heading or a line such as "--- 14 March 2025 ---", where turns have none."""
-    found = {} if stamped or len(part.text) > 60 else dates_in(part.text)
+    found = {} if stamped or len(part.text) > 60 else days_in(part.text)
     for written, readings in found.items():
         rest = [
             w for w in re.findall(r"\w+", part.text.replace(written, "")) if not dates.is_date(w)
@@ -111,7 +111,7 @@ def _days(written: set[str]) -> dict[str, date]:
     readings = [days for swap in (False, True) if (days := _read(numeric, swap)) is not None]
     days = readings[0] if readings and readings[0] == readings[-1] else {}
     for text in written - numeric.keys():
-        days.update((text, min(one)) for one in dates_in(text).values() if len(one) == 1)
+        days.update((text, min(one)) for one in days_in(text).values() if len(one) == 1)
     return days
 
 

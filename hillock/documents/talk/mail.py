@@ -15,12 +15,12 @@ from pathlib import Path
 
 from hillock.documents import plain, web
 from hillock.documents.characters import clean
-from hillock.documents.dating import dates_in
 from hillock.documents.document import UNKNOWN_SPEAKER
 from hillock.documents.files import decode
 from hillock.documents.parts import Draft, Part
 from hillock.documents.talk import quotations
 from hillock.english import dates
+from hillock.english.dates import days_in
 from hillock.errors import InputError
 
 _PREFIX = re.compile(r"(?:(?:re|fwd?) ?: *)*", re.IGNORECASE)
@@ -133,7 +133,7 @@ def _sent(written: str) -> datetime | None:
         if "," not in written[4:]:  # as a header has it, and not as a program quotes it
             sent = parsedate_to_datetime(written)
             return sent if sent.tzinfo else sent.replace(tzinfo=UTC)
-    days = [min(one) for one in dates_in(written).values() if len(one) == 1]
+    days = [min(one) for one in days_in(written).values() if len(one) == 1]
     return datetime(days[0].year, days[0].month, days[0].day, tzinfo=UTC) if days else None
 
 
