@@ -160,6 +160,27 @@ def speed() -> Rows:
     yield "One-shot `ask` that a fact answers", f"{ask['seconds']} s: {steps}", "about 1 s"
 
 
+def reading() -> Rows:
+    found = result("speed-reading")
+    search, threads = found["search"], found["threads"]
+    one_shot = max(row["one_shot_ms"] for row in search["sentences"].values()) / 1000
+    yield "What", "Measured", "Aim"
+    yield "Warm search, 200,000 sentences against 2,000", search["ratio"], "at most 2"
+    yield "One-shot `search`, at its slowest size", f"{one_shot:.1f} s", "about 1 s"
+    for text, row in found["ingest_rate"].items():
+        yield f"Ingest of {text} text, against bare spaCy's rate", row["share_of_spacy_rate"], "at least 0.4"
+    for label, key in (("A thread's answer", "thread_ms"), ("A `tell`", "tell_ms")):
+        yield f"{label}, against the baseline's answer", threads["against_baseline"][key], "at most 3"
+        yield f"{label}, 20,000 notes against 200", threads["growth"][key], "at most 1.5"
+    yield '"What is my weight?", 20,000 notes against 200', threads["growth"]["fact_ms"], "at most 1.5"
+    yield "A document's answer, with one of two cores taken", found["busy_core"]["ratio"], "at most 2"
+    for name, row in result("timed")["sets"].items():
+        ours = row["hillock"]
+        time = f"{row['time_ratio']:.2f} ({ours['mean_ms'] / 1000:.1f} s)"
+        yield f"An answer on `{name}`, against the baseline's", time, "at most 1.5"
+        yield "Its process", f"{ours['peak_mb'] / 1000:.1f} GB", "at most 2 GB"
+
+
 def capacity() -> Rows:
     found, sizes = result("capacity"), ("100", "150", "300", "500", "1000")
     yield "Facts", *sizes
@@ -197,7 +218,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions("unseen-notes", "unseen-documents"),
     "questions": lambda: questions("notes", "documents", "questions"),
     **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, ablation, training)},
-    **{f.__name__: f for f in (extraction, speed, capacity, faults)},
+    **{f.__name__: f for f in (extraction, speed, reading, capacity, faults)},
 }
 
 

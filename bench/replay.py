@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from hillock.models import entailment, pointer, ranker, reader, thread_reader
+from hillock.models import embedder, entailment, pointer, ranker, reader, thread_reader
 
 
 class Tape:
@@ -53,6 +53,7 @@ def taped(path: Path | None = None) -> Iterator[Tape]:
         c.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
         tape = Tape(c)
         with (
+            patch.object(embedder, "embed_closely", tape.once("embedder", embedder.embed_closely)),
             patch.object(reader, "read", tape.each("reader", reader.read)),
             patch.object(ranker, "score", tape.each("ranker", ranker.score)),
             patch.object(pointer, "read_text", tape.once("text", pointer.read_text)),

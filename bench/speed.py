@@ -30,6 +30,7 @@ ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
     "ingest_rate": lambda shop, options: text.rate(shop, options.docs),
     "ingest_growth": lambda shop, _: text.growth(shop),
     "passage_answer": lambda shop, _: text.answering(shop),
+    "busy_core": lambda shop, _: text.beside_other_work(shop),
     "search": lambda shop, _: text.searching(shop),
     "threads": lambda shop, _: threads.costs(shop),
     "baseline": lambda _, options: options.facts and facts.against_baseline(options.facts),

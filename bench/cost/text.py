@@ -14,7 +14,7 @@ from loky import cpu_count
 
 from bench.cost.measuring import Cost, Figures, answer_times, hillock, median_ms, ratio, watched
 from bench.cost.workshop import Workshop
-from hillock import Memory, documents
+from hillock import Conversation, Memory, documents
 from hillock.models import catalogue
 from hillock.operations.ingest.parsing import PARALLEL_CHARS
 
@@ -63,6 +63,25 @@ def answering(shop: Workshop) -> Figures:
         sizes = answer_times(trials, "passage")
     smallest, *_, largest = sizes.values()
     return {"sentences": sizes, "ratio": ratio(largest["median_ms"], smallest["median_ms"])}
+
+
+def beside_other_work(shop: Workshop) -> Figures:
+    """A document's answer on an idle machine, and while another program takes one core."""
+    built = shop.ingested(shop.sentence_sizes[0])
+    questions = [one.question for one in random.Random(0).choices(built.asked, k=_QUESTIONS // 2)]
+    with Memory(built.db) as memory:
+
+        def ask(question: str) -> object:
+            return memory.ask(question, conversation=Conversation(), llm=False)
+
+        median_ms(ask, questions)  # what is cached must not favour the second timing
+        idle = median_ms(ask, questions)
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+            try:
+                busy = median_ms(ask, questions)
+            finally:
+                other.kill()
+    return {"idle_ms": idle, "busy_ms": busy, "ratio": ratio(busy, idle)}
 
 
 def searching(shop: Workshop) -> Figures:
