@@ -30,11 +30,9 @@ def of_notes(question: str, answers: Sequence[str], thread: Sequence[Found]) -> 
 
 def other_level(asked: Asked, answers: Sequence[str], text: str) -> str | None:
     """Countries and continents can be listed, so a town is known not to be one."""
-    given, wanted = (
-        f" {' '.join(words(' '.join(answers)))} ",
-        {asked.words[at].low for at in asked.typed[-1:]},
-    )
-    for level in wanted & {"country", "continent"} - set(words(text)):
+    given = f" {' '.join(words(' '.join(answers)))} "
+    wanted = {asked.words[at].low for at in asked.typed[-1:]} - set(words(text))
+    for level in wanted & {"country", "continent"}:
         if not any(f" {name} " in given for name in lexicon.phrases(level)):
             return _WRONG_KIND
     return None

@@ -72,7 +72,7 @@ def facts_decide(c: Connection, old: Sequence[Said], new: Sequence[Said]) -> boo
 
 
 def _is_another_of_a_sort(old: Sequence[Said], new: Sequence[Said]) -> bool:
-    """Whether one subject gets two things with the same noun: "a new boiler" may be in its place."""
+    """Whether one subject gets two things with the same noun: "a boiler", "a new boiler"."""
     ours, theirs = (
         {(one.subject.casefold(), value) for one in said for value in one.values}
         for said in (old, new)

@@ -67,7 +67,6 @@ BLOCKED = [
     ("Who is Tomas's employee?", "no such relation"),
     ("Who is the manager of Tomas's manager?", None),
     ("What did Ines lend me?", None),
-    ("Is Juno uninsured?", None),
     ("Does Bo speak Welsh?", None),
     ("Which country does Ines live in?", None),
     ("When does Ines live?", None),
@@ -131,6 +130,10 @@ def test_padding_changes_no_verdict(told, question, opening, request_, closing):
 def test_any_run_of_words_gets_evidence_or_a_reason(told, words):
     answer = ask(told, " ".join(words))
     assert answer.reason if answer.refused else answer.evidence
+
+
+def test_a_word_is_not_taken_for_its_opposite(told):
+    assert ask(told, "Is Juno uninsured?").answers in ((), ("no",))
 
 
 def test_a_backwards_fact_is_admitted_and_then_fails_on_its_roles(told):

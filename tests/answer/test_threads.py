@@ -87,6 +87,28 @@ def test_a_later_note_that_names_only_the_value_is_read(memory):
     assert "Wilma" not in ask(memory, "Who is treasurer?").answers
 
 
+def test_a_later_note_is_read_though_its_facts_seem_to_be_about_something_else(memory):
+    tell(memory, "We use Rotaly for shifts.", "Dropped Rotaly, everyone's on Wexcal.")
+
+    assert "Rotaly" not in ask(memory, "what do we use for shifts").answers
+
+
+def test_hearsay_retires_nothing_and_is_shown_beside_the_answer(memory, sureness):
+    sureness(5)
+    learned = tell(memory, "Orla lives in Tarn.", "Pia says that Orla lives in Vesk.")
+
+    answer = ask(memory, "Where does Orla live?")
+
+    assert not any(one.sure for one in learned.replacements)
+    assert answer.answers == ("Tarn",) and "Vesk" in answer.notes[0]
+
+
+def test_my_thing_is_not_one_with_a_longer_description(memory):
+    tell(memory, "tobys rent is 590 with bills")
+
+    assert ask(memory, "how much is my rent").refused
+
+
 def test_the_second_reading_drops_the_strays_and_takes_in_a_later_note(memory, monkeypatch):
     fees = [f"{thing} fee is £{n}" for n, thing in enumerate(("locker", "towel", "guest"), 4)]
     change = "marina put it up, £365 from now on"
@@ -213,6 +235,6 @@ def test_accuracy_on_a_committed_journal_does_not_fall():
             case.judge(scoring.ask(memory, case)) for case in scoring.cases(folder)
         )
 
-    assert card["right"] >= 0.5
-    assert card["blocked"] >= 0.8
+    assert card["right"] >= 0.72
+    assert card["blocked"] >= 0.85
     assert card["stale"] <= 3
