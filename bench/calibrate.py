@@ -27,7 +27,7 @@ from hillock.answer import confidence
 from hillock.answer.confidence import Curve, Proposal
 
 # For each gate, the share of must-refuse questions that its threshold is set to block. Notes are
-# held to more: theirs are PINs and dates, and some people's look-alikes are closer than these sets'.
+# held to more: they keep PINs and dates, and some people's look-alikes are closer than these.
 BLOCKED = {
     "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
     "documents": {"careful": 0.965, "normal": 0.915, "eager": 0.8},

@@ -168,12 +168,28 @@ def reading() -> Rows:
     yield "Warm search, 200,000 sentences against 2,000", search["ratio"], "at most 2"
     yield "One-shot `search`, at its slowest size", f"{one_shot:.1f} s", "about 1 s"
     for text, row in found["ingest_rate"].items():
-        yield f"Ingest of {text} text, against bare spaCy's rate", row["share_of_spacy_rate"], "at least 0.4"
+        yield (
+            f"Ingest of {text} text, against bare spaCy's rate",
+            row["share_of_spacy_rate"],
+            "at least 0.4",
+        )
     for label, key in (("A thread's answer", "thread_ms"), ("A `tell`", "tell_ms")):
-        yield f"{label}, against the baseline's answer", threads["against_baseline"][key], "at most 3"
+        yield (
+            f"{label}, against the baseline's answer",
+            threads["against_baseline"][key],
+            "at most 3",
+        )
         yield f"{label}, 20,000 notes against 200", threads["growth"][key], "at most 1.5"
-    yield '"What is my weight?", 20,000 notes against 200', threads["growth"]["fact_ms"], "at most 1.5"
-    yield "A document's answer, with one of two cores taken", found["busy_core"]["ratio"], "at most 2"
+    yield (
+        '"What is my weight?", 20,000 notes against 200',
+        threads["growth"]["fact_ms"],
+        "at most 1.5",
+    )
+    yield (
+        "A document's answer, with one of two cores taken",
+        found["busy_core"]["ratio"],
+        "at most 2",
+    )
     for name, row in result("timed")["sets"].items():
         ours = row["hillock"]
         time = f"{row['time_ratio']:.2f} ({ours['mean_ms'] / 1000:.1f} s)"

@@ -11,9 +11,10 @@ from __future__ import annotations
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 from unittest.mock import patch
 
@@ -48,7 +49,9 @@ FAMILIES: dict[str, dict[str, Off]] = {
         "restating": {"learn.restating.Restater.restate": _second},
         "split": {"learn.learner.Learner._split_details": _never},
         "changed": {f"{_FORM}._changed": _first},
-        "small forms": {f"{_FORM}.{n}": _first for n in ("_left", "_succeeded", "_measured", "_named")},
+        "small forms": {
+            f"{_FORM}.{n}": _first for n in ("_left", "_succeeded", "_measured", "_named")
+        },
         "mending": {"extract.trees.mend": _never},
         "old value": {"extract.parser._without_old_value": _first},
         "asides": {"extract.parser._is_aside": _never},
@@ -65,7 +68,7 @@ FAMILIES: dict[str, dict[str, Off]] = {
     },
     "documents": {
         "untrue": {f"{_PASSAGE}.vetoes.untrue": _never},
-        "changed since": {f"{_PASSAGE}.vetoes.changed_since": _never},
+        "outdated": {f"{_PASSAGE}.reading.Read.outdates": _never},
         "empty": {f"{_PASSAGE}.vetoes.empty_answer": _never},
         "kind": {f"{_PASSAGE}.vetoes.wrong_kind": _never},
         "namesake": {f"{_PASSAGE}.vetoes.namesake": _never},
@@ -74,7 +77,7 @@ FAMILIES: dict[str, dict[str, Off]] = {
         "backwards": {f"{_PASSAGE}.vetoes._reads_backwards": _never},
         "reversed in": {f"{_PASSAGE}.parties.reversed_in": _never},
         "owner": {f"{_PASSAGE}.parties.other_owner": _never},
-        "excluded": {"answer.exclusions.excluded": _nothing},
+        "excluded": {"answer.exclusions.in_documents": _nothing},
         "opposite": {f"{_PASSAGE}.signals._has_opposite": lambda *_: False},
         "coordinated": {f"{_PASSAGE}.spans._coordinated": _second},
         "phrase": {f"{_PASSAGE}.spans._phrase": lambda finding: finding.tokens},
@@ -100,17 +103,44 @@ def main() -> None:
 
 
 def _outcomes(folder: Path, families: dict[str, Off]) -> Iterator[tuple[str, list[str]]]:
+    """A family that acts only on questions is tried on those where it did anything."""
     cases = scoring.cases(folder)
-    with scoring.loaded(folder) as whole:
-        for name, off in families.items():
-            with _without(off), ExitStack() as stack:
-                learns = not all(function.startswith("answer.") for function in off)
-                memory = stack.enter_context(scoring.loaded(folder)) if learns else whole
-                yield name, [case.judge(scoring.ask(memory, case)) for case in cases]
+    asking = {n: off for n, off in families.items() if all(f.startswith("answer.") for f in off)}
+    with scoring.loaded(folder) as memory:
+        acted: set[str] = set()
+        spies = {f: _spy(f, by, acted) for off in asking.values() for f, by in off.items()}
+        whole = []
+        with _replaced(spies):
+            for case in cases:
+                whole.append((case, case.judge(scoring.ask(memory, case)), set(acted)))
+                acted.clear()
+        for name, off in asking.items():
+            with _replaced(off):
+                found = [
+                    outcome if used.isdisjoint(off) else case.judge(scoring.ask(memory, case))
+                    for case, outcome, used in whole
+                ]
+            yield name, found
+    for name in families.keys() - asking:
+        with _replaced(families[name]), scoring.loaded(folder) as memory:
+            found = [case.judge(scoring.ask(memory, case)) for case in cases]
+        yield name, found
+
+
+def _spy(name: str, stand_in: Callable[..., Any], acted: set[str]) -> Callable[..., Any]:
+    function = resolve_name(f"hillock.{name}")
+
+    def spied(*arguments: Any, **options: Any) -> Any:
+        result = function(*arguments, **options)
+        if (result or None) != (stand_in(*arguments, **options) or None):
+            acted.add(name)
+        return result
+
+    return spied
 
 
 @contextmanager
-def _without(off: Off) -> Iterator[None]:
+def _replaced(off: Off) -> Iterator[None]:
     with ExitStack() as patches:
         for name, function in off.items():
             patches.enter_context(patch(f"hillock.{name}", function))

@@ -11,9 +11,11 @@ from hillock.answer.judging import SURE
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked
+from hillock.english.names import USER
 from hillock.english.text import terms
 from hillock.english.wording import parse
 from hillock.store import facts
+from hillock.store.entities import Entity
 from hillock.store.facts import Row, Support
 
 Stretch = tuple[int, int, int]  # passage id, start, end
@@ -23,23 +25,19 @@ _FACTS = 20  # for each entity and side
 _LINKS = 3
 
 
-def in_thread(
-    matcher: Matcher, asked: Asked, links: Sequence[Link], thread: Sequence[Found], of_past: bool
-) -> Excluded:
+def in_thread(matcher: Matcher, asked: Asked, thread: Sequence[Found], of_past: bool) -> Excluded:
     """A note only partly parsed is left to the reader."""
     plain = (note.section for note in thread if plainness.of_note(matcher.c, note.section))
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {
         "superseded": () if asked.negated else fallen(matcher, of_past or asked.past),
-        "roles reversed": excluded(matcher, asked, links, named=True),
+        "roles reversed": reversed_roles(matcher, named=True),
     }
     return {verdict: [s for s in found[verdict] if s[0] in parsed] for verdict in found}
 
 
-def excluded(
-    matcher: Matcher, asked: Asked, links: Sequence[Link], *, named: bool = False
-) -> tuple[Stretch, ...]:
-    return (*reversed_roles(matcher, named), *other_relations(matcher, asked, links))
+def in_documents(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> tuple[Stretch, ...]:
+    return (*reversed_roles(matcher, named=False), *other_relations(matcher, asked, links))
 
 
 def reversed_roles(matcher: Matcher, named: bool) -> Iterator[Stretch]:
@@ -58,10 +56,7 @@ def reversed_roles(matcher: Matcher, named: bool) -> Iterator[Stretch]:
             rows = matcher.rows(entity, side, predicate)[:_FACTS]
         for fact in rows:
             parties = (fact.subject, fact.object, *(entity for _, entity in fact.qualifiers))
-            if (
-                not named
-                or sum(bool(one and one.proper and one.kind != "date") for one in parties) > 1
-            ):
+            if not named or sum(map(_is_name, parties)) > 1:
                 for support in _sure(matcher, fact):
                     yield support.passage_id, _start(fact, support), support.end
 
@@ -105,6 +100,10 @@ def fallen(matcher: Matcher, of_past: bool) -> Iterator[Stretch]:
         for row in (fact, *ending):
             for support in _sure(matcher, row):
                 yield support.passage_id, _start(row, support), support.end
+
+
+def _is_name(entity: Entity | None) -> bool:
+    return entity is not None and entity.proper and entity.kind != "date" and entity.name != USER
 
 
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:

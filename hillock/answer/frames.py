@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from hillock.english import lexicon
 from hillock.english.registry import Registry, Relation
-from hillock.english.text import stem, terms
+from hillock.english.text import terms
 from hillock.english.wording import AGENT, PATIENT, Wording, parse
 from hillock.store.predicates import Predicate
 
@@ -25,11 +25,10 @@ class Frame:
     inverted: bool  # the fact's subject is the relation's value
     own: bool = False  # the wording that the fact was stated in
     loose: bool = False  # a wording that only asks, or that of a broader relation
-    renamed: tuple[tuple[str, str], ...] = ()  # the roles of qualifiers that it changes
     needs: str = ""  # the word list that the object's noun must be in
 
     def role(self, marker: str) -> str:
-        return dict(self.renamed).get(marker, AGENT if marker == "by" else marker)
+        return AGENT if marker == "by" else marker
 
     def nouns(self, side: str) -> frozenset[str]:
         """What the fact's "subject" or "object" may be called."""
@@ -41,7 +40,7 @@ def frames(predicate: Predicate, registry: Registry) -> tuple[Frame, ...]:
     wording, relation = parse(predicate.name), registry[predicate.relation]
     inverted = bool(predicate.inverted)
     own = Frame(wording, wording.subject, wording.object, relation, inverted, own=True)
-    found = [own, *_converses(own), *_paraphrases(own, relation, inverted, False)]
+    found = [own, *_paraphrases(own, relation, inverted, False)]
     if wording.classifier and relation.name == "location":  # "is in the county of": its county
         attribute = parse(f"'s {wording.classifier}")
         found.append(Frame(attribute, PATIENT, AGENT, relation, inverted, loose=True))
@@ -78,24 +77,6 @@ def _paraphrases(own: Frame, relation: Relation, inverted: bool, loose: bool) ->
                 roles[1] = own.object
             subject, value = roles[::-1] if backward != inverted else roles
             found.append(Frame(wording, subject, value, relation, inverted, loose=weak))
-    return found
-
-
-def _converses(own: Frame) -> list[Frame]:
-    """ "Ada lent it to Bo" as "Bo borrowed it from Ada", and the other way round."""
-    found = []
-    for giving, getting in (map(stem, pair.split()) for pair in lexicon.phrases("converse")):
-        for verb, other, swap in (
-            (giving, getting, {AGENT: "from", "to": AGENT}),
-            (getting, giving, {AGENT: "to", "from": AGENT}),
-        ):
-            if own.wording.head == (verb,) and not own.wording.noun:
-                subject, value = (swap.get(role, role) for role in (own.subject, own.object))
-                wording = replace(own.wording, head=(other,))
-                renamed = (*swap.items(), ("by", swap[AGENT]))
-                found.append(
-                    Frame(wording, subject, value, own.relation, own.inverted, renamed=renamed)
-                )
     return found
 
 

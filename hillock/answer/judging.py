@@ -12,7 +12,7 @@ from hillock.answer import coverage, timing, values
 from hillock.answer.coverage import Cover, Slot, stems_of
 from hillock.answer.frames import spoken
 from hillock.answer.linking import Link
-from hillock.answer.question import ANCHOR, Asked
+from hillock.answer.question import Asked
 from hillock.answer.roles import Hit
 from hillock.answer.spelling import near
 from hillock.conflicts import is_past_state
@@ -133,11 +133,7 @@ class Judge:
             return None
         dated = time is not None and bool(time.words & found.left)
         left = _unexplained(asked, found.left - (time.words if time else set()), fact, supports)
-        if (
-            left
-            or _is_second_hop(asked, hit)
-            or not self._holds(asked, fact, supports, time if dated else None)
-        ):
+        if left or not self._holds(asked, fact, supports, time if dated else None):
             if hit.words or not left:
                 self.trace.unsupported += [
                     asked.words[at].low for at in sorted(left or (found.left if dated else ()))
@@ -233,19 +229,6 @@ def label_of(entity: Entity, side: str, predicate: Predicate) -> str:
     return (
         f"{owned(entity.name, wording)} …" if wording.startswith("'s ") else f"{name} {wording} …"
     )
-
-
-def _is_second_hop(asked: Asked, hit: Hit) -> bool:
-    """Whether the relation is used twice, as in "the author of Emma wrote what"."""
-    at = asked.words.index(ANCHOR)
-    if not hit.nominal or hit.words[0] in asked.typed:
-        return False
-    if asked.words[-1].low == "do":  # "what does Ada's partner do"
-        return True
-    if hit.words[0] > at:
-        return False
-    verbs = {wording.head[0] for wording, _ in hit.frame.relation.says if not wording.noun}
-    return any(word.stem in verbs for word in asked.words[at + 1 :])
 
 
 def _same_mood(asked: Asked, fact: Row) -> bool:

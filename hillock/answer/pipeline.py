@@ -176,7 +176,7 @@ def _from_notes(inquiry: Inquiry, touched: list[int]) -> list[Proposal]:
             gathering.further(c, probe, inquiry.notes, inquiry.tellers, thread, answer)
         )
 
-    excluded = partial(exclusions.in_thread, inquiry.matcher, asked, inquiry.links, of_past=of_past)
+    excluded = partial(exclusions.in_thread, inquiry.matcher, asked, of_past=of_past)
     proposals = threads.propose(probe, thread, further, matches, excluded, of_past=of_past)
     return [*map(talk.checked, proposals)]
 

@@ -12,7 +12,7 @@ from hillock.answer.gate import Probe
 from hillock.answer.judging import Match
 from hillock.answer.pointing import SURE, Pointed, Value, bounded
 from hillock.answer.rereading import Further, Opinion
-from hillock.english import lexicon, vocabulary
+from hillock.english import lexicon
 from hillock.english.text import share_words, stem, words
 from hillock.evidence import Evidence
 from hillock.store.sections import Changed
@@ -148,9 +148,7 @@ def _cited(thread: Sequence[Found], holding: list[Found]) -> list[Found]:
 
 
 def _hedges(text: str) -> bool:
-    return not (vocabulary.stems("hedge") | lexicon.stems("unsure")).isdisjoint(
-        map(stem, words(text))
-    )
+    return not lexicon.stems("hedge", "unsure").isdisjoint(map(stem, words(text)))
 
 
 def _alike(a: Found, b: Found) -> float:

@@ -18,8 +18,11 @@ def data_file(name: str) -> dict[str, Any]:
 @cache
 def words(*names: str) -> frozenset[str]:
     """The words of the named lists."""
-    lists = data_file("lexicon.toml")["words"]
-    return frozenset(word for name in names for word in lists[name].split())
+    return frozenset(word for name in names for word in ordered(name))
+
+
+def ordered(name: str) -> list[str]:
+    return str(data_file("lexicon.toml")["words"][name]).split()
 
 
 @cache

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from hillock.english import lexicon, names
 from hillock.english.names import MEASURES, Kind
 from hillock.english.registry import Registry
-from hillock.english.text import stem, terms, words
+from hillock.english.text import words
 from hillock.extract.claims import Mention
 from hillock.models import embedder
 from hillock.store import entities, facts
@@ -105,30 +105,6 @@ class Identifier:
                 entities.update(self._c, entity := entity._replace(name=mention.name, proper=True))
                 return entity
         return None
-
-    def described(self, mention: Mention) -> Entity | None:
-        """The one thing that a shorter description means: "the permit" for the parking permit."""
-        wanted = set(terms(names.key(mention.name)))
-        found = [
-            entity
-            for entity in entities.spelt(self._c, stem(names.head(mention.name)), short=True)
-            if not entity.proper
-            and wanted <= set(terms(entity.name))
-            and ("'s" in words(entity.name)) == ("'s" in words(mention.name))
-            and facts.about(self._c, entity.id, "subject", 1)
-        ]
-        return found[0] if len(found) == 1 else None
-
-    def holder(self, owner: Entity, noun: str) -> Entity | None:
-        """Who "my dentist" is, when that is known by name."""
-        relation, inverted = self._registry.join(f"'s {noun}")
-        found = [
-            fact.sides[not inverted]
-            for side in ("subject", "object")
-            for fact in facts.current(self._c, owner.id, side, [relation])
-            if fact.stance == "affirmed" and fact.sides[inverted] == owner
-        ]
-        return found[0] if len(found) == 1 and found[0] and found[0].proper else None
 
 
 def _untitled(name: str) -> str:

@@ -14,7 +14,6 @@ from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.learn import destinations, precedence
 from hillock.learn.identity import Identifier
-from hillock.learn.restating import Restater
 from hillock.learn.supersession import Reviser, Revision
 from hillock.store import facts, predicates
 from hillock.store.database import stamp
@@ -32,7 +31,6 @@ class Learner:
         self._told = self._kind in ("user", "agent")
         self._agent_id = source_id if self._kind == "agent" else None
         self._who = Identifier(c, self._registry, self._told, self._agent_id)
-        self._restater = Restater(c, self._registry, self._who, self._told)
         self.added: list[int] = []
         self.confirmed: list[int] = []
         self.replaced: list[int] = []
@@ -48,7 +46,7 @@ class Learner:
                 if self._told and claim.subject.name.lower() in PRONOUNS:
                     self.notes.append(f'I could not tell what "{claim.subject.name}" stands for.')
                 continue
-            learned.append(self._learn(passage_id, self._restater.restate(claim), learned))
+            learned.append(self._learn(passage_id, claim, learned))
         if sentence.revises and len(self.replaced) == replaced:
             reviser = Reviser(self._c, self._registry, passage_id, sentence, learned)
             learned += [self._revise(passage_id, sentence, one) for one in reviser.revisions()]

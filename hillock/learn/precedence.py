@@ -193,14 +193,19 @@ def release(c: Connection, passage_ids: Iterable[int], now: datetime) -> None:
 
 
 def end(c: Connection, fact_ids: Iterable[int], by: int | None, now: datetime) -> list[int]:
-    """Retire the facts that the passage `by` replaces, but for any that it states itself."""
+    """Retire the facts that the passage `by` replaces, but for any that it states itself.
+
+    What was said of the past cannot stop being so: it was a mistake, and gets no end date.
+    """
+    registry = predicates.registry(c)
     ended = [
         fact
         for fact in facts.rows(c, fact_ids)
         if fact.retired_at is None and all(s.passage_id != by for s in facts.supports(c, fact.id))
     ]
     for fact in ended:
-        until, strength = fact.held_until or stamp(now)[:10], fact.strength * CONTRADICTION_FACTOR
+        today = None if conflicts.is_past_state(fact, registry) else stamp(now)[:10]
+        until, strength = fact.held_until or today, fact.strength * CONTRADICTION_FACTOR
         facts.save(c, fact._replace(held_until=until, retired_at=stamp(now), strength=strength))
     return [fact.id for fact in ended]
 

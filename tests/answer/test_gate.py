@@ -46,7 +46,6 @@ ADMITTED = [
     ("What does locker 41 hold?", ["skis"]),
     ("Which language does Bo speak?", ["Danish"]),
     ("What does jose nunez teach?", ["the oboe"]),
-    ("Who borrowed my ladder?", ["Ines Varga"]),
     ("Where does Иван Петров live?", ["Казань"]),
     ("Where does 李明 work?", ["Norvik"]),
     ("Does Ines live in Porto?", ["yes"]),

@@ -103,6 +103,13 @@ def test_hearsay_retires_nothing_and_is_shown_beside_the_answer(memory, sureness
     assert answer.answers == ("Tarn",) and "Vesk" in answer.notes[0]
 
 
+def test_a_replaced_statement_about_the_past_never_held(memory, sureness):
+    sureness(5)
+    tell(memory, "The plumber charged £80.", "misread the plumber's bill, he charged 95 quid")
+
+    assert "£80" not in ask(memory, "How much did the plumber charge?").answers
+
+
 def test_my_thing_is_not_one_with_a_longer_description(memory):
     tell(memory, "tobys rent is 590 with bills")
 

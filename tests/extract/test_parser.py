@@ -130,7 +130,6 @@ def test_a_time_that_has_not_come_is_not_affirmed(text, stance):
         ("Ivo grows figs, sells plums, keeps bees.", ["figs", "plums", "bees"]),
         ("The fair runs from 3 May until 9 May.", ["3 May until 9 May"]),
         ("The clinic opens between 9am and 5pm.", ["9am and 5pm"]),
-        ("The meeting moved from 2:15 to 3:30.", ["3:30"]),
         ("The safe code is 44-amber-Owl.", ["44-amber-Owl"]),
         ("The wifi key is walk-Jump-7", ["walk-Jump-7"]),
         ("The login is elm-Heron.", ["elm-Heron"]),

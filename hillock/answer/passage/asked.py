@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from hillock.answer.passage.query import Query
 from hillock.english import lexicon
 from hillock.english.text import WORD, stem, words
-from hillock.english.vocabulary import listed, stems
 from hillock.models import tagger
 
 if TYPE_CHECKING:
@@ -31,21 +30,21 @@ class Asked:
     @property
     def negated(self) -> bool:
         refusing = not lexicon.stems("refusing").isdisjoint(map(stem, self.words))
-        return refusing or not listed("negation").isdisjoint(self.words)
+        return refusing or not lexicon.words("negation", "joined_negation").isdisjoint(self.words)
 
     @property
     def asks_past(self) -> bool:
-        return any(t.tag_ == "VBD" or t.lower_ in listed("past") for t in self.doc)
+        return any(t.tag_ == "VBD" or t.lower_ in lexicon.words("past") for t in self.doc)
 
     def shares(self, doubt: str) -> bool:
         """Whether the question is itself about what was denied, hedged or formerly so."""
         if doubt == "denied":
             return self.negated
         if doubt == "hedged":
-            hedges = stems("hedge") | set(map(stem, lexicon.words("unsure")))
+            hedges = lexicon.stems("hedge", "unsure")
             return not hedges.isdisjoint(map(stem, self.words))
         if doubt == "quoted":  # its "I" is not the asker's
-            return listed("first_person").isdisjoint(self.words)
+            return lexicon.words("first_person").isdisjoint(self.words)
         if doubt == "possible":  # a rule or a forecast answers anything but "did it happen?"
             return not self.asks_past or not lexicon.words("modal").isdisjoint(self.words)
         return doubt == "former" and self.asks_past
@@ -54,7 +53,7 @@ class Asked:
 def analyse(query: Query, text: str) -> Asked:
     """Read `text`, which is the query's with its capitals and question mark put right."""
     doc = parse(text)
-    skip = listed("negation", "first_person")
+    skip = lexicon.words("negation", "joined_negation", "first_person")
     verbs = [t for t in doc if t.pos_ == "VERB" and content_words(t.text)]
     verb = min(verbs, key=lambda token: len(list(token.ancestors)), default=None)
     content = tuple(word for word in content_words(text) if word not in skip)
@@ -66,7 +65,7 @@ def parse(text: str) -> Doc:
 
 
 def content_words(text: str) -> list[str]:
-    skip = lexicon.words("function") | listed("framing")
+    skip = lexicon.words("function", "framing")
     return list(dict.fromkeys(word for word in words(text) if word not in skip))
 
 

@@ -49,9 +49,3 @@ class Finding:
     @cached_property
     def tokens(self) -> list[Token]:
         return [t for t in self.doc if t.idx < self.end and self.start < t.idx + len(t)]
-
-    @cached_property
-    def verb(self) -> Token | None:
-        """The verb that governs the span."""
-        above = (head for token in self.tokens[-1:] for head in token.ancestors)
-        return next((head for head in above if head.pos_ in ("VERB", "AUX")), None)

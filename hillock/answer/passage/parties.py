@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from hillock.english import lexicon
 from hillock.english.text import fold, stem
-from hillock.english.vocabulary import listed, stems
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -17,7 +17,7 @@ _ME = "i"
 def reversed_in(question: Doc, sentence: Doc) -> bool:
     """Whether the sentence has the question's verb, but only with its parties swapped."""
     for asked in question:
-        if asked.pos_ == "VERB" and key(asked) not in stems("symmetric"):
+        if asked.pos_ == "VERB" and key(asked) not in lexicon.stems("symmetric"):
             stated = [token for token in same_word(asked, sentence) if token.pos_ == "VERB"]
             if stated and all(_swapped(asked, token) for token in stated):
                 return True
@@ -43,7 +43,7 @@ def same_word(token: Token, doc: Doc) -> list[Token]:
 
 def key(token: Token) -> str:
     word = fold(token.text)
-    return _ME if word in listed("first_person") and token.text != "US" else stem(word)
+    return _ME if word in lexicon.words("first_person") and token.text != "US" else stem(word)
 
 
 def _swapped(asked: Token, stated: Token) -> bool:

@@ -16,7 +16,6 @@ from hillock.answer.passage.asked import Asked, content_words
 from hillock.answer.passage.finding import Finding
 from hillock.english import lexicon
 from hillock.english.text import stem, terms
-from hillock.english.vocabulary import listed
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -68,7 +67,11 @@ def is_denied(polar: Polar, whole: Finding) -> bool:
     """Whether the sentence negates the clause that has the question's words."""
     asked = set(terms(polar.rest))
     clauses = {_clause(token) for token in whole.doc if parties.key(token) in asked}
-    negators = (t for t in whole.doc if t.dep_ == "neg" or t.lower_ in listed("negation"))
+    negators = (
+        t
+        for t in whole.doc
+        if t.dep_ == "neg" or t.lower_ in lexicon.words("negation", "joined_negation")
+    )
     return any(_clause(token) in clauses for token in negators)
 
 

@@ -45,7 +45,7 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
         and (after.among("first_person") or after.low == "you")
         for verb, after in pairwise(words)
     )
-    excluded = exclusions.excluded(matcher, asked, links)
+    excluded = exclusions.in_documents(matcher, asked, links)
     return Query(text, _wants(asked, personal), kind, names, excluded, personal)
 
 

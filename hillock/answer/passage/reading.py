@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hillock.answer.candidates import Found, title
@@ -39,10 +39,18 @@ class Read:
 
     def mark(self, finding: Finding) -> float:
         """Its log-odds for a span that another reader found."""
-        opens = next(at for passage, at, _ in self.window.places if passage is finding.passage)
-        place = Stretch(0, opens + finding.start, opens + finding.end)
+        place = self._place(finding)
         scores = (mark.score for mark in self.marked.marks if mark.place.overlaps(place))
         return max([*scores, LEAST_MARK])
+
+    def outdates(self, finding: Finding) -> bool:
+        """Whether it takes a span to have been the answer only until a later sentence."""
+        was = any(map(self._place(finding).overlaps, self.marked.outdated))
+        return was and self.mark(finding) < 0
+
+    def _place(self, finding: Finding) -> Stretch:
+        opens = next(at for passage, at, _ in self.window.places if passage is finding.passage)
+        return Stretch(0, opens + finding.start, opens + finding.end)
 
     @property
     def margin(self) -> float:
@@ -74,6 +82,16 @@ def read(asked: Asked, found: Found) -> Read:
     ]
     findings.sort(key=lambda one: -one.margin)
     return Read(found, window, reading, tuple(findings), asked.doc.text)
+
+
+def up_to_date(asked: Asked, first: Read) -> Read:
+    """Read a section again without the sentences whose value a later one corrects."""
+    newer, section = third_opinion(asked, first), first.found.section
+    gone = [one.passage for one in first.findings if first.outdates(one)]
+    if not (newer and gone) or newer.passage in gone:
+        return first
+    kept = tuple(passage for passage in section.passages if passage not in gone)
+    return read(asked, replace(first.found, section=replace(section, passages=kept)))
 
 
 def second_opinion(asked: Asked, first: Read) -> tuple[Pointing, Finding | None]:

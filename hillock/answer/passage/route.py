@@ -38,16 +38,19 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
     quotable = _is_quotable(query, read.found)
     if not quotable and read.margin < _LEAST_MARGIN:
         return []
+    rivals = [one for one in reads if one is not read]
+    read = reading.up_to_date(asked, read)
     pointing, second = reading.second_opinion(asked, read)
     shared = signals.of_section(probe, asked, read, pointing)
     proposals: list[Proposal] = []
     if query.wants == "yes or no":
         proposals += _yes_or_no(probe, asked, read, shared)
     elif query.wants != "section":
-        everywhere = [finding for one in reads for finding in one.findings[:2]]
+        everywhere = [finding for one in (read, *rivals) for finding in one.findings[:2]]
         for finding in _spans(read, second, reading.third_opinion(asked, read)):
             measured = shared | signals.of_span(probe, finding, read, second, everywhere)
-            proposals.append(_value(finding, measured, everywhere))
+            value = _value(finding, measured, everywhere)
+            proposals.append(replace(value, veto="superseded") if read.outdates(finding) else value)
     if quotable:
         proposals += _section(probe, asked, read, ranked, shared)
     return proposals
@@ -70,7 +73,7 @@ def _section(
     ranked: Sequence[Found],
     shared: dict[str, float],
 ) -> Iterator[Proposal]:
-    others = [found for found in ranked if found is not read.found]
+    others = [found for found in ranked if found.section.key != read.found.section.key]
     focus = read.findings[0].passage.id if read.findings else None
     if quoted := quoting.evidence(probe, read.found, others, focus):
         wants = asked.query.wants

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from hillock.answer.candidates import title
 from hillock.answer.confidence import logit
 from hillock.answer.gate import Probe
-from hillock.answer.likeness import matches
+from hillock.answer.likeness import are_opposite, matches
 from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.reading import LEAST_MARGIN, LEAST_MARK, Read
 from hillock.english.text import fold, stem, terms, words
-from hillock.english.vocabulary import are_opposite
 from hillock.models import entailment, pointer
 from hillock.models.pointer import Pointing
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from hillock.answer.passage import parties
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import cells
+from hillock.english import lexicon
 from hillock.english.text import stem, terms
-from hillock.english.vocabulary import listed
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -81,7 +81,7 @@ def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
     begun = len(others) < len(root.conjuncts)
     if not (plural or begun) or finding.asked.query.kind == "amount":
         return tokens
-    if not listed("numbers").isdisjoint(finding.asked.words):
+    if not lexicon.words("number", "rough_number").isdisjoint(finding.asked.words):
         return tokens  # "which two" wants no more than the reader chose
     asked = set(map(parties.key, finding.asked.doc))
     if any(parties.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):

@@ -13,13 +13,14 @@ from hillock.answer.passage.asked import Asked, wh_word
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import Span, as_written, is_row
 from hillock.english import lexicon
+from hillock.english.dates import MONTHS, WEEKDAYS
 from hillock.english.names import noun_kind
 from hillock.english.sentence import is_plural
 from hillock.english.text import WORD, fold, stem, terms, words
-from hillock.english.vocabulary import listed, ordered, stems
 
 _REDACTED = "█"
 _ARTICLES = frozenset({"a", "an", "the"})
+_CALENDAR = frozenset({*MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)})
 _UNRELATED = 0.1
 _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two countries does not
 
@@ -28,7 +29,6 @@ def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
     checks = (
         untrue,
-        changed_since,
         empty_answer,
         wrong_kind,
         namesake,
@@ -52,23 +52,11 @@ def untrue(finding: Finding) -> str | None:
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
         if places and all(map(doubts_on, places)):
             doubts |= doubts_on(places[0])
-    if not listed("negation").isdisjoint(words(finding.span.text)[1:]):
+    if not lexicon.words("negation", "joined_negation").isdisjoint(words(finding.span.text)[1:]):
         doubts.discard("denied")  # the span carries its own "not"
     if set(words(finding.span.text)[:1]) & lexicon.words("conditional"):
         doubts.discard("hedged")  # the condition itself is the answer, and says that it is one
     return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
-
-
-def changed_since(finding: Finding) -> str | None:
-    """The question asks what an amount is, this is what it was, and the paragraph changes it."""
-    verb = finding.verb
-    if finding.asked.asks_past or verb is None or verb.lower_ not in ("was", "were"):
-        return None
-    shape = re.sub(r"\d[\d,.]*", "0", finding.span.text)
-    after = finding.paragraph.partition(finding.sentence)[2]
-    changes = not set(map(stem, lexicon.words("changing"))).isdisjoint(terms(after))
-    restated = "0" in shape and shape in re.sub(r"\d[\d,.]*", "0", after)
-    return "superseded" if changes and restated and shape != "0" else None
 
 
 def doubts_on(span: Span) -> set[str]:
@@ -99,11 +87,13 @@ def empty_answer(finding: Finding) -> str | None:
 
 def wrong_kind(finding: Finding) -> str | None:
     answer = words(finding.span.text)
-    numeric = [has_digit(word) or word in listed("numbers") for word in answer]
+    numeric = [
+        has_digit(word) or word in lexicon.words("number", "rough_number") for word in answer
+    ]
     kind = finding.asked.query.kind
     if kind == "date":
         lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
-        times = listed("months", "weekdays", "times")
+        times = lexicon.words("time") | _CALENDAR
         numbered = re.fullmatch(r"\d{1,2} [A-Z][a-z]+", finding.span.text)  # "2 Kings"
         fits = (
             (any(numeric) and not numbered)
@@ -113,11 +103,11 @@ def wrong_kind(finding: Finding) -> str | None:
     elif ("how", "old") in pairwise(finding.asked.words):
         fits = lexicon.stems("unit").isdisjoint(map(stem, answer))
     elif kind == "amount":
-        fits = any(numeric) or not listed("quantities").isdisjoint(answer)
+        fits = any(numeric) or not lexicon.words("quantity").isdisjoint(answer)
     elif kind == "place" and answer[1:] and numeric[0] and is_plural(answer[-1]):
         fits = False  # a count of places is not a place
     else:
-        dated = all(has_digit(word) or word in listed("months") for word in answer)
+        dated = all(has_digit(word) or word in MONTHS for word in answer)
         fits = kind not in ("person", "place") or not (any(numeric) and dated)
     return None if fits else "wrong kind of answer"
 
@@ -160,17 +150,19 @@ def of_section(asked: Asked, text: str, best: Sequence[Finding]) -> str | None:
     ):
         if not asked.shares(why):
             return why
-    if asked.query.wants == "yes or no" and asked.words[0] in listed("past"):
+    if asked.query.wants == "yes or no" and asked.words[0] in lexicon.words("past"):
         return "does not say that it happened"
     return lacking(asked, text)
 
 
 def lacking(asked: Asked, text: str) -> str | None:
     """The question has a name, number or date that the section and its heading lack."""
-    dates = listed("months", "weekdays") - {"may"}
+    dates = _CALENDAR - {"may"}
     exact = [word for word in asked.words if has_digit(word) or word in dates]
     present = set(terms(text))
-    present |= {str(n) for n, word in enumerate(ordered("numbers")[:21]) if stem(word) in present}
+    present |= {
+        str(n) for n, word in enumerate(lexicon.ordered("number")[:21]) if stem(word) in present
+    }
     missing = [word for word in exact if stem(word) not in present]
     for name in asked.names:
         if max(matches(name, text).values()) < _SAME_NAME:
@@ -215,5 +207,5 @@ def _reads_backwards(finding: Finding) -> bool:
     asked, before = finding.asked.words, words(finding.sentence[: finding.start])
     if len(asked) < 3 or asked[0] != "who" or before[-1:] != [asked[1]]:
         return False
-    symmetric = stem(asked[1]) in stems("symmetric")
+    symmetric = stem(asked[1]) in lexicon.stems("symmetric")
     return not symmetric and len(before) > 1 and before[-2] in asked[2:]

@@ -12,8 +12,6 @@ from hillock.english.registry import Registry
 from hillock.english.text import name_key
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.learn import tabular
-from hillock.learn.identity import Identifier
-from hillock.learn.restating import Restater
 from hillock.operations.forget import markers
 from hillock.operations.forget.redaction import NameFinder, Statement, black_out, glossed, redact
 from hillock.store import entities, predicates, removal
@@ -103,13 +101,12 @@ class Guard:
         return NameFinder(self._erased, {names.key(m.name): m.proper for m in mentions})
 
     def _marks(self, claim: Claim, finder: NameFinder) -> Iterator[Key]:
-        """The markers that a claim meets, as it is worded or as the learner would restate it."""
+        """The markers that a claim meets."""
         for mention in _mentions(claim):
             found = (key for _, key in finder.matches(mention.name))
             yield from (key for key in found if mention.kind != "date" or key[0] == "common")
-        for reading in {claim, self._restater.restate(claim)}:
-            for gist in self._gists(reading):
-                yield from (key for key in gist.to_find() if key in self._erased)
+        for gist in self._gists(claim):
+            yield from (key for key in gist.to_find() if key in self._erased)
 
     def _gists(self, claim: Claim) -> Iterator[markers.Gist]:
         kind = claim.object.kind if claim.object and claim.object.kind in names.MEASURES else ""
@@ -135,11 +132,6 @@ class Guard:
     @cached_property
     def _registry(self) -> Registry:
         return predicates.registry(self._c)
-
-    @cached_property
-    def _restater(self) -> Restater:
-        who = Identifier(self._c, self._registry, told=False)
-        return Restater(self._c, self._registry, who, told=False)
 
 
 def _mentions(claim: Claim) -> list[Mention]:
