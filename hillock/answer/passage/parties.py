@@ -24,19 +24,6 @@ def reversed_in(question: Doc, sentence: Doc) -> bool:
     return False
 
 
-def other_owner(question: Doc, sentence: Doc) -> bool:
-    """Whether the question asks for one party's thing and the sentence has only another's."""
-    for owner in question:
-        if owner.dep_ == "poss" and owner.pos_ != "NOUN" and (wanted := _party([owner])):
-            owners = [
-                _party(child for child in noun.children if child.dep_ == "poss")
-                for noun in same_word(owner.head, sentence)
-            ]
-            if owners and all(found and not found & wanted for found in owners):
-                return True
-    return False
-
-
 def same_word(token: Token, doc: Doc) -> list[Token]:
     return [other for other in doc if key(other) == key(token)]
 

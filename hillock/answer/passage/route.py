@@ -139,7 +139,6 @@ def _yes_or_no(
         }
         one = _value(finding, measured | signals.of_span(probe, finding, again, second, ()), ())
         veto = one.veto or polar.mismatch(question, finding)
-        veto = veto or vetoes.namesake(replace(finding, asked=asked, end=finding.start))
         word = "no" if denied else "yes"
         statement = f"{word.title()}. {_sentence(finding, ())}".strip()
         evidence = replace(

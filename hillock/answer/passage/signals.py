@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hillock.answer.candidates import title
 from hillock.answer.confidence import logit
 from hillock.answer.gate import Probe
-from hillock.answer.likeness import are_opposite, matches
+from hillock.answer.likeness import matches
 from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.reading import LEAST_MARGIN, LEAST_MARK, Read
@@ -48,7 +48,7 @@ def of_span(
     rivals: Sequence[Finding],
 ) -> dict[str, float]:
     """The caps let a linear model treat "enough" and "more" alike."""
-    asked, stated = finding.asked, words(finding.sentence)
+    asked = finding.asked
     weights = _weights(probe, asked)
     near = matches([*weights], finding.headed)
     differing = [one.margin for one in rivals if not overlap(one.span.text, finding.span.text)]
@@ -64,7 +64,6 @@ def of_span(
         "holds": pointer.holds_answer(finding.headed, asked.doc.text),
         **entailment.judged(finding.headed, asked.doc.text, finding.span.text),
         "span_words": min(len(words(finding.span.text)), 10),
-        "opposite": float(_has_opposite(asked.words, stated)),
     }
 
 
@@ -79,8 +78,3 @@ def _weights(probe: Probe, asked: Asked) -> dict[str, float]:
     focus = fold(asked.focus.text) if asked.focus is not None else ""
     rarity = probe.rarity.weights(map(stem, asked.content))
     return {word: rarity[stem(word)] for word in asked.content if word != focus}
-
-
-def _has_opposite(asked: tuple[str, ...], stated: list[str]) -> bool:
-    question, sentence = set(map(stem, asked)), set(map(stem, stated))
-    return any(are_opposite(a, b) for a in question - sentence for b in sentence - question)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from hillock.answer.passage import parties
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import cells
-from hillock.english import lexicon
 from hillock.english.text import stem, terms
 
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 _ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
 _MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "poss")
 _MAX_ADDED_TOKENS = 3
-_MAX_ITEM_TOKENS = 6
 
 
 def parts(finding: Finding) -> list[Finding]:
@@ -31,7 +29,7 @@ def parts(finding: Finding) -> list[Finding]:
         return items
     if not finding.tokens or cells(finding.passage):
         return [finding]
-    tokens = _coordinated(finding, _phrase(finding))
+    tokens = _phrase(finding)
     first, last = min(tokens), max(tokens)
     end = last.idx + len(last) if last not in finding.tokens else finding.end
     start = first.idx if first not in finding.tokens else finding.start
@@ -71,27 +69,3 @@ def _phrase(finding: Finding) -> list[Token]:
     if root.dep_ in ("amod", "compound", "nummod") and 0 < added <= _MAX_ADDED_TOKENS:
         return [*finding.tokens, root.head]
     return finding.tokens
-
-
-def _coordinated(finding: Finding, tokens: list[Token]) -> list[Token]:
-    """Add the rest of "A, B and C", if several are wanted or the span has begun on them."""
-    root, focus = _root(tokens), finding.asked.focus
-    others = [token for token in root.conjuncts if token not in tokens]
-    plural = focus is not None and focus.tag_ in ("NNS", "NNPS")
-    begun = len(others) < len(root.conjuncts)
-    if not (plural or begun) or finding.asked.query.kind == "amount":
-        return tokens
-    if not lexicon.words("number", "rough_number").isdisjoint(finding.asked.words):
-        return tokens  # "which two" wants no more than the reader chose
-    asked = set(map(parties.key, finding.asked.doc))
-    if any(parties.key(t) in asked or t.pos_ not in ("NOUN", "PROPN") for t in (root, *others)):
-        return tokens
-    if any(not _is_next_to(token, (root, *root.conjuncts)) for token in others):
-        return tokens
-    modifiers = [left for t in others for left in t.lefts if left.dep_ in _MODIFIERS]
-    return [*tokens, *others, *modifiers]
-
-
-def _is_next_to(item: Token, items: tuple[Token, ...]) -> bool:
-    """The parser also joins nouns that are clauses apart, which is no list."""
-    return any(0 < abs(item.i - other.i) <= _MAX_ITEM_TOKENS for other in items)

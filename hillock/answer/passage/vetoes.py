@@ -6,37 +6,31 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from hillock.answer.checks import UNSUPPORTED
+from hillock.answer.checks import UNSUPPORTED, repeats
 from hillock.answer.likeness import has_digit, matches
 from hillock.answer.passage import parties
-from hillock.answer.passage.asked import Asked, wh_word
+from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.window import Span, as_written, is_row
 from hillock.english import lexicon
 from hillock.english.dates import MONTHS, WEEKDAYS
-from hillock.english.names import noun_kind
 from hillock.english.sentence import is_plural
-from hillock.english.text import WORD, fold, stem, terms, words
+from hillock.english.text import stem, terms, words
 
 _REDACTED = "█"
-_ARTICLES = frozenset({"a", "an", "the"})
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)})
-_UNRELATED = 0.1
 _SAME_NAME = 0.6  # the match of "France" with "French" passes; that of two countries does not
 
 
 def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
-    checks = (
-        untrue,
-        empty_answer,
-        wrong_kind,
-        namesake,
-        unsupported,
-        other_thing,
-        wrong_roles,
+    return (
+        untrue(finding)
+        or repeats(finding.asked.doc.text, [finding.span.text])
+        or wrong_kind(finding)
+        or lacking(finding.asked, finding.paragraph)
+        or wrong_roles(finding)
     )
-    return next(filter(None, (check(finding) for check in checks)), None)
 
 
 def untrue(finding: Finding) -> str | None:
@@ -76,15 +70,6 @@ def doubts_on(span: Span) -> set[str]:
     return doubts
 
 
-def empty_answer(finding: Finding) -> str | None:
-    """The span adds no word to the question, which offered no choice to pick from."""
-    asked = finding.asked.words
-    added = set(words(finding.span.text)) - set(asked) - lexicon.words("preposition") - _ARTICLES
-    if finding.asked.query.kind == "person" and not finding.span.text.islower():
-        added &= {fold(word) for word in WORD.findall(finding.span.text) if not word.islower()}
-    return None if added or "or" in asked else "repeats the question"
-
-
 def wrong_kind(finding: Finding) -> str | None:
     answer = words(finding.span.text)
     numeric = [
@@ -110,33 +95,6 @@ def wrong_kind(finding: Finding) -> str | None:
         dated = all(has_digit(word) or word in MONTHS for word in answer)
         fits = kind not in ("person", "place") or not (any(numeric) and dated)
     return None if fits else "wrong kind of answer"
-
-
-def namesake(finding: Finding) -> str | None:
-    """The sentence is about the same surname with another first name, or the next model number."""
-    written = WORD.findall(finding.sentence)
-    present = set(words(finding.sentence))
-    for *given, last in finding.asked.names:
-        if given and present.isdisjoint(given):
-            before = [a for a, b in pairwise(written) if fold(b) == last and f"{a} {b}".istitle()]
-            if any(f"{a} " in finding.sentence and terms(a) for a in before):
-                return "namesake"
-    rest = words(finding.sentence[: finding.start] + " " + finding.sentence[finding.end :])
-    others = {_shape(*pair) for pair in pairwise(["", *rest]) if has_digit(pair[1])}
-    for label, word in pairwise(finding.asked.words):
-        if has_digit(word) and word not in present and _shape(label, word) in others:
-            return "neighbouring number"
-    return None
-
-
-def _shape(label: str, number: str) -> str:
-    """What "locker 41" shares with "locker 42", and "E1" with "E4"."""
-    shape = re.sub(r"\d+", "0", number)
-    return shape if any(map(str.isalpha, shape)) else f"{label} {shape}"
-
-
-def unsupported(finding: Finding) -> str | None:
-    return lacking(finding.asked, finding.paragraph)
 
 
 def of_section(asked: Asked, text: str, best: Sequence[Finding]) -> str | None:
@@ -170,42 +128,11 @@ def lacking(asked: Asked, text: str) -> str | None:
     return f"{UNSUPPORTED}: {' '.join(dict.fromkeys(missing))}" if missing else None
 
 
-def other_thing(finding: Finding) -> str | None:
-    """The question is about the cellar door, or counts goats, and the text has no such word."""
-    asked = finding.asked
-    stated = set(terms(finding.sentence))
-    wanted = [
-        fold(token.text)
-        for token in asked.doc
-        if token.dep_ == "compound" and token.is_lower and wh_word(asked.doc) is not None
-        if token.head.dep_ in ("nsubj", "attr", "compound") and parties.key(token.head) in stated
-    ]
-    missing = [w for w, near in matches(wanted, finding.paragraph).items() if near < _UNRELATED]
-    counted = words(finding.span.text)[-1:]
-    if asked.focus is not None and "many" in asked.words and is_plural("".join(counted)):
-        nouns = (fold(asked.focus.text), *counted)
-        if stem(nouns[0]) not in terms(finding.paragraph) and not any(map(noun_kind, nouns)):
-            missing.append(nouns[0])
-    return f"{UNSUPPORTED}: {' '.join(missing)}" if missing else None
-
-
 def wrong_roles(finding: Finding) -> str | None:
     asked, span = finding.asked, finding.span
     excluded = not is_row(span.passage) and any(
         id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.excluded
     )
     terse = len(asked.words) < 3  # two words have no roles to reverse
-    if excluded or (
-        not terse and (_reads_backwards(finding) or parties.reversed_in(asked.doc, finding.doc))
-    ):
-        return "roles reversed"
-    return "someone else's" if parties.other_owner(asked.doc, finding.doc) else None
-
-
-def _reads_backwards(finding: Finding) -> bool:
-    """ "Who mentors Ada?" against "Ada mentors Bo", by word order: short sentences parse badly."""
-    asked, before = finding.asked.words, words(finding.sentence[: finding.start])
-    if len(asked) < 3 or asked[0] != "who" or before[-1:] != [asked[1]]:
-        return False
-    symmetric = stem(asked[1]) in lexicon.stems("symmetric")
-    return not symmetric and len(before) > 1 and before[-2] in asked[2:]
+    swapped = excluded or (not terse and parties.reversed_in(asked.doc, finding.doc))
+    return "roles reversed" if swapped else None
