@@ -113,6 +113,15 @@ def ablation() -> Rows:
         yield variant, *(f"{card(row)} ({row['stale']})" for row in forms.values())
 
 
+def rules() -> Rows:
+    yield "Rules", "Asked of", "Answers worse without them", "Better"
+    for kind in _CALIBRATED:
+        found = result(f"rules-{kind}")
+        for name, row in found["without"].items():
+            if name != "whole":
+                yield name, f"{kind} ({found['questions']:,})", row["worse"], row["better"]
+
+
 def training() -> Rows:
     scores = result("training")["examples"]
     yield "Examples", *(f"{int(count):,}" for count in scores)
@@ -234,7 +243,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions("unseen-notes", "unseen-documents"),
     "questions": lambda: questions("notes", "documents", "questions"),
     **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, ablation, training)},
-    **{f.__name__: f for f in (extraction, speed, reading, capacity, faults)},
+    **{f.__name__: f for f in (rules, extraction, speed, reading, capacity, faults)},
 }
 
 

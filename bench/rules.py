@@ -25,10 +25,6 @@ Off = dict[str, Any]  # each function under `hillock`, with what takes its place
 _GOOD = ("right", "blocked")
 
 
-def _first(value: Any, *_: object) -> Any:
-    return value
-
-
 def _second(_: object, value: Any, *__: object) -> Any:
     return value
 
@@ -41,46 +37,31 @@ def _never(*_: object) -> None:
     return None
 
 
-_FORM, _PASSAGE = "extract.normal_form", "answer.passage"
+_PASSAGE = "answer.passage"
 
 FAMILIES: dict[str, dict[str, Off]] = {
     "notes": {
-        "reviser": {"learn.supersession.Reviser.revisions": _nothing},
-        "restating": {"learn.restating.Restater.restate": _second},
-        "split": {"learn.learner.Learner._split_details": _never},
-        "changed": {f"{_FORM}._changed": _first},
-        "small forms": {
-            f"{_FORM}.{n}": _first for n in ("_left", "_succeeded", "_measured", "_named")
+        "A fragment revises a fact": {"learn.supersession.Reviser.revisions": _nothing},
+        "Typos are mended": {"answer.spelling.mended": _second},
+        "Words that a fact need not hold": {"answer.coverage._is_idle": _never},
+        "A relation by its meaning": {"answer.lookup.by_synonym": _nothing},
+        "Two hops": {"answer.lookup.two_hops": _never},
+        "Retired and reversed facts bar the reader": {
+            "answer.exclusions.fallen": _nothing,
+            "answer.exclusions.reversed_roles": _nothing,
         },
-        "mending": {"extract.trees.mend": _never},
-        "old value": {"extract.parser._without_old_value": _first},
-        "asides": {"extract.parser._is_aside": _never},
-        "idle": {"answer.coverage._is_idle": _never},
-        "converses": {"answer.frames._converses": _nothing},
-        "synonym": {"answer.lookup.by_synonym": _nothing},
-        "two hops": {"answer.lookup.two_hops": _never},
-        "second hop": {"answer.judging._is_second_hop": _never},
-        "typos": {"answer.spelling.mended": _second},
-        "fallen": {"answer.exclusions.fallen": _nothing},
-        "reversed": {"answer.exclusions.reversed_roles": _nothing},
-        "other relations": {"answer.exclusions.other_relations": _nothing},
-        "checks": {"answer.checks.of_notes": _never},
+        "Names, numbers and kinds are checked": {"answer.checks.of_notes": _never},
     },
     "documents": {
-        "untrue": {f"{_PASSAGE}.vetoes.untrue": _never},
-        "outdated": {f"{_PASSAGE}.reading.Read.outdates": _never},
-        "empty": {f"{_PASSAGE}.vetoes.empty_answer": _never},
-        "kind": {f"{_PASSAGE}.vetoes.wrong_kind": _never},
-        "namesake": {f"{_PASSAGE}.vetoes.namesake": _never},
-        "lacking": {f"{_PASSAGE}.vetoes.lacking": _never},
-        "other thing": {f"{_PASSAGE}.vetoes.other_thing": _never},
-        "backwards": {f"{_PASSAGE}.vetoes._reads_backwards": _never},
-        "reversed in": {f"{_PASSAGE}.parties.reversed_in": _never},
-        "owner": {f"{_PASSAGE}.parties.other_owner": _never},
-        "excluded": {"answer.exclusions.in_documents": _nothing},
-        "opposite": {f"{_PASSAGE}.signals._has_opposite": lambda *_: False},
-        "coordinated": {f"{_PASSAGE}.spans._coordinated": _second},
-        "phrase": {f"{_PASSAGE}.spans._phrase": lambda finding: finding.tokens},
+        "Denied, hedged and former clauses": {f"{_PASSAGE}.vetoes.untrue": _never},
+        "Values that a later sentence outdates": {f"{_PASSAGE}.reading.Read.outdates": _never},
+        "The kind of answer": {f"{_PASSAGE}.vetoes.wrong_kind": _never},
+        "Names and numbers are checked": {f"{_PASSAGE}.vetoes.lacking": _never},
+        "Reversed roles, by the parse": {f"{_PASSAGE}.parties.reversed_in": _never},
+        "Reversed roles and other relations, by the facts": {
+            "answer.exclusions.in_documents": _nothing
+        },
+        "A value grows to its phrase": {f"{_PASSAGE}.spans._phrase": lambda one: one.tokens},
     },
 }
 

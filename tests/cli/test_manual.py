@@ -1,6 +1,7 @@
 """The README and docs/commands.md say what the program does."""
 
 import re
+import shutil
 from pathlib import Path
 
 import click
@@ -54,7 +55,8 @@ def test_links_lead_to_files_that_exist(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_readmes_transcript_is_what_the_repl_prints(repl):
+def test_the_readmes_transcript_is_what_the_repl_prints(repl, tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
     transcript = re.search(r"```text\n(hillock> .*?)```", README, re.S)[1]
     typed = re.findall(r"^hillock> (.*)$", transcript, re.M)
     shown = re.sub(r"^hillock> .*\n", "", transcript, flags=re.M)
@@ -63,7 +65,7 @@ def test_the_readmes_transcript_is_what_the_repl_prints(repl):
         return re.sub(r"\d{4}-\d\d-\d\d", "DAY", text)
 
     assert undated(repl(*typed).out) == undated(shown)
-    assert all(part in shown for part in ("(told on", REFUSAL, "Replaced:"))
+    assert all(part in shown for part in ("(told on", ".md:", REFUSAL, "Replaced:"))
 
 
 def test_the_readmes_python_runs(tmp_path):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hillock.answer.candidates import Found, title
-from hillock.answer.passage.asked import Asked, parse
+from hillock.answer.passage.parsed import Parsed, parse
 from hillock.answer.passage.window import Span, as_written, glossed
 from hillock.results import Citation
 from hillock.store.sections import Passage
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Finding:
-    asked: Asked
+    parsed: Parsed
     found: Found
     passage: Passage
     start: int  # in `sentence`

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from hillock.answer.candidates import title
 from hillock.answer.likeness import matches
 from hillock.answer.passage import parties
-from hillock.answer.passage.asked import Asked, content_words
 from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.parsed import Parsed, content_words
 from hillock.english import lexicon
 from hillock.english.text import stem, terms
 
@@ -37,9 +37,9 @@ class Polar:
         return f"{who} {self.auxiliary}{' not' * denied} {self.rest}?"
 
 
-def split(asked: Asked) -> Polar | None:
+def split(parsed: Parsed) -> Polar | None:
     """None if the question does not open with an auxiliary and a subject."""
-    tokens = [t for t in asked.doc[:-1] if t.lower_ not in ("not", "n't", "n’t")]
+    tokens = [t for t in parsed.doc[:-1] if t.lower_ not in ("not", "n't", "n’t")]
     if len(tokens) < 3:
         return None
     auxiliary = {"ca": "can", "wo": "will"}.get(tokens[0].lower_, tokens[0].lower_)
@@ -76,7 +76,7 @@ def is_denied(polar: Polar, whole: Finding) -> bool:
 
 
 def mismatch(polar: Polar, finding: Finding) -> str | None:
-    """Why the span's clause does not say the whole of what was asked."""
+    """Why the span's clause does not say the whole of what was parsed."""
     rest, subject = content_words(polar.rest), content_words(polar.subject)
     found = matches([*rest, *subject], finding.headed)
     if min(found.values(), default=0.0) < _SAME_WORD:

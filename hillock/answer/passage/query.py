@@ -10,6 +10,7 @@ from hillock.answer import exclusions, question
 from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked, Token
+from hillock.english import lexicon
 from hillock.english.names import USER
 
 # "reason" is a section if one will do, and else a value. "either" is the other way round, and so
@@ -28,6 +29,8 @@ class Query:
     # (passage id, start, end): stretches that state the asked relation the other way round.
     excluded: tuple[tuple[int, int, int], ...] = ()
     personal: bool = False  # it is about the asker's own case
+    # The kinds of doubtful clause that may answer it, because it asks about just that.
+    allows: frozenset[str] = frozenset()
 
 
 def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
@@ -46,7 +49,25 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
         for verb, after in pairwise(words)
     )
     excluded = exclusions.in_documents(matcher, asked, links)
-    return Query(text, _wants(asked, personal), kind, names, excluded, personal)
+    return Query(text, _wants(asked, personal), kind, names, excluded, personal, _allowed(asked))
+
+
+def _allowed(asked: Asked) -> frozenset[str]:
+    def says(*lists: str) -> bool:
+        return any(word.low in lexicon.words(*lists) for word in asked.words)
+
+    def means(*lists: str) -> bool:
+        return any(word.stem in lexicon.stems(*lists) for word in asked.words)
+
+    past = asked.past or says("past")
+    allowed = {
+        "denied": says("negation", "joined_negation") or means("refusing"),
+        "hedged": means("hedge", "unsure"),
+        "quoted": not says("first_person"),  # its "I" is not the asker's
+        "possible": says("modal") or not past,  # a rule answers anything but "did it happen?"
+        "former": past,
+    }
+    return frozenset(doubt for doubt in allowed if allowed[doubt])
 
 
 def _wants(asked: Asked, personal: bool) -> Wants:

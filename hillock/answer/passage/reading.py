@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hillock.answer.candidates import Found, title
-from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.parsed import Parsed
 from hillock.answer.passage.window import Window
 from hillock.models import pointer, reader, thread_reader
 from hillock.models.pointer import Pointing
@@ -60,56 +60,56 @@ class Read:
         return self.found.promise + self.margin * _MARGIN_WEIGHT * (1 if wants_value else 0.3)
 
 
-def best_sections(asked: Asked, ranked: Sequence[Found]) -> list[Read]:
+def best_sections(parsed: Parsed, ranked: Sequence[Found]) -> list[Read]:
     """Read the best section, and the next few while they might still do better."""
     reads: list[Read] = []
     for found in ranked[:_MAX_SECTIONS]:
         clear = any(one.margin > _CLEAR_MARGIN for one in reads)
         if found.promise < ranked[0].promise - (_FURTHER / 4 if clear else _FURTHER):
             break
-        reads.append(read(asked, found))
+        reads.append(read(parsed, found))
     return reads
 
 
-def read(asked: Asked, found: Found) -> Read:
+def read(parsed: Parsed, found: Found) -> Read:
     current = [passage for passage in found.section.passages if not passage.is_superseded]
     window = Window(title(found.section), current)
-    (reading,) = reader.read(asked.doc.text, [window.text])
+    (reading,) = reader.read(parsed.doc.text, [window.text])
     findings = [
-        Finding(asked, found, passage, best[0] - start, best[1] - start, window.text, best[2])
+        Finding(parsed, found, passage, best[0] - start, best[1] - start, window.text, best[2])
         for passage, start, end in window.places
         if (best := reading.best(start, end))
     ]
     findings.sort(key=lambda one: -one.margin)
-    return Read(found, window, reading, tuple(findings), asked.doc.text)
+    return Read(found, window, reading, tuple(findings), parsed.doc.text)
 
 
-def up_to_date(asked: Asked, first: Read) -> Read:
+def up_to_date(parsed: Parsed, first: Read) -> Read:
     """Read a section again without the sentences whose value a later one corrects."""
-    newer, section = third_opinion(asked, first), first.found.section
+    newer, section = third_opinion(parsed, first), first.found.section
     gone = [one.passage for one in first.findings if first.outdates(one)]
     if not (newer and gone) or newer.passage in gone:
         return first
     kept = tuple(passage for passage in section.passages if passage not in gone)
-    return read(asked, replace(first.found, section=replace(section, passages=kept)))
+    return read(parsed, replace(first.found, section=replace(section, passages=kept)))
 
 
-def second_opinion(asked: Asked, first: Read) -> tuple[Pointing, Finding | None]:
+def second_opinion(parsed: Parsed, first: Read) -> tuple[Pointing, Finding | None]:
     """What the other reader makes of the same text, and its span with the first one's margin."""
-    pointing = pointer.read_text(first.window.text, asked.doc.text)
-    findings = _findings(asked, first, pointing.places)
+    pointing = pointer.read_text(first.window.text, parsed.doc.text)
+    findings = _findings(parsed, first, pointing.places)
     return pointing, max(findings, key=lambda one: one.margin, default=None)
 
 
-def third_opinion(asked: Asked, first: Read) -> Finding | None:
+def third_opinion(parsed: Parsed, first: Read) -> Finding | None:
     places = [mark.place for mark in first.marked.marks[:1] if mark.score > 0]
-    return next(_findings(asked, first, places), None)
+    return next(_findings(parsed, first, places), None)
 
 
-def _findings(asked: Asked, first: Read, places: Sequence[Stretch]) -> Iterator[Finding]:
+def _findings(parsed: Parsed, first: Read, places: Sequence[Stretch]) -> Iterator[Finding]:
     for _, start, end in places:
         for passage, opens, closes in first.window.places:
             if opens <= start and end <= closes:
                 margin = max(first.reading.margin(start, end), LEAST_MARGIN)
                 span = (start - opens, end - opens)
-                yield Finding(asked, first.found, passage, *span, first.window.text, margin)
+                yield Finding(parsed, first.found, passage, *span, first.window.text, margin)

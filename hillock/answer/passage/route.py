@@ -11,8 +11,8 @@ from hillock.answer.confidence import Proposal
 from hillock.answer.gate import Probe
 from hillock.answer.layout import Layout
 from hillock.answer.passage import polar, reading, signals, spans, vetoes
-from hillock.answer.passage.asked import Asked, analyse
 from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.parsed import Parsed, parse_question
 from hillock.answer.passage.query import Query
 from hillock.answer.passage.tidying import tidied
 from hillock.evidence import Evidence
@@ -32,27 +32,27 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
     if not ranked:
         return []
     best = ranked[0]
-    asked = analyse(query, tidied(query.text, [best.section.heading, best.layout.text]))
-    reads = reading.best_sections(asked, ranked)
+    parsed = parse_question(query, tidied(query.text, [best.section.heading, best.layout.text]))
+    reads = reading.best_sections(parsed, ranked)
     read = max(reads, key=lambda one: one.rank(query.wants in ("value", "either")))
     quotable = _is_quotable(query, read.found)
     if not quotable and read.margin < _LEAST_MARGIN:
         return []
     rivals = [one for one in reads if one is not read]
-    read = reading.up_to_date(asked, read)
-    pointing, second = reading.second_opinion(asked, read)
-    shared = signals.of_section(probe, asked, read, pointing)
+    read = reading.up_to_date(parsed, read)
+    pointing, second = reading.second_opinion(parsed, read)
+    shared = signals.of_section(probe, parsed, read, pointing)
     proposals: list[Proposal] = []
     if query.wants == "yes or no":
-        proposals += _yes_or_no(probe, asked, read, shared)
+        proposals += _yes_or_no(probe, parsed, read, shared)
     elif query.wants != "section":
         everywhere = [finding for one in (read, *rivals) for finding in one.findings[:2]]
-        for finding in _spans(read, second, reading.third_opinion(asked, read)):
+        for finding in _spans(read, second, reading.third_opinion(parsed, read)):
             measured = shared | signals.of_span(probe, finding, read, second, everywhere)
             value = _value(finding, measured, everywhere)
             proposals.append(replace(value, veto="superseded") if read.outdates(finding) else value)
     if quotable:
-        proposals += _section(probe, asked, read, ranked, shared)
+        proposals += _section(probe, parsed, read, ranked, shared)
     return proposals
 
 
@@ -68,7 +68,7 @@ def _is_quotable(query: Query, found: Found) -> bool:
 
 def _section(
     probe: Probe,
-    asked: Asked,
+    parsed: Parsed,
     read: reading.Read,
     ranked: Sequence[Found],
     shared: dict[str, float],
@@ -76,15 +76,15 @@ def _section(
     others = [found for found in ranked if found.section.key != read.found.section.key]
     focus = read.findings[0].passage.id if read.findings else None
     if quoted := quoting.evidence(probe, read.found, others, focus):
-        wants = asked.query.wants
+        wants = parsed.query.wants
         measured = shared | {
             "open": float(wants == "either"),
             "keywords": float(wants == "keywords"),
             "polar": float(wants == "yes or no"),
-            "holds": pointer.holds_answer(read.window.text, asked.doc.text),
+            "holds": pointer.holds_answer(read.window.text, parsed.doc.text),
         }
         first = wants == "reason" or (wants != "yes or no" and shared["heading"] > _WHOLE_HEADING)
-        veto = vetoes.of_section(asked, read.window.text, read.findings[:1])
+        veto = vetoes.of_section(parsed, read.window.text, read.findings[:1])
         yield Proposal("section", quoted, measured, veto, precedence=2 if first else 0)
 
 
@@ -109,7 +109,7 @@ def _value(finding: Finding, measured: dict[str, float], others: Sequence[Findin
         if not signals.overlap(other.span.text, finding.span.text) and not vetoes.veto(other)
     ][:1]
     evidence = Evidence(
-        finding.asked.query.text,
+        finding.parsed.query.text,
         values,
         _sentence(finding, values) or threads.statement(values),
         (_with_its_block(finding), *rivals),
@@ -122,15 +122,17 @@ def _value(finding: Finding, measured: dict[str, float], others: Sequence[Findin
 
 
 def _yes_or_no(
-    probe: Probe, asked: Asked, read: reading.Read, shared: dict[str, float]
+    probe: Probe, parsed: Parsed, read: reading.Read, shared: dict[str, float]
 ) -> Iterator[Proposal]:
-    question = polar.split(asked)
+    question = polar.split(parsed)
     if question is None or not read.window.places:
         return
     nearest = read.found.narrowed(probe, 0)
-    whole = Finding(asked, read.found, nearest.section.passages[0], 0, 0, "", 0.0)
+    whole = Finding(parsed, read.found, nearest.section.passages[0], 0, 0, "", 0.0)
     denied = polar.is_denied(question, whole)
-    opened = analyse(replace(asked.query, kind="", excluded=()), question.open_question(denied))
+    allows = parsed.query.allows | ({"denied"} if denied else set())
+    query = replace(parsed.query, kind="", excluded=(), allows=allows)
+    opened = parse_question(query, question.open_question(denied))
     again = reading.read(opened, nearest)
     for finding in again.findings:
         pointing, second = reading.second_opinion(opened, again)
@@ -142,7 +144,7 @@ def _yes_or_no(
         word = "no" if denied else "yes"
         statement = f"{word.title()}. {_sentence(finding, ())}".strip()
         evidence = replace(
-            one.evidence, question=asked.query.text, values=(word,), statement=statement
+            one.evidence, question=parsed.query.text, values=(word,), statement=statement
         )
         yield replace(one, evidence=evidence, veto=veto)
 

@@ -8,8 +8,8 @@ from hillock.answer.candidates import title
 from hillock.answer.confidence import logit
 from hillock.answer.gate import Probe
 from hillock.answer.likeness import matches
-from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.parsed import Parsed
 from hillock.answer.passage.reading import LEAST_MARGIN, LEAST_MARK, Read
 from hillock.english.text import fold, stem, terms, words
 from hillock.models import entailment, pointer
@@ -18,9 +18,9 @@ from hillock.models.pointer import Pointing
 _LEAST_LIKELIHOOD = -10.0
 
 
-def of_section(probe: Probe, asked: Asked, read: Read, second: Pointing) -> dict[str, float]:
+def of_section(probe: Probe, parsed: Parsed, read: Read, second: Pointing) -> dict[str, float]:
     """How well a section fits the question, and how much of the question it lacks."""
-    found, marked, weights = read.found, read.marked, _weights(probe, asked)
+    found, marked, weights = read.found, read.marked, _weights(probe, parsed)
     lacking = {
         w: weights[w] * (1 - near) for w, near in matches([*weights], read.window.text).items()
     }
@@ -48,8 +48,8 @@ def of_span(
     rivals: Sequence[Finding],
 ) -> dict[str, float]:
     """The caps let a linear model treat "enough" and "more" alike."""
-    asked = finding.asked
-    weights = _weights(probe, asked)
+    parsed = finding.parsed
+    weights = _weights(probe, parsed)
     near = matches([*weights], finding.headed)
     differing = [one.margin for one in rivals if not overlap(one.span.text, finding.span.text)]
     return {
@@ -61,8 +61,8 @@ def of_span(
         "third": read.mark(finding),
         "rival": max([*differing, LEAST_MARGIN / 2]),
         "sentence": sum(weights[w] * near[w] for w in weights) / (sum(weights.values()) or 1.0),
-        "holds": pointer.holds_answer(finding.headed, asked.doc.text),
-        **entailment.judged(finding.headed, asked.doc.text, finding.span.text),
+        "holds": pointer.holds_answer(finding.headed, parsed.doc.text),
+        **entailment.judged(finding.headed, parsed.doc.text, finding.span.text),
         "span_words": min(len(words(finding.span.text)), 10),
     }
 
@@ -73,8 +73,8 @@ def overlap(a: str, b: str) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
 
-def _weights(probe: Probe, asked: Asked) -> dict[str, float]:
+def _weights(probe: Probe, parsed: Parsed) -> dict[str, float]:
     """The words that the evidence should have. "Which firm" is answered without "firm"."""
-    focus = fold(asked.focus.text) if asked.focus is not None else ""
-    rarity = probe.rarity.weights(map(stem, asked.content))
-    return {word: rarity[stem(word)] for word in asked.content if word != focus}
+    focus = fold(parsed.focus.text) if parsed.focus is not None else ""
+    rarity = probe.rarity.weights(map(stem, parsed.content))
+    return {word: rarity[stem(word)] for word in parsed.content if word != focus}

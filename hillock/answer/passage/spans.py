@@ -41,7 +41,7 @@ def in_one_cell(finding: Finding) -> Finding:
     row = cells(finding.passage)
     if not row:
         return finding
-    focus = finding.asked.focus
+    focus = finding.parsed.focus
     named = [cell for cell in row if focus is not None and parties.key(focus) in terms(cell[0])]
     _, start, end = next(
         (cell for cell in named or row if finding.end <= cell[2]), (named or row)[-1]
@@ -54,7 +54,7 @@ def in_one_cell(finding: Finding) -> Finding:
 def _is_asked_about(item: Finding) -> bool:
     """Whether the question singles this item out, with a word that the lead-in lacks."""
     lead_in = item.headed.partition("\n- ")[0]
-    asked = set(map(stem, item.asked.content)) - set(terms(lead_in))
+    asked = set(map(stem, item.parsed.content)) - set(terms(lead_in))
     return not asked.isdisjoint(terms(item.span.text))
 
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from hillock.answer.checks import UNSUPPORTED, repeats
 from hillock.answer.likeness import has_digit, matches
 from hillock.answer.passage import parties
-from hillock.answer.passage.asked import Asked
 from hillock.answer.passage.finding import Finding
+from hillock.answer.passage.parsed import Parsed
 from hillock.answer.passage.window import Span, as_written, is_row
 from hillock.english import lexicon
 from hillock.english.dates import MONTHS, WEEKDAYS
@@ -26,9 +26,9 @@ def veto(finding: Finding) -> str | None:
     """Why a span cannot be the answer."""
     return (
         untrue(finding)
-        or repeats(finding.asked.doc.text, [finding.span.text])
+        or repeats(finding.parsed.doc.text, [finding.span.text])
         or wrong_kind(finding)
-        or lacking(finding.asked, finding.paragraph)
+        or lacking(finding.parsed, finding.paragraph)
         or wrong_roles(finding)
     )
 
@@ -41,8 +41,8 @@ def untrue(finding: Finding) -> str | None:
     before = pairwise(words(finding.sentence[: finding.start]))
     if any(word in lexicon.words("doubt") and after == "that" for word, after in before):
         doubts.add("hedged")  # by word order, as the parser often detaches "a rumour that ..."
-    if finding.asked.verb is not None:
-        verbs = parties.same_word(finding.asked.verb, finding.doc)
+    if finding.parsed.verb is not None:
+        verbs = parties.same_word(finding.parsed.verb, finding.doc)
         places = [as_written(finding.passage, t.idx, t.idx + len(t)) for t in verbs]
         if places and all(map(doubts_on, places)):
             doubts |= doubts_on(places[0])
@@ -50,7 +50,7 @@ def untrue(finding: Finding) -> str | None:
         doubts.discard("denied")  # the span carries its own "not"
     if set(words(finding.span.text)[:1]) & lexicon.words("conditional"):
         doubts.discard("hedged")  # the condition itself is the answer, and says that it is one
-    return min((doubt for doubt in doubts if not finding.asked.shares(doubt)), default=None)
+    return min(doubts - finding.parsed.query.allows, default=None)
 
 
 def doubts_on(span: Span) -> set[str]:
@@ -75,7 +75,7 @@ def wrong_kind(finding: Finding) -> str | None:
     numeric = [
         has_digit(word) or word in lexicon.words("number", "rough_number") for word in answer
     ]
-    kind = finding.asked.query.kind
+    kind = finding.parsed.query.kind
     if kind == "date":
         lead = words(finding.sentence[: finding.start])[-1:]  # "after" in "after the vote"
         times = lexicon.words("time") | _CALENDAR
@@ -85,7 +85,7 @@ def wrong_kind(finding: Finding) -> str | None:
             or not times.isdisjoint([*lead, *answer])
             or "time" in answer
         )
-    elif ("how", "old") in pairwise(finding.asked.words):
+    elif ("how", "old") in pairwise(finding.parsed.words):
         fits = lexicon.stems("unit").isdisjoint(map(stem, answer))
     elif kind == "amount":
         fits = any(numeric) or not lexicon.words("quantity").isdisjoint(answer)
@@ -97,42 +97,40 @@ def wrong_kind(finding: Finding) -> str | None:
     return None if fits else "wrong kind of answer"
 
 
-def of_section(asked: Asked, text: str, best: Sequence[Finding]) -> str | None:
+def of_section(parsed: Parsed, text: str, best: Sequence[Finding]) -> str | None:
     """A section can give the rule, but cannot say whether something happened.
 
     Nor may it stand in for a short value that it denies, or that is someone else's.
     """
     doubts = {why for one in best if one.margin > 0 for why in doubts_on(one.span)}
-    for why in (
-        sorted(doubts & {"denied", "quoted", "no value"}) if asked.query.wants == "either" else ()
-    ):
-        if not asked.shares(why):
-            return why
-    if asked.query.wants == "yes or no" and asked.words[0] in lexicon.words("past"):
+    barring = doubts & ({"denied", "quoted", "no value"} - parsed.query.allows)
+    if barring and parsed.query.wants == "either":
+        return min(barring)
+    if parsed.query.wants == "yes or no" and parsed.words[0] in lexicon.words("past"):
         return "does not say that it happened"
-    return lacking(asked, text)
+    return lacking(parsed, text)
 
 
-def lacking(asked: Asked, text: str) -> str | None:
+def lacking(parsed: Parsed, text: str) -> str | None:
     """The question has a name, number or date that the section and its heading lack."""
     dates = _CALENDAR - {"may"}
-    exact = [word for word in asked.words if has_digit(word) or word in dates]
+    exact = [word for word in parsed.words if has_digit(word) or word in dates]
     present = set(terms(text))
     present |= {
         str(n) for n, word in enumerate(lexicon.ordered("number")[:21]) if stem(word) in present
     }
     missing = [word for word in exact if stem(word) not in present]
-    for name in asked.names:
+    for name in parsed.names:
         if max(matches(name, text).values()) < _SAME_NAME:
             missing += name
     return f"{UNSUPPORTED}: {' '.join(dict.fromkeys(missing))}" if missing else None
 
 
 def wrong_roles(finding: Finding) -> str | None:
-    asked, span = finding.asked, finding.span
+    parsed, span = finding.parsed, finding.span
     excluded = not is_row(span.passage) and any(
-        id_ == span.passage.id and span.overlaps(*at) for id_, *at in asked.query.excluded
+        id_ == span.passage.id and span.overlaps(*at) for id_, *at in parsed.query.excluded
     )
-    terse = len(asked.words) < 3  # two words have no roles to reverse
-    swapped = excluded or (not terse and parties.reversed_in(asked.doc, finding.doc))
+    terse = len(parsed.words) < 3  # two words have no roles to reverse
+    swapped = excluded or (not terse and parties.reversed_in(parsed.doc, finding.doc))
     return "roles reversed" if swapped else None

@@ -1,4 +1,4 @@
-"""What a question asks for, and what an answer's sentence must therefore hold."""
+"""A question's parse, to hold against a sentence's. What it asks for is in its `Query`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hillock.answer.passage.query import Query
 from hillock.english import lexicon
-from hillock.english.text import WORD, stem, words
+from hillock.english.text import WORD, words
 from hillock.models import tagger
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _WH_TAGS = ("WDT", "WP", "WP$", "WRB")
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class Parsed:
     query: Query
     doc: Doc
     words: tuple[str, ...]  # all of them, folded
@@ -27,37 +27,15 @@ class Asked:
     verb: Token | None  # the main verb, unless it is "be" or "have"
     names: tuple[tuple[str, ...], ...]
 
-    @property
-    def negated(self) -> bool:
-        refusing = not lexicon.stems("refusing").isdisjoint(map(stem, self.words))
-        return refusing or not lexicon.words("negation", "joined_negation").isdisjoint(self.words)
 
-    @property
-    def asks_past(self) -> bool:
-        return any(t.tag_ == "VBD" or t.lower_ in lexicon.words("past") for t in self.doc)
-
-    def shares(self, doubt: str) -> bool:
-        """Whether the question is itself about what was denied, hedged or formerly so."""
-        if doubt == "denied":
-            return self.negated
-        if doubt == "hedged":
-            hedges = lexicon.stems("hedge", "unsure")
-            return not hedges.isdisjoint(map(stem, self.words))
-        if doubt == "quoted":  # its "I" is not the asker's
-            return lexicon.words("first_person").isdisjoint(self.words)
-        if doubt == "possible":  # a rule or a forecast answers anything but "did it happen?"
-            return not self.asks_past or not lexicon.words("modal").isdisjoint(self.words)
-        return doubt == "former" and self.asks_past
-
-
-def analyse(query: Query, text: str) -> Asked:
+def parse_question(query: Query, text: str) -> Parsed:
     """Read `text`, which is the query's with its capitals and question mark put right."""
     doc = parse(text)
     skip = lexicon.words("negation", "joined_negation", "first_person")
     verbs = [t for t in doc if t.pos_ == "VERB" and content_words(t.text)]
     verb = min(verbs, key=lambda token: len(list(token.ancestors)), default=None)
     content = tuple(word for word in content_words(text) if word not in skip)
-    return Asked(query, doc, tuple(words(text)), content, _focus(doc), verb, _names(query, doc))
+    return Parsed(query, doc, tuple(words(text)), content, _focus(doc), verb, _names(query, doc))
 
 
 def parse(text: str) -> Doc:
@@ -69,12 +47,8 @@ def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words(text) if word not in skip))
 
 
-def wh_word(doc: Doc) -> Token | None:
-    return next((token for token in doc if token.tag_ in _WH_TAGS), None)
-
-
 def _focus(doc: Doc) -> Token | None:
-    wh = wh_word(doc)
+    wh = next((token for token in doc if token.tag_ in _WH_TAGS), None)
     if wh is None:
         return None
     noun = wh.head.head if wh.head.lower_ in ("many", "much") else wh.head
