@@ -1,4 +1,4 @@
-"""Decide whether two facts can both be true. Which one wins is `correction`'s business."""
+"""Decide whether two facts can both be true. `learn.precedence` says which one wins."""
 
 from __future__ import annotations
 

@@ -91,16 +91,11 @@ def newest(c: Connection, limit: int) -> list[int]:
 
 
 def shown_edges(c: Connection, entity_id: int) -> Iterator[tuple[int, int, int | None]]:
-    """An entity's facts to show, as `edges` gives them, read only as far as they are wanted."""
+    """An entity's facts to show, as (fact, subject, object), read only as far as wanted."""
     for query in _EDGES:
         for id_ in shown(c, (row[0] for row in c.execute(query, (entity_id, -1)))):
             if both := ends(c, id_):
                 yield id_, *both
-
-
-def edges(c: Connection, entity_id: int, limit: int) -> list[tuple[int, int, int | None]]:
-    """Up to `limit` facts on each side of an entity, as (fact, subject, object), retired or not."""
-    return [edge for query in _EDGES for edge in c.execute(query, (entity_id, limit))]
 
 
 def ends(c: Connection, fact_id: int) -> tuple[int, int | None] | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -66,18 +66,6 @@ def simhash(embedding: NDArray[np.floating[Any]]) -> Vector:
 def bind(a: Vector, b: Vector) -> Vector:
     """A vector unlike both. Binding keeps similarity, and binding with `a` again gives `b` back."""
     return a ^ b
-
-
-def bundle(vectors: Iterable[Vector]) -> Vector:
-    """The majority of one or more vectors, in any order: like each of them, and nothing else."""
-    rows = np.stack(list(vectors)).view(np.uint8)[:, :_BYTES]
-    counts = _count(rows)
-    bits = counts > len(rows) // 2
-    if len(rows) % 2 == 0:
-        # A fixed tie-breaker would make all bundles alike, so it comes from the members.
-        coin = np.roll(np.unpackbits(np.bitwise_xor.reduce(rows)), 1).view(np.bool_)
-        bits |= (counts == len(rows) // 2) & coin
-    return _vector(np.packbits(bits))
 
 
 def similarity(a: Vector, b: Vector) -> float:

@@ -31,11 +31,6 @@ def bind(a: Phasor, b: Phasor) -> Phasor:
     return a + b
 
 
-def unbind(bound: Phasor, a: Phasor) -> Phasor:
-    """The phasor that gives `bound` when it is bound with `a`."""
-    return bound - a
-
-
 def values(phases: Phasor) -> NDArray[np.complex64]:
     return _CIRCLE.take(phases)
 

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from hillock.vsa.encoder import NOISE, bind, bundle, letters, signs, simhash, similarity, symbol
+from hillock.vsa.encoder import NOISE, bind, letters, simhash, similarity, symbol
 
 
 def test_vectors_are_the_same_in_every_process():
@@ -41,19 +41,6 @@ def test_binding_hides_its_parts_keeps_similarity_and_undoes_itself():
     assert abs(similarity(bind(role, a), a)) < 4 * NOISE
     assert similarity(bind(role, a), bind(role, b)) == similarity(a, b)
     assert similarity(bind(role, bind(role, a)), a) == 1
-
-
-@pytest.mark.parametrize("count", [1, 2, 3, 4, 601])
-def test_bundle_is_the_plain_majority_in_any_order(count):
-    vectors = [symbol(str(n)) for n in range(count)]
-    total = sum(map(signs, vectors))
-    assert (signs(bundle(vectors)) == np.sign(total))[total != 0].all()
-    assert (bundle(vectors) == bundle(reversed(vectors))).all()
-
-
-def test_ties_do_not_make_unrelated_bundles_alike():
-    first, second = bundle(map(symbol, "ab")), bundle(map(symbol, "cd"))
-    assert abs(similarity(first, second)) < 4 * NOISE
 
 
 @pytest.mark.parametrize("angle", [0.3, 1.0, np.pi / 2, 2.5])

@@ -7,7 +7,7 @@ import pytest
 from hillock.errors import InputError, StoreError
 from hillock.results import Fact
 from hillock.vsa.holographic import HolographicMemory
-from hillock.vsa.trace import Trace, bind, phasor, unbind, values
+from hillock.vsa.trace import Trace, bind, phasor, values
 
 
 class Clock:
@@ -30,10 +30,9 @@ def holo(clock):
     return HolographicMemory(clock=clock)
 
 
-def test_binding_multiplies_and_unbinding_is_exact():
+def test_binding_multiplies():
     a, b = phasor("a", 512), phasor("b", 512)
     assert np.allclose(values(bind(a, b)), values(a) * values(b), atol=1e-6)
-    assert (unbind(bind(a, b), a) == b).all()
 
 
 def test_the_quantised_trace_reads_like_the_exact_sum_and_knows_its_noise():

@@ -76,7 +76,7 @@ def is_denied(polar: Polar, whole: Finding) -> bool:
 
 
 def mismatch(polar: Polar, finding: Finding) -> str | None:
-    """Why the span's clause does not say the whole of what was parsed."""
+    """Why the span's clause does not say the whole of what was asked."""
     rest, subject = content_words(polar.rest), content_words(polar.subject)
     found = matches([*rest, *subject], finding.headed)
     if min(found.values(), default=0.0) < _SAME_WORD:

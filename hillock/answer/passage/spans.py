@@ -1,4 +1,4 @@
-"""Turn the reader's span into whole values: a full phrase, a coordination or a list's items."""
+"""Turn the reader's span into whole values: a full phrase or a list's items."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
-_MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod", "det", "poss")
 _MAX_ADDED_TOKENS = 3
 
 
