@@ -57,10 +57,7 @@ FAMILIES: dict[str, dict[str, Off]] = {
         "Values that a later sentence outdates": {f"{_PASSAGE}.reading.Read.outdates": _never},
         "The kind of answer": {f"{_PASSAGE}.vetoes.wrong_kind": _never},
         "Names and numbers are checked": {f"{_PASSAGE}.vetoes.lacking": _never},
-        "Reversed roles, by the parse": {f"{_PASSAGE}.parties.reversed_in": _never},
-        "Reversed roles and other relations, by the facts": {
-            "answer.exclusions.in_documents": _nothing
-        },
+        "Reversed roles": {f"{_PASSAGE}.parties.reversed_in": _never},
         "A value grows to its phrase": {f"{_PASSAGE}.spans._phrase": lambda one: one.tokens},
     },
 }

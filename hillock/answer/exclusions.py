@@ -6,14 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from hillock.answer import plainness
 from hillock.answer.candidates import Found
-from hillock.answer.frames import frames
 from hillock.answer.judging import SURE
-from hillock.answer.linking import Link
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked
 from hillock.english.names import USER
-from hillock.english.text import terms
-from hillock.english.wording import parse
 from hillock.store import facts
 from hillock.store.entities import Entity
 from hillock.store.facts import Row, Support
@@ -22,7 +18,6 @@ Stretch = tuple[int, int, int]  # passage id, start, end
 Excluded = dict[str, list[Stretch]]  # under each verdict, its stretches
 
 _FACTS = 20  # for each entity and side
-_LINKS = 3
 
 
 def in_thread(matcher: Matcher, asked: Asked, thread: Sequence[Found], of_past: bool) -> Excluded:
@@ -31,19 +26,15 @@ def in_thread(matcher: Matcher, asked: Asked, thread: Sequence[Found], of_past: 
     parsed = {passage.id for section in plain for passage in section.passages}
     found = {
         "superseded": () if asked.negated else fallen(matcher, of_past or asked.past),
-        "roles reversed": reversed_roles(matcher, named=True),
+        "roles reversed": reversed_roles(matcher),
     }
     return {verdict: [s for s in found[verdict] if s[0] in parsed] for verdict in found}
 
 
-def in_documents(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> tuple[Stretch, ...]:
-    return (*reversed_roles(matcher, named=False), *other_relations(matcher, asked, links))
-
-
-def reversed_roles(matcher: Matcher, named: bool) -> Iterator[Stretch]:
+def reversed_roles(matcher: Matcher) -> Iterator[Stretch]:
     """The clauses that state the asked relation with the roles the other way round.
 
-    With `named`, only those between names: the parser misplaces the other parts of a terse note.
+    Only those between names: the parser misplaces the other parts of a terse note.
     """
     for entity, side, predicate in dict.fromkeys(matcher.trace.reversed):
         if side == "qualifier":
@@ -56,35 +47,9 @@ def reversed_roles(matcher: Matcher, named: bool) -> Iterator[Stretch]:
             rows = matcher.rows(entity, side, predicate)[:_FACTS]
         for fact in rows:
             parties = (fact.subject, fact.object, *(entity for _, entity in fact.qualifiers))
-            if not named or sum(map(_is_name, parties)) > 1:
+            if sum(map(_is_name, parties)) > 1:
                 for support in _sure(matcher, fact):
                     yield support.passage_id, _start(fact, support), support.end
-
-
-def other_relations(matcher: Matcher, asked: Asked, links: Sequence[Link]) -> Iterator[Stretch]:
-    """The subjects and objects of facts that plainly state another relation than the one asked.
-
-    A reader takes "was born in Tarn" for a citizenship, and "grew up in Tarn" for a birthplace.
-    """
-    registry, stems = matcher.registry, {word.stem for word in asked.words} - {"be", "have"}
-    meant = registry.worded_by(stems)
-    wordings = {wording.head for relation in meant for wording, _ in relation.says + relation.asks}
-    named = {term for head in wordings if stems.issuperset(head) for term in head}
-    life_event = asked.kind in ("place", "date") and any(
-        relation.values == "one" and relation.kinds[0] == "person" for relation in meant
-    )
-    for link in links[:_LINKS] if meant else ():
-        for side in ("subject", "object"):
-            for fact in facts.about(matcher.c, link.entities[0].id, side, _FACTS):
-                head = parse(fact.predicate.name).head
-                known = life_event or fact.predicate.relation in registry.relations
-                if not known or head in (*wordings, ("be",)):
-                    continue
-                if any(stems.issuperset(f.wording.head) for f in frames(fact.predicate, registry)):
-                    continue
-                for support in _sure(matcher, fact):
-                    if named.isdisjoint(terms(support.text)):
-                        yield support.passage_id, _start(fact, support), support.value_end
 
 
 def fallen(matcher: Matcher, of_past: bool) -> Iterator[Stretch]:

@@ -197,7 +197,7 @@ def _from_documents(inquiry: Inquiry, sections: list[Found]) -> list[Proposal]:
         return []
     from hillock.answer.passage import query, route  # their imports would slow a fact's answer
 
-    asked = query.of(inquiry.matcher, inquiry.text, inquiry.words, inquiry.links)
+    asked = query.of(inquiry.text, inquiry.words, inquiry.links)
     matches = inquiry.found.matches
     return [witness.joined(one, matches) for one in route.propose(inquiry.probe, asked, sections)]
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from hillock.answer import exclusions, question
+from hillock.answer import question
 from hillock.answer.linking import Link
-from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked, Token
 from hillock.english import lexicon
 from hillock.english.names import USER
@@ -26,14 +25,12 @@ class Query:
     wants: Wants = "value"
     kind: str = ""  # of the answer: "person", "place", "date", "amount", or "" for any
     names: tuple[str, ...] = ()  # the proper names in it that link to entities, as asked
-    # (passage id, start, end): stretches that state the asked relation the other way round.
-    excluded: tuple[tuple[int, int, int], ...] = ()
     personal: bool = False  # it is about the asker's own case
     # The kinds of doubtful clause that may answer it, because it asks about just that.
     allows: frozenset[str] = frozenset()
 
 
-def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
+def of(text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
     asked = question.read(words)
     names = tuple(
         name
@@ -48,8 +45,7 @@ def of(matcher: Matcher, text: str, words: tuple[Token, ...], links: list[Link])
         and (after.among("first_person") or after.low == "you")
         for verb, after in pairwise(words)
     )
-    excluded = exclusions.in_documents(matcher, asked, links)
-    return Query(text, _wants(asked, personal), kind, names, excluded, personal, _allowed(asked))
+    return Query(text, _wants(asked, personal), kind, names, personal, _allowed(asked))
 
 
 def _allowed(asked: Asked) -> frozenset[str]:

@@ -131,7 +131,7 @@ def _yes_or_no(
     whole = Finding(parsed, read.found, nearest.section.passages[0], 0, 0, "", 0.0)
     denied = polar.is_denied(question, whole)
     allows = parsed.query.allows | ({"denied"} if denied else set())
-    query = replace(parsed.query, kind="", excluded=(), allows=allows)
+    query = replace(parsed.query, kind="", allows=allows)
     opened = parse_question(query, question.open_question(denied))
     again = reading.read(opened, nearest)
     for finding in again.findings:

@@ -11,7 +11,7 @@ from hillock.answer.likeness import has_digit, matches
 from hillock.answer.passage import parties
 from hillock.answer.passage.finding import Finding
 from hillock.answer.passage.parsed import Parsed
-from hillock.answer.passage.window import Span, as_written, is_row
+from hillock.answer.passage.window import Span, as_written
 from hillock.english import lexicon
 from hillock.english.dates import MONTHS, WEEKDAYS
 from hillock.english.sentence import is_plural
@@ -127,10 +127,6 @@ def lacking(parsed: Parsed, text: str) -> str | None:
 
 
 def wrong_roles(finding: Finding) -> str | None:
-    parsed, span = finding.parsed, finding.span
-    excluded = not is_row(span.passage) and any(
-        id_ == span.passage.id and span.overlaps(*at) for id_, *at in parsed.query.excluded
-    )
-    terse = len(parsed.words) < 3  # two words have no roles to reverse
-    swapped = excluded or (not terse and parties.reversed_in(parsed.doc, finding.doc))
+    terse = len(finding.parsed.words) < 3  # two words have no roles to reverse
+    swapped = not terse and parties.reversed_in(finding.parsed.doc, finding.doc)
     return "roles reversed" if swapped else None
