@@ -28,7 +28,8 @@ def write(name: str, figures: Mapping[str, object]) -> Path:
 
 def _command() -> str:
     arguments = [os.path.relpath(word) if Path(word).is_absolute() else word for word in sys.argv]
-    return shlex.join(["python", "-m", f"bench.{Path(sys.argv[0]).stem}", *arguments[1:]])
+    script = Path(sys.argv[0])
+    return shlex.join(["python", "-m", f"{script.parent.name}.{script.stem}", *arguments[1:]])
 
 
 def _hardware() -> dict[str, object]:
