@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,12 +18,19 @@ from hillock.settings import Device
 
 T = TypeVar("T")
 
-# spaCy and transformers both import torch, and importing it from two threads at once can deadlock.
-IMPORTING = threading.RLock()
-
+_IMPORT_LOCK = threading.RLock()
 _GPU_BYTES = 2_500_000_000  # the three readers in float32, and room to run
 _log = logging.getLogger("hillock")
 _wanted: Device = "auto"
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Import torch within this, also through spaCy or transformers: two threads can deadlock."""
+    # Its threads spin while they wait, and so starve each other once another program takes a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    with _IMPORT_LOCK:
+        yield
 
 
 def once(load: Callable[[], T]) -> Callable[[], T]:
@@ -52,7 +60,7 @@ def device() -> str:
 
 def usable(wanted: Device) -> str:
     """The device that is wanted, or the CPU, with a notice, if that one cannot do the work."""
-    with IMPORTING:
+    with importing():
         import torch
 
     seen = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
@@ -82,7 +90,7 @@ def has_bfloat16() -> bool:
 @contextmanager
 def quiet() -> Iterator[None]:
     """Import transformers, and keep its progress bars and load reports off the terminal."""
-    with IMPORTING:
+    with importing():
         import transformers.utils.logging
 
         hub: Any = transformers.utils.logging

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hillock.errors import ModelError
 from hillock.models import catalogue
-from hillock.models.runtime import IMPORTING, once
+from hillock.models.runtime import importing, once
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @once
 def load() -> Language:
     folder = catalogue.folder(catalogue.PARSER)
-    with IMPORTING:
+    with importing():
         import spacy
 
     try:

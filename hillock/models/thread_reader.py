@@ -42,7 +42,7 @@ class Reading:
 @runtime.once
 def load() -> Marker:
     where = runtime.device()
-    with runtime.IMPORTING:
+    with runtime.importing():
         from safetensors.torch import load_file
 
         from hillock.models import adapter, int8

@@ -14,19 +14,19 @@ from typing import Any
 
 from hillock.errors import ModelError
 from hillock.extract.neural import weights
-from hillock.models.runtime import IMPORTING, device, quiet
+from hillock.models.runtime import device, importing, quiet
 
 
 def relation_model() -> Any:
     weights.require_extra()
     folder = weights.folder(weights.chosen(weights.RELATIONS))
-    with IMPORTING:
+    with importing():
         return _load_glirel(folder, weights.folder(weights.backbone(folder)))
 
 
 def coreference_model() -> Any:
     weights.require_extra()
-    with IMPORTING:
+    with importing():
         return _load_fastcoref(weights.folder(weights.chosen(weights.COREFERENCE)))
 
 
