@@ -152,7 +152,10 @@ def with_predicate(
     """
     where = f"{side}_id = ?1 AND predicate_id = ?2"
     found = _select(c, f"{where} AND retired_at IS NULL LIMIT ?3", entity_id, predicate, limit)
-    latest = f"SELECT id FROM fact WHERE {where} AND retired_at NOTNULL ORDER BY id DESC LIMIT ?3"
+    latest = (
+        f"SELECT id FROM fact WHERE {where} AND retired_at NOTNULL"
+        " ORDER BY retired_at DESC, id DESC LIMIT ?3"
+    )
     room = min(retired, limit - len(found))
     return sorted(found + _select(c, f"f.id IN ({latest})", entity_id, predicate, room))
 

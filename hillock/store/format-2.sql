@@ -103,3 +103,6 @@ CREATE TRIGGER section_hides AFTER DELETE ON search_vector BEGIN
     INSERT OR IGNORE INTO section_changed
         SELECT source_id << 32 | section FROM passage WHERE id = old.passage_id AND section NOTNULL;
 END;
+
+-- A value that has changed thousands of times is found without reading its history.
+CREATE INDEX fact_history ON fact (subject_id, predicate_id, retired_at);
