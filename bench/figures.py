@@ -100,8 +100,8 @@ def retiring() -> Rows:
     found = result("retiring")
     yield (
         "When told",
-        f"Of {found['stale_values']} replaced values",
-        f"Of {found['true_values']} true ones",
+        f"Picks among {found['stale_values']} replaced values",
+        f"Among {found['true_values']} true ones",
     )
     for label, key in (("Retired", "retire"), ("Retired or flagged", "link")):
         yield label, found[key]["rightly"], found[key]["wrongly"]
