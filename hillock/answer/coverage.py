@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hillock.answer import roles
-from hillock.answer.frames import CORE, same_role
+from hillock.answer.frames import CORE, role_of, same_role
 from hillock.answer.linking import Link
 from hillock.answer.question import ANCHOR, Asked
 from hillock.answer.roles import Hit
@@ -47,7 +47,7 @@ def slots(fact: Row, hit: Hit) -> list[Slot]:
     found = [Slot(frame.subject, fact.subject, "subject")]
     if fact.object:
         found.append(Slot(frame.object, fact.object, "object"))
-    return found + [Slot(frame.role(m), entity, "qualifier", m) for m, entity in fact.qualifiers]
+    return found + [Slot(role_of(m), entity, "qualifier", m) for m, entity in fact.qualifiers]
 
 
 def cover(asked: Asked, hit: Hit, fact: Row, anchor: Slot, others: Iterable[Link]) -> Cover:

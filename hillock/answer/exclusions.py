@@ -9,7 +9,6 @@ from hillock.answer.candidates import Found
 from hillock.answer.judging import SURE
 from hillock.answer.matching import Matcher
 from hillock.answer.question import Asked
-from hillock.english.names import USER
 from hillock.store import facts
 from hillock.store.entities import Entity
 from hillock.store.facts import Row, Support
@@ -68,7 +67,7 @@ def fallen(matcher: Matcher, of_past: bool) -> Iterator[Stretch]:
 
 
 def _is_name(entity: Entity | None) -> bool:
-    return entity is not None and entity.proper and entity.kind != "date" and entity.name != USER
+    return entity is not None and entity.is_named and entity.kind != "date"
 
 
 def _sure(matcher: Matcher, fact: Row) -> list[Support]:

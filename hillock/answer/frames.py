@@ -27,9 +27,6 @@ class Frame:
     loose: bool = False  # a wording that only asks, or that of a broader relation
     needs: str = ""  # the word list that the object's noun must be in
 
-    def role(self, marker: str) -> str:
-        return AGENT if marker == "by" else marker
-
     def nouns(self, side: str) -> frozenset[str]:
         """What the fact's "subject" or "object" may be called."""
         return self.relation.nouns[(side == "object") != self.inverted]
@@ -78,6 +75,11 @@ def _paraphrases(own: Frame, relation: Relation, inverted: bool, loose: bool) ->
             subject, value = roles[::-1] if backward != inverted else roles
             found.append(Frame(wording, subject, value, relation, inverted, loose=weak))
     return found
+
+
+def role_of(marker: str) -> str:
+    """The role that a preposition gives to what follows it."""
+    return AGENT if marker == "by" else marker
 
 
 def same_role(asked: str, held: str) -> bool:

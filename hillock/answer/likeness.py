@@ -30,7 +30,7 @@ def matches(wanted: Sequence[str], text: str) -> dict[str, float]:
         elif has_digit(word):
             found[word] = 0.0
         else:
-            near = (similarity(word, o) for o in others if not are_opposite(stem(word), stem(o)))
+            near = (similarity(word, o) for o in others if not _are_opposite(stem(word), stem(o)))
             found[word] = 0.9 * max(near, default=0.0)
     return found
 
@@ -47,7 +47,7 @@ def has_digit(word: str) -> bool:
     return any(character.isdigit() for character in word)
 
 
-def are_opposite(a: str, b: str) -> bool:
+def _are_opposite(a: str, b: str) -> bool:
     """Whether two stems rule each other out."""
     short, long = sorted((a, b), key=len)
     negated = len(short) > 3 and long.endswith(short) and long[: -len(short)] in _NEGATING_PREFIXES

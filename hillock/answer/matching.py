@@ -10,7 +10,7 @@ from datetime import date
 from sqlite3 import Connection
 
 from hillock.answer import coverage, gate, question, roles, timing
-from hillock.answer.frames import Frame, frames, head_words, same_role
+from hillock.answer.frames import Frame, frames, head_words, role_of, same_role
 from hillock.answer.judging import Judge, Match, Scores, label_of
 from hillock.answer.linking import Link
 from hillock.answer.question import ANCHOR, Asked, Token
@@ -153,7 +153,7 @@ class Matcher(Judge):
             markers = [
                 m for row in given or () for m, other in row.qualifiers if other.id == entity.id
             ]
-            held = frame.role(markers[0]) if markers else getattr(frame, side)
+            held = role_of(markers[0]) if markers else getattr(frame, side)
             possible = roles.roles(
                 asked, hit, range(at, at + 1), {frame.subject, frame.object, held}
             )

@@ -40,7 +40,6 @@ from hillock.answer.matching import Matcher
 from hillock.answer.pronouns import Recent
 from hillock.answer.question import Token
 from hillock.english import dates
-from hillock.english.names import USER
 from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence, Refusal
 from hillock.results import Candidate
@@ -212,5 +211,5 @@ def _completed(inquiry: Inquiry, winner: Proposal, weighed: tuple[Candidate, ...
         notes = tuple(dict.fromkeys(stated.notes or read.notes))
         return replace(stated, confidence=read.confidence, candidates=weighed, notes=notes)
     named = [link.entities[0] for link in inquiry.links if len(link.entities) == 1]
-    ids = [entity.id for entity in named if entity.proper and entity.name != USER]
+    ids = [entity.id for entity in named if entity.is_named]
     return replace(read, candidates=weighed, entity_ids=tuple(reversed(ids[:4])))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hillock.answer.frames import CORE, Frame
+from hillock.answer.frames import CORE, Frame, role_of
 from hillock.answer.question import ANCHOR, Asked, Token
 from hillock.english import lexicon
 from hillock.english.names import noun_kind
@@ -72,7 +72,7 @@ def roles(asked: Asked, hit: Hit, span: range, held: set[str]) -> set[str]:
         verb_roles = {"to", before, frame.subject if PATIENT not in held else ""}
         return {PATIENT} if frame.wording.noun else {PATIENT, *verb_roles}
     if before:
-        return {AGENT if before == "by" else before}
+        return {role_of(before)}
     verb = hit.words[0]
     if span.start > verb:
         return {PATIENT, "to"}

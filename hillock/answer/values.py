@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hillock.answer import roles
 from hillock.answer.coverage import Cover, Slot, stems_of
-from hillock.answer.frames import same_role, spoken
+from hillock.answer.frames import role_of, same_role, spoken
 from hillock.answer.question import Asked
 from hillock.answer.roles import Hit
 from hillock.english import dates, lexicon, names
@@ -103,7 +103,7 @@ def _slot(asked: Asked, hit: Hit, found: Cover, kind: Kind, nouns: set[str]) -> 
     if asked.form == "who":
         free = [s for s in free if s.entity.kind != "place" or s.role == AGENT]
         free = [s for s in free if not hit.frame.nouns(s.side) & lexicon.stems("work")]
-    marker = AGENT if asked.marker == "by" else asked.marker
+    marker = role_of(asked.marker)
     if (
         len(found.filled) == 1
         and not hit.nominal

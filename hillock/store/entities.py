@@ -22,6 +22,11 @@ class Entity(NamedTuple):
     proper: bool
     role: str
 
+    @property
+    def is_named(self) -> bool:
+        """Whether it goes by a name of its own, which the user does not."""
+        return self.proper and self.name != names.USER
+
 
 def get(c: Connection, entity_id: int) -> Entity:
     row = c.execute("SELECT id, name, kind, proper, role FROM entity WHERE id = ?", (entity_id,))

@@ -10,7 +10,6 @@ from hillock.answer import question
 from hillock.answer.linking import Link
 from hillock.answer.question import Asked, Token
 from hillock.english import lexicon
-from hillock.english.names import USER
 
 # "reason" is a section if one will do, and else a value. "either" is the other way round, and so
 # is "keywords", for which any section will do.
@@ -35,7 +34,7 @@ def of(text: str, words: tuple[Token, ...], links: list[Link]) -> Query:
     names = tuple(
         name
         for link in links
-        if link.entities[0].proper and link.entities[0].name != USER
+        if link.entities[0].is_named
         if not (name := text[words[link.start].start : words[link.end - 1].end]).islower()
     )
     sortal = any(words[at].among("sortal") for at in asked.typed)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from sqlite3 import Connection
 
-from hillock.english.names import USER
 from hillock.english.text import fold, sought, stem, terms, words
 from hillock.errors import InputError
 from hillock.operations import scope
@@ -80,7 +79,7 @@ def plan_words(c: Connection, typed: str, now: datetime) -> Plan:
         if _has_text(plan := aim.resolve()):
             return plan
     aim = Aim(c, now)
-    if named := [entity for entity in found if entity.proper and entity.name != USER]:
+    if named := [entity for entity in found if entity.is_named]:
         naming.aim_at(aim, named, longer_too=True)  # with their other names
     if terms(typed):
         aim.plan.entity_ids.update(entity.id for entity in entities.holding(c, words(typed)))
