@@ -25,7 +25,7 @@ _CLAUSE_BREAK = re.compile(r"(?<=[,;:!?])\s+|(?<=\w{4}\.)\s+|\s+[-–—]+\s+")
 _SPECIFIC = re.compile(r"\d|(?<=\s)(?!I\b|Hillock)[A-Z]")
 _CONTRACTIONS = (
     (
-        re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<![ito])s)\b", re.I),
+        re.compile(r"\b(who|what|where|when|how|it|that|there)(?:['’]s|(?<!\bit)s)\b", re.I),
         r"\1 is",
     ),
     (re.compile(r"\b(who|what|where|we|they)['’]re\b", re.I), r"\1 are"),

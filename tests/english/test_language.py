@@ -59,6 +59,8 @@ def test_relative_dates(text, meant):
         "tell me about Ada",
         "ada lives where",
         "hi, who is Ada",
+        "whats the code for the shed padlock",
+        "whos doing the flyers for the fair",
     ],
 )
 def test_questions(text):
@@ -74,6 +76,7 @@ def test_questions(text):
         "sorry, York",
         "Bex arrived",
         "I keep bees",
+        "its lid is kept in the shed",
         "I know where Ada lives.",
         "When it rains, the roof leaks",
         "wifi pw hunter22",
