@@ -13,6 +13,8 @@ from hillock.english.text import words
 from hillock.english.wording import parse
 from hillock.extract.claims import Claim, Mention
 
+_PLACED = ("is on", "is at", "is in")
+
 
 def equated(claim: Claim, role: Mention | None, adjective: bool, pronoun: bool = False) -> Claim:
     """Restate "A is B" as an attribute where one side is something's: "Ada's vet is Ren".
@@ -43,6 +45,18 @@ def equated(claim: Claim, role: Mention | None, adjective: bool, pronoun: bool =
         return claim
     cue = "adds" if was and not claim.cue else claim.cue  # a former holder replaces no one
     return replace(claim, subject=subject.owner, predicate=f"'s {subject.attribute}", cue=cue)
+
+
+def wordings(claim: Claim) -> Iterator[Claim]:
+    """A claim, and its forms with or without a preposition: "Ada's birthday is (on) 3 May"."""
+    yield claim
+    subject = claim.subject
+    if subject.owner and claim.predicate in _PLACED:
+        yield replace(claim, subject=subject.owner, predicate=f"'s {subject.attribute}")
+    elif claim.predicate.startswith("'s "):
+        owner = "my " if subject.name == names.USER else f"{subject.name}'s "
+        whole = Mention(owner + claim.predicate.removeprefix("'s "), proper=False)
+        yield from (replace(claim, subject=whole, predicate=one) for one in _PLACED)
 
 
 def _outside(claim: Claim, role: Mention) -> tuple[tuple[str, Mention], ...]:

@@ -132,6 +132,15 @@ def test_no_later_file_brings_a_fact_back_but_telling_it_does(memory, notes, ans
     assert memory.ingest(notes.write("b.txt", "Sefa manages Tomas.")).files[0].detail == ""
 
 
+@pytest.mark.parametrize("whose", ["Ada's", "My"])
+@pytest.mark.parametrize(("told", "filed"), [("is on", "is"), ("is", "is on")])
+def test_a_preposition_does_not_bring_a_fact_back(memory, notes, whose, told, filed):
+    memory.tell(f"{whose} birthday {told} 3 May.")
+    memory.forget(fact=fact_about(memory, "3 May"))
+    memory.ingest(notes.write("a.txt", f"{whose} birthday {filed} 3 May. Bo's exam is on 3 May."))
+    assert [fact.text for fact in memory.facts()] == ["Bo's exam is on 3 May."]
+
+
 def test_a_marker_holds_back_no_other_fact(memory, notes):
     memory.tell("Sefa manages Tomas.")
     memory.forget(fact=fact_about(memory, "Tomas"))

@@ -11,6 +11,7 @@ from hillock.english import names
 from hillock.english.registry import Registry
 from hillock.english.text import name_key
 from hillock.extract.claims import Claim, Mention, Sentence
+from hillock.extract.normal_form import wordings
 from hillock.learn import tabular
 from hillock.operations.forget import markers
 from hillock.operations.forget.redaction import NameFinder, Statement, black_out, glossed, redact
@@ -105,7 +106,7 @@ class Guard:
         for mention in _mentions(claim):
             found = (key for _, key in finder.matches(mention.name))
             yield from (key for key in found if mention.kind != "date" or key[0] == "common")
-        for gist in self._gists(claim):
+        for gist in (gist for one in wordings(claim) for gist in self._gists(one)):
             yield from (key for key in gist.to_find() if key in self._erased)
 
     def _gists(self, claim: Claim) -> Iterator[markers.Gist]:
