@@ -86,6 +86,9 @@ def _is_header(first: Row, body: Sequence[Row], marks_headers: bool) -> bool:
         return False
     if any(own for own, _ in kinds) or any(_is_label(cell) for cell, _ in columns):
         return True  # years or days over amounts, or a word such as "Town"
+    cases = [(cell[0].islower(), {one[0].islower() for one in below}) for cell, below in columns]
+    if len({own for own, _ in cases}) > 1 and all(below == {own} for own, below in cases):
+        return False  # headers share one letter case, where names and trades do not
     return not marks_headers and not any(cell in below for cell, below in columns)
 
 

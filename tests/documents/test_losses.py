@@ -71,6 +71,8 @@ def test_a_power_is_kept_and_a_footnotes_mark_is_not(texts):
         ("a.html", "<table><tr><td>Ines<td>Porto<tr><td>Bo<td>Tarn", ["Ines | Porto", "Bo | Tarn"]),
         ("a.md", "| | |\n|-|-|\n|Ines|Porto|\n|Bo|Tarn|", ["Ines | Porto", "Bo | Tarn"]),
         ("a.csv", "Ines,Porto,41\nBo,Tarn,7\n", ["Ines | Porto | 41", "Bo | Tarn | 7"]),
+        ("a.csv", "Ines,Porto,vet\nBo,Tarn,cook\n", ["Ines | Porto | vet", "Bo | Tarn | cook"]),
+        ("a.csv", "Band,Hall,Genre\nTern,Roxy,folk\n", ["Tern | Roxy | folk"]),
         ("a.csv", "Boat,2023,2024\nTern,41,7\n", ["Tern | 41 | 7"]),
         (
             "a.html",
