@@ -75,3 +75,15 @@ def test_turns_are_read_by_their_day_with_their_replies_and_quoted_as_written(as
 )
 def test_an_answer_is_neither_anothers_own_value_nor_the_added_name(ask, question, value, answers):
     assert ask(question, value)[0].answers == answers
+
+
+def test_a_reason_comes_without_the_other_speakers_turns(memory, tmp_path):
+    (chat := tmp_path / "c.txt").write_text(
+        "20/04/2025, 09:00 - Ada: Are you coming on Friday?\n"
+        "20/04/2025, 09:01 - Milo: No. I quit the choir because it clashes with my night shifts.\n"
+        "20/04/2025, 09:02 - Noor: Pity. My passport number is X4471 by the way.\n"
+    )
+    memory.ingest(chat)
+    (reason,) = memory.ask("Why did Milo quit the choir?", llm=False).answers
+    assert "night shifts" in reason
+    assert "X4471" not in reason

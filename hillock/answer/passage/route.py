@@ -58,7 +58,8 @@ def propose(probe: Probe, query: Query, ranked: Sequence[Found]) -> list[Proposa
 
 def _is_quotable(query: Query, found: Found) -> bool:
     """A paragraph of running prose is no answer to "What …?". A headed part or a list may be."""
-    if query.wants == "either" and any(passage.speaker for passage in found.section.passages):
+    speakers = {passage.speaker for passage in found.section.passages if passage.speaker}
+    if (speakers and query.wants == "either") or (len(speakers) > 1 and query.wants != "section"):
         return False  # a stretch of chat holds several people's words
     if query.wants != "either" or query.personal:
         return query.wants != "value"
