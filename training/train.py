@@ -50,8 +50,6 @@ ROUNDS = (
     Round("dhjlmnopq", 1000, (1.0, 0.03), tied=False),
     Round("sskoqr", 900, (1.2, 1.0), afresh=True),
     Round("ssdhlmnp", 500, (1.0, 0.03)),
-    Round("tuvvwwhl", 1250, (0.9, 0.03), afresh=True),
-    Round("xxxsvu", 500, (0.6, 0.03), afresh=True),
 )
 BATCH = 8
 
