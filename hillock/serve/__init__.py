@@ -32,11 +32,12 @@ def run_http(
     llm: bool = True,
     token: str | None = None,
 ) -> None:
-    """Serve HTTP until interrupted. Any address but loopback needs a token."""
+    """Serve HTTP until interrupted. With no token given, clients need the user's own."""
     require("serve", "fastapi", "uvicorn")
+    from hillock.serve.access import own_token, token_file
     from hillock.serve.api import create_app, listen, serve
 
-    app = create_app(memory, host=host, llm=llm, token=token)
+    app = create_app(memory, token or own_token(), llm=llm)
     with listen(host, port) as listener:
         memory.warm()
-        serve(app, listener)
+        serve(app, listener, "--token or HILLOCK_TOKEN" if token else str(token_file()))

@@ -17,7 +17,7 @@ from hillock.conversation import Conversation
 from hillock.errors import HillockError, InputError
 from hillock.memory import Memory
 from hillock.serve import chat
-from hillock.serve.access import Guard, error, is_loopback
+from hillock.serve.access import Doorkeeper, error
 from hillock.serve.attachments import WithoutImages
 from hillock.serve.replies import (
     DEFAULT_FACTS,
@@ -48,7 +48,7 @@ class Search(BaseModel, extra="forbid"):
     limit: int = Field(DEFAULT_HITS, ge=1, le=MAX_HITS)
 
 
-class Statement(BaseModel, extra="forbid"):
+class Telling(BaseModel, extra="forbid"):
     statement: str
     agent: str | None = None  # who says so, if not the user
     date: datetime.date | None = None  # if not today
@@ -59,21 +59,15 @@ class Erasing(BaseModel, extra="forbid"):  # a mistyped `dry_run` must not erase
     dry_run: bool = False
 
 
-def create_app(
-    memory: Memory, *, host: str = "127.0.0.1", llm: bool = True, token: str | None = None
-) -> FastAPI:
-    """The application, guarded as it must be when served on `host`."""
-    if not is_loopback(host) and not token:
-        raise InputError(
-            f"Serving on {host!r} opens the memory to other machines. Set HILLOCK_TOKEN first."
-        )
-    if token and not all("!" <= letter <= "~" for letter in token):
+def create_app(memory: Memory, token: str, *, llm: bool = True) -> FastAPI:
+    """The application, which serves only those who send the token."""
+    if not token or not all("!" <= letter <= "~" for letter in token):
         raise InputError("The token cannot go in a header. Use printable ASCII without spaces.")
     # The interactive docs load scripts from the internet, and telemetry would export requests.
     app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(WithoutImages, path="/v1/chat/completions")
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Doorkeeper, token=token)
     for kind in (HillockError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
 
@@ -108,7 +102,7 @@ def create_app(
         return Found.of(wanted.query, hits)
 
     @app.post("/tell")
-    def tell(told: Statement) -> Change:
+    def tell(told: Telling) -> Change:
         learned = memory.tell(
             told.statement, conversation=Conversation(), agent=told.agent, day=told.date
         )
@@ -152,11 +146,12 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(app: FastAPI, listener: socket.socket) -> None:
+def serve(app: FastAPI, listener: socket.socket, token_at: str) -> None:
     # An access log would hold the names that were asked about.
     server = uvicorn.Server(uvicorn.Config(app, access_log=False, ws="none"))
     host, port = listener.getsockname()[:2]
     _log.info("Serving http://%s:%d/v1 (Ctrl-C stops)", f"[{host}]" if ":" in host else host, port)
+    _log.info("Clients send the token in %s as their API key.", token_at)
     server.run([listener])
 
 

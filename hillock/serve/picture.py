@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 MAX_PAGE_FACTS = 1_000  # the page's layout compares every pair of entities
 
+_MAKER = "drawn by hillock graph"  # near the top of both formats
+_HEAD_BYTES = 2_000
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -44,15 +46,22 @@ def write_graph(
     else:
         raise InputError(f"Cannot tell a format from the name {out}. End it in .html or .graphml.")
     try:
+        if os.path.lexists(out) and not _is_own(out):
+            raise InputError(f"{out} exists, and is not a graph of Hillock's. Choose another path.")
         # It holds quotes, so the file is a new one: chmod would not stop whoever has the old open.
-        target = Path(os.path.realpath(out))
-        if target.is_file():
-            target.unlink()
-        with open(target, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        out.unlink(missing_ok=True)
+        with open(out, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(content)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}. Choose another path.") from error
     return len(links)
+
+
+def _is_own(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _MAKER.encode() in file.read(_HEAD_BYTES)
 
 
 def page(links: Sequence[Link], centre: str | None = None, *, more: bool = False) -> str:
@@ -65,7 +74,7 @@ def page(links: Sequence[Link], centre: str | None = None, *, more: bool = False
     # With no "<" in it, the data cannot close the element that holds it.
     data = json.dumps({"centre": centre, "more": more, "facts": facts}).replace("<", "\\u003c")
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
-    return Template(html).substitute(policy=policy, style=style, data=data, script=script)
+    return Template(html).substitute(maker=_MAKER, policy=policy, style=style, data=data, script=script)
 
 
 def graphml(links: Sequence[Link]) -> bytes:
@@ -92,7 +101,7 @@ def graphml(links: Sequence[Link]) -> bytes:
         graph.add_edges_from([(*ends, fact.id, details)])
     written = io.BytesIO()
     networkx.write_graphml(graph, written, named_key_ids=True)
-    return written.getvalue()
+    return written.getvalue().replace(b"?>", f"?>\n<!-- {_MAKER} -->".encode(), 1)
 
 
 def _xml(text: str) -> str:

@@ -25,7 +25,7 @@ def mcp(session: Session, read_only: bool) -> None:
     metavar="ADDRESS",
     default="127.0.0.1",
     show_default=True,
-    help="Any but loopback needs a token.",
+    help="The address to listen on.",
 )
 @click.option(
     "--port",
@@ -40,7 +40,7 @@ def mcp(session: Session, read_only: bool) -> None:
     metavar="TOKEN",
     envvar="HILLOCK_TOKEN",
     show_envvar=True,
-    help="The bearer token that clients must send.",
+    help="The token that clients must send, in place of the one that is kept.",
 )
 @click.option("--no-llm", is_flag=True, help="Word answers plainly, and never call Ollama.")
 @pass_session
