@@ -13,11 +13,9 @@ from pathlib import Path
 from hillock.cli import forgetting
 from hillock.cli.display import changes, entries, fact_lists, hits, inventory
 from hillock.cli.display.labels import count, size
-from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.english import periods
-from hillock.english.utterance import to_forget
 from hillock.errors import InputError, ModelError
 from hillock.results import Hit, IngestReport, Learned
 
@@ -78,23 +76,19 @@ def tell(
     show_learned(session, session.memory.tell(checked(statement), day=day), decide, settle_command)
 
 
-def forget_as_told(session: Session, statement: str, *, ask: bool) -> bool | None:
-    """Open the preview for "forget the wifi password". Returns whether that was erased.
-
-    None means that the line is still to be told: it is of another kind, or nobody replied.
-    """
-    if (matter := to_forget(checked(statement))) is None:
-        return None
+def forget_as_told(session: Session, matter: str, *, ask: bool) -> bool:
+    """Open the preview for "forget the wifi password". Returns whether that was erased."""
     session.need_models()
     try:
         doomed = session.memory.forget(words=matter, dry_run=True)
-    except InputError:  # nothing holds those words
-        return None
-    if not ask:
-        forgetting.preview(session, doomed)
-        return None
-    erased = forgetting.forget(session, words=matter)
-    return bool(erased) if at_terminal() else erased
+    except InputError:
+        session.screen.line("Nothing in the memory holds those words. The line was not kept.")
+        return False
+    if ask:
+        return forgetting.forget(session, words=matter)
+    forgetting.preview(session, doomed)
+    changes.learned(session.screen, session.memory.tell(f"forget {matter}"))
+    return False
 
 
 def show_learned(

@@ -25,8 +25,8 @@ class Target(TypedDict, total=False):
 
 def forget(
     session: Session, *, ask: bool = True, keep: Iterable[int] = (), **target: Unpack[Target]
-) -> bool | None:
-    """Returns whether anything was erased, or None if the question got no reply.
+) -> bool:
+    """Returns whether anything was erased.
 
     `keep` has the numbers, as the preview gives them, of the places to leave out.
     """
@@ -51,7 +51,7 @@ def forget(
             break
         if not (several and re.fullmatch(f"(?:keep +)?{NUMBERS}", reply)):
             screen.line("Nothing was erased.")
-            return False if reply else None
+            return False
         numbers = [int(number) for number in re.findall(r"\d+", reply)]
     erased = erase(keep=kept)
     screen.line(f"Erased {fact_lists.amount(erased)}.")

@@ -35,11 +35,11 @@ _CONTRACTIONS = (
 )
 _REMINDER = re.compile(r"(?:please,? )?remind (?:me|us) (?:to|that|not to) ", re.I)
 _FORGET = re.compile(
-    r"(?:please,? )?forget (?:(?:(?:all|everything|what I said) )?about )?"
-    r"(?P<matter>(?:[^,;:.!?]|[.,:](?=\w))+?)(?:,? please)?[.!]?",
+    r"(?:(?:please|now|ok|(?:can|could|would|will) you),? )*forget:? "
+    r"(?:(?:(?:all|everything|what I (?:said|told you)) )?about |that (?=\S+ \S))?"
+    r"(?P<matter>(?:[^,;.!?]|[.,;!?](?=\S))+?)(?:,? please)?(?:[,;.!?]+| [-–—]|$)(?P<rest>.*)",
     re.I,
 )
-_LONGEST_MATTER = 8  # words
 
 
 def is_question(text: str) -> bool:
@@ -48,9 +48,11 @@ def is_question(text: str) -> bool:
     But a label and then a value, as in "bank pin 4821", are a note.
     """
     found = words(text)
+    if to_forget(text):
+        return False
     if "?" in text.rstrip()[-3:] or not found:
         return True
-    if _REMINDER.match(text) or to_forget(text):
+    if _REMINDER.match(text):
         return False
     if re.match(r"(?i)I (?:do |still )?(?:know|knew|remember)\b[^,]*$", text):
         return False
@@ -91,12 +93,14 @@ def is_plain_question(text: str) -> bool:
 
 
 def to_forget(text: str) -> str | None:
-    """What "forget the wifi password" is about. "Forget that" only points, and gives None."""
+    """What "forget the wifi password" is about.
+
+    "Forget that" only points, and "forget Friday, it is at 6 on Monday" corrects: both give None.
+    """
     asked = _FORGET.fullmatch(" ".join(text.split()))
-    found = words(asked["matter"]) if asked else []
-    if not asked or not 0 < len(found) <= _LONGEST_MATTER:
+    if not asked or _SPECIFIC.search(asked["rest"]):
         return None
-    if not (lexicon.words("pointing", "wh", "be") - {"other"}).isdisjoint(found):
+    if not set(words(asked["matter"])) - lexicon.words("function", "pointing", "filler"):
         return None
     return re.sub(r"(?i)^(?:the|my|our) ", "", asked["matter"])
 

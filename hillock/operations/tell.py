@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, datetime, time
 from itertools import groupby
 from sqlite3 import Connection
@@ -52,6 +51,10 @@ def tell(
     extractor: ExtractorName,
     day: date | None = None,
 ) -> Learned:
+    if matter := to_forget(text):  # kept as a note, it would be one more copy
+        command = f"hillock forget --words {shlex.quote(matter)}"
+        return Learned(notes=(f"Nothing was kept or erased. This erases it: {command}",))
+
     def recent(pronoun: str) -> Mention | None:
         with db.read() as c:
             entity = salience.recent(c, conversation, pronoun)
@@ -86,9 +89,6 @@ def tell(
                 associations.reinforce(c, learner.active)
         stated = learned.added + learned.confirmed
         salience.note(c, conversation, learner.active, salience.coordinated(stated))
-    if agent is None and (matter := to_forget(text)):
-        hint = f"Nothing was erased. This erases it: hillock forget --words {shlex.quote(matter)}"
-        return replace(learned, notes=(*learned.notes, hint))
     return learned
 
 

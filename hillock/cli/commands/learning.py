@@ -12,7 +12,8 @@ from hillock.cli.display import inventory
 from hillock.cli.options import extractor_option, json_option
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session
-from hillock.cli.typed import stdin_lines
+from hillock.cli.typed import checked, stdin_lines
+from hillock.english.utterance import to_forget
 from hillock.errors import InputError
 from hillock.results import FileReport, IngestReport
 
@@ -43,10 +44,10 @@ def tell(session: Session, words: tuple[str, ...], date: str | None) -> int:
     day = None if date is None else actions.one_day(date)
 
     def keep(text: str, ask: bool) -> None:
-        if (erased := actions.forget_as_told(session, text, ask=ask)) is None:
+        if matter := to_forget(checked(text)):
+            actions.forget_as_told(session, matter, ask=ask)
+        else:
             actions.tell(session, text, day=day)
-        elif not erased:
-            session.screen.notice("The line was not kept. To keep it, give it to `hillock tell -`.")
 
     if words != ("-",):
         keep(" ".join(words), at_terminal())

@@ -11,7 +11,7 @@ from hillock.results import Fact, Learned, Replacement
 def learned(screen: Screen, change: Learned) -> None:
     """All but the unsure replacements, which are put to the user one at a time."""
     sure = [each for each in change.replacements if each.sure]
-    if not (change.added or change.confirmed or change.replaced or change.kept):
+    if change.note is not None and not (change.added or change.confirmed or change.replaced or change.kept):
         kept = "a note" if change.note is None else f"note {change.note}"
         screen.line((f"Kept as {kept}, ", "green"), "with no fact drawn from it.")
     for label, facts in (("Learned", change.added), ("Confirmed", change.confirmed)):

@@ -20,6 +20,7 @@ from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.english.text import terms
+from hillock.english.utterance import to_forget
 from hillock.errors import InputError
 from hillock.results import Citation, Hit, Learned
 from hillock.settings import Gate, Mode, data_folder, default_db
@@ -89,19 +90,14 @@ def tell(repl: Repl, argument: str) -> None:
     dated = argument.startswith("--date")
     statement, typed = option(argument, "--date") if dated else (argument, None)
     day = None if typed is None else actions.one_day(typed)
-    if actions.forget_as_told(repl.session, statement, ask=True):
-        repl.start_afresh()
-    else:
-        _tell(repl, statement, day)
+    tell_or_forget(repl, statement, day)
 
 
-def tell_or_forget(repl: Repl, line: str) -> None:
-    if (erased := actions.forget_as_told(repl.session, line, ask=True)) is None:
-        _tell(repl, line)
-    elif erased:
+def tell_or_forget(repl: Repl, line: str, day: date | None = None) -> None:
+    if (matter := to_forget(line)) is None:
+        _tell(repl, line, day)
+    elif actions.forget_as_told(repl.session, matter, ask=True):
         repl.start_afresh()
-    else:
-        repl.session.screen.notice("If the line was meant as a note, put /tell before it.")
 
 
 def list_notes(repl: Repl, argument: str) -> None:
