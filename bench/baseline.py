@@ -12,10 +12,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
+
 from bench import corpora, scoring
 from hillock import documents
 from hillock.english import lexicon
-from hillock.models import catalogue, reader, runtime
+from hillock.models import catalogue
+from hillock.models.document_reader import Logits
+from training import published
 
 _PARAGRAPHS = 3
 
@@ -35,7 +39,9 @@ class Baseline:
         self._index = sqlite3.connect(":memory:")
         self._index.execute("CREATE VIRTUAL TABLE paragraph USING fts5(text, tokenize = porter)")
         self._index.executemany("INSERT INTO paragraph VALUES (?)", zip(_paragraphs(folder)))
-        self._model = runtime.load_transformer(catalogue.READER, allow_int8=False)
+        is_native = torch.cpu.get_capabilities().get("avx512_bf16")
+        self._model = published.network(catalogue.DOCUMENT_READER, torch.bfloat16 if is_native else torch.float32)
+        self._tokenizer = published.tokenizer(catalogue.DOCUMENT_READER)
 
     def ask(self, question: str) -> Reply:
         words = set(re.findall(r"\w+", question.lower())) - lexicon.words("function")
@@ -45,10 +51,17 @@ class Baseline:
         )
         best = Reply("", float("-inf"))
         for (text,) in rows:  # one at a time, which on a processor beats padding them to a batch
-            span = reader.run(*self._model, question, [text])[0].best(0, len(text))
+            span = self._read(question, text).best(0, len(text))
             if span and span[2] > best.margin:
                 best = Reply(text[span[0] : span[1]], span[2])
         return best
+
+    def _read(self, question: str, text: str) -> Logits:
+        pair = self._tokenizer(question, text, truncation=True, max_length=384, return_tensors="pt")
+        with torch.inference_mode():
+            output = self._model(**pair)
+        logits = torch.stack([output.start_logits[0], output.end_logits[0]], 1)
+        return Logits.of(pair.encodings[0], logits.float().numpy())
 
 
 def _paragraphs(folder: Path) -> Iterator[str]:

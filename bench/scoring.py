@@ -1,7 +1,8 @@
 """Load a question set, and score answers against its labels.
 
 A set is a folder with questions.jsonl and any of docs/, triples.tsv and statements.txt; me.txt
-names the user in its chats. A question with no answers must be refused. Answering and refusing have
+names the user in its chats, and today.txt the day of asking. A statement may open with its day and
+a tab. A question with no answers must be refused. Answering and refusing have
 opposite cheats, so `right` and `blocked` are never pooled.
 """
 
@@ -15,15 +16,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from bench import corpora
 from hillock import Answer, Citation, Memory
-from hillock.answer.layout import Layout
+from hillock.store.layout import Layout
 from hillock.settings import Gate, Settings
 from hillock.store import passages, sections, sources
 
 _SPARE_WORDS = 4  # by which an answer may be longer than its label
+_TODAY = "2026-12-31"  # for a set that names no day of its own
 _AT_A_GLANCE = 1_500  # characters
 
 
@@ -35,6 +38,7 @@ class Case:
     is_list: bool  # the labels are one full list, not alternatives
     stale: tuple[str, ...]
     by_quote: bool = False  # the labels are key phrases, so a short enough quote may hold one
+    of_items: bool = False  # each label is a key word of one plan or task
 
     def judge(self, answer: Answer) -> str:
         return self.outcome(answer.answers, answer.evidence)
@@ -57,7 +61,7 @@ class Case:
         if self.by_quote and self.is_shown_by(" ".join(one.quote for one in citations)):
             return "right"
         if self.is_list:
-            return "right" if _is_whole_list(given, labels) else "wrong"
+            return "right" if _is_whole_list(given, labels, self.of_items) else "wrong"
         right = all(any(_agrees(answer, label) for label in labels) for answer in given)
         return "right" if right else "wrong"
 
@@ -73,6 +77,7 @@ def cases(folder: Path) -> list[Case]:
             r.get("all", False),
             (*r.get("stale", ()),),
             r.get("section", False),
+            r.get("items", False),
         )
         for r in rows
     ]
@@ -89,18 +94,28 @@ def loaded(folder: Path) -> Iterator[Memory]:
     """A temporary memory that holds a set's documents, triples and statements."""
     me = folder / "me.txt"
     settings = Settings(me=me.read_text(encoding="utf-8").strip() if me.exists() else None)
+    today = folder / "today.txt"
+    now = [_noon(today.read_text(encoding="utf-8").strip() if today.exists() else _TODAY)]
+    asked_at = now[0]
     with (
         tempfile.TemporaryDirectory() as scratch,
-        Memory(Path(scratch) / "set.db", settings=settings) as memory,
+        Memory(Path(scratch) / "set.db", settings=settings, clock=lambda: now[0]) as memory,
     ):
         if (docs := corpora.documents(folder)).is_dir():
             for file in memory.ingest(docs).failed:
                 raise SystemExit(f"{file.path}: {file.detail}")
         if (folder / "triples.tsv").exists():
             memory.import_file(folder / "triples.tsv")
-        for statement in statements(folder):
+        for line in statements(folder):
+            day, _, statement = line.rpartition("\t")
+            now[0] = _noon(day) if day else asked_at
             memory.tell(statement)
+        now[0] = asked_at
         yield memory
+
+
+def _noon(day: str) -> datetime:
+    return datetime.fromisoformat(f"{day}T12:00Z")
 
 
 def ask(memory: Memory, case: Case, gate: Gate = "normal") -> Answer:
@@ -171,10 +186,12 @@ def _agrees(answer: tuple[str, ...], label: tuple[str, ...]) -> bool:
     if label in (("yes",), ("no",)):
         return answer == label
     longer = _within(label, answer) and len(answer) - len(label) <= _SPARE_WORDS
-    return longer or (_within(answer, label) and len(answer) >= len(label) / 2)
+    is_number = all(map(str.isdigit, label))  # "4" is no part of the answer "4.11"
+    return longer or (not is_number and _within(answer, label) and len(answer) >= len(label) / 2)
 
 
-def _is_whole_list(given: list[tuple[str, ...]], labels: list[tuple[str, ...]]) -> bool:
+def _is_whole_list(given: list[tuple[str, ...]], labels: list[tuple[str, ...]], any_length: bool) -> bool:
     pairs = [(answer, label) for answer in given for label in labels if _within(label, answer)]
     matched = {a for a, _ in pairs} == set(given) and {label for _, label in pairs} == set(labels)
-    return matched and sum(map(len, given)) - sum(map(len, labels)) <= _SPARE_WORDS * len(labels)
+    spare = sum(map(len, given)) - sum(map(len, labels))
+    return matched and (any_length or spare <= _SPARE_WORDS * len(labels))

@@ -9,6 +9,7 @@ from hillock.results import (
     Answer,
     Candidate,
     Citation,
+    Entry,
     Erasure,
     Excerpt,
     Fact,
@@ -22,6 +23,7 @@ from hillock.results import (
     Replacement,
     Source,
     Stats,
+    Working,
 )
 from hillock.settings import Settings
 
@@ -36,6 +38,7 @@ __all__ = [
     "Candidate",
     "Citation",
     "Conversation",
+    "Entry",
     "Erasure",
     "Excerpt",
     "Fact",
@@ -56,6 +59,7 @@ __all__ = [
     "Source",
     "Stats",
     "StoreError",
+    "Working",
 ]
 
 # Loaded on first use, so that importing any one module does not import all the others.

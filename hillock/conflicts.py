@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import Literal
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
 
 from hillock.english import dates, lexicon, names
 from hillock.english.registry import Registry
 from hillock.english.sentence import is_plural
 from hillock.english.text import terms, words
 from hillock.english.wording import parse
+from hillock.store import facts, predicates
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
+from hillock.store.sections import Section
 
 Values = Literal["one", "few", "many"]
 
@@ -189,3 +193,74 @@ def _comparable(a: Row, b: Row, registry: Registry) -> bool:
         return True  # a thing is in one place
     on = [parse(fact.predicate.name).object == "on" for fact in (a, b)]
     return a.object.proper == b.object.proper and on[0] == on[1]
+
+
+def never_ends(fact: Row, registry: Registry) -> bool:
+    """Whether a fact is of the past or of something fixed. If it is replaced, it was a mistake."""
+    relation = registry[fact.predicate.relation]
+    happened = not relation.values and parse(fact.predicate.name).past
+    return (
+        happened
+        or is_past_state(fact, registry)
+        or (relation.values == "one" and not relation.changes)
+    )
+
+
+class Said(NamedTuple):
+    """A whole fact or claim, as far as is needed to tell what it is about."""
+
+    subject: str
+    is_named: bool
+    predicate: str
+    relation: str
+    values: tuple[str, ...]
+    is_change: bool
+
+    @classmethod
+    def of(cls, row: Row, cue: str, registry: Registry) -> Said:
+        wording = row.predicate.name, row.predicate.relation
+        is_change = cue in ("updates", "corrects", "ends") or registry.is_event(*wording[::-1])
+        values = tuple(name for _, name in row.values)
+        return cls(row.subject.name, bool(row.subject.proper), *wording, values, is_change)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return names.key(self.subject), self.relation
+
+    def words(self, *, of_values: bool = True) -> set[str]:
+        found = terms(" ".join([self.subject, *(self.values if of_values else ())]))
+        return set(found) - lexicon.stems("first_person")
+
+
+def said_in(c: Connection, section: Section) -> list[Said]:
+    """What a note or a section says, if facts give back every sentence of it; or else nothing."""
+    stated, registry = (
+        [facts.stated_in(c, one.id) for one in section.passages],
+        predicates.registry(c),
+    )
+    return [Said.of(*pair, registry) for pairs in stated for pair in pairs] if all(stated) else []
+
+
+def facts_decide(old: Sequence[Said], new: Sequence[Said], registry: Registry) -> bool:
+    """Whether facts alone can say what one whole statement does to another. If not, it is read."""
+    return bool(old and new) and not any(_may_bear(a, b, registry) for a in old for b in new)
+
+
+def _may_bear(old: Said, new: Said, registry: Registry) -> bool:
+    if old.key == new.key:  # "has a boiler" and "has a new boiler" may be one or two
+        nouns = [
+            {names.head(value) for value in one.values if value.islower()} for one in (old, new)
+        ]
+        return old.values != new.values and not nouns[0].isdisjoint(nouns[1])
+    theirs = old.words() | (set(terms(old.predicate)) if parse(old.predicate).noun else set())
+    if theirs.isdisjoint(new.words()):
+        return False
+    if not (old.is_named and new.is_named) and not old.words(of_values=False).isdisjoint(
+        new.words(of_values=False)
+    ):
+        return True  # "quiz night is at the barn", "the quiz has switched to the inn"
+    known = old.relation in registry.relations and new.relation in registry.relations
+    if old.key[0] == new.key[0]:  # "Pilates is at the hall", "Pilates has moved to the studio"
+        kinds = (registry[one.relation].kinds[1] for one in (old, new))
+        return new.is_change and (not known or set(kinds) == {"place"})
+    return new.relation not in registry.relations and new.relation != old.relation

@@ -37,6 +37,8 @@ class Conversation:
         self._lock = threading.Lock()
         self._reservoir = Reservoir()
         self.genders: dict[int, str] = {}  # of those who have been called "he" or "she"
+        self.strangers: dict[int, tuple[str, str]] = {}  # the name and kind of those in no fact
+        self.last_question = ""  # as it was understood, for one that goes on from it
         self._candidates: dict[Referent, list[int]] = {referent: [] for referent in _KINDS}
 
     def note(self, entity_id: int, kind: str) -> None:

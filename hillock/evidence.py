@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hillock.results import Candidate, Citation, Fact, Reason, Route
+from hillock.results import Candidate, Citation, Fact, Reason, Route, Working
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,7 @@ class Evidence:
     candidates: tuple[Candidate, ...] = ()
     margin: float | None = None
     verbatim: bool = False  # a command or code, which no model may reword
+    working: Working | None = None
 
     def __post_init__(self) -> None:
         if not self.values or not self.citations:

@@ -20,6 +20,7 @@ from hillock.operations import scope, surveys
 from hillock.operations.inputs import checked, resolved
 from hillock.results import (
     Answer,
+    Entry,
     Erasure,
     Excerpt,
     Fact,
@@ -34,7 +35,7 @@ from hillock.results import (
     Stats,
 )
 from hillock.settings import MAX_QUESTION_CHARS, MAX_STATEMENT_CHARS, Gate, Settings, default_db
-from hillock.store import entities, facts, overview, removal, sources
+from hillock.store import entities, entries, facts, overview, removal, sources
 from hillock.store.database import Clock, Database
 
 if TYPE_CHECKING:
@@ -77,11 +78,10 @@ class Memory:
 
     def warm(self) -> None:
         """Load the models now, so that the first statement or question does not wait for them."""
-        from hillock.models import embedder, pointer, ranker, reader, tagger, thread_reader
+        from hillock.models import document_reader, embedder, note_reader, parser, ranker
 
-        for model in (embedder, tagger, pointer, ranker, reader, thread_reader):
+        for model in (embedder, note_reader, parser, ranker, document_reader):
             model.load()
-        embedder.load_model()
 
     def ingest(
         self, *paths: PathLike, progress: Progress | None = None, restore: bool = False
@@ -91,19 +91,23 @@ class Memory:
 
         run = Ingest(self._db, self.settings, progress, restore)
         with self._scrubbing():
-            return run.paths([os.fspath(path) for path in paths])
+            report = run.paths([os.fspath(path) for path in paths])
+        self._catch_up()
+        return report
 
     def sync(self, *, progress: Progress | None = None, prune: bool = False) -> IngestReport:
         """Follow the edits, renames, deletions and new files in all that was ingested.
 
         When many files have gone at once they are only reported as "missing", unless `prune`.
         """
-        from hillock.operations import note_vectors
+        from hillock.operations import upkeep
         from hillock.operations.ingest.run import Ingest
 
         with self._scrubbing():
-            note_vectors.fill(self._db)
-            return Ingest(self._db, self.settings, progress, restore=False).sync(prune)
+            upkeep.fill_vectors(self._db)
+            report = Ingest(self._db, self.settings, progress, restore=False).sync(prune)
+        self._catch_up()
+        return report
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
         """Read a table of subject, predicate and object, or an export into an empty memory."""
@@ -125,6 +129,7 @@ class Memory:
         agent = None if agent is None else _name(agent)
         from hillock.operations.tell import tell
 
+        self._catch_up()
         conversation = conversation or self._conversation
         return tell(self._db, text, conversation, agent, self.settings.extractor, day)
 
@@ -150,6 +155,7 @@ class Memory:
         """Answer from evidence, or refuse. With `associate=False`, nothing is written."""
         question = checked(question, "question", MAX_QUESTION_CHARS)
         settings = self.settings if gate is None else replace(self.settings, gate=gate)
+        self._catch_up()
         conversation = conversation or self._conversation
         return self._asker.ask(
             question,
@@ -195,6 +201,32 @@ class Memory:
         wanted = None if words is None else checked(words, "search", MAX_QUESTION_CHARS)
         with self._db.read() as c:
             return surveys.journal(c, wanted, since, until, limit)
+
+    def agenda(self, since: date | None = None, until: date | None = None) -> list[Entry]:
+        """Plans and dated tasks in order, from today and for 14 days unless told otherwise."""
+        from hillock.answer.calculating import agenda
+
+        self._catch_up()
+        first, last = agenda.fortnight(since or self._db.now().date())
+        with self._db.read() as c:
+            return [entry for entry, _ in agenda.between(c, first, until or last)]
+
+    def todo(self) -> list[Entry]:
+        """The open tasks, oldest first."""
+        from hillock.answer.calculating import agenda
+
+        self._catch_up()
+        with self._db.read() as c:
+            return [entry for entry, _ in agenda.open_tasks(c)]
+
+    def done(self, task: int, *, agent: str | None = None) -> Entry:
+        """Close a task by its id. An `agent` may close only its own."""
+        from hillock.operations import adjustments
+
+        with self._db.write() as c:
+            return adjustments.done(
+                c, task, None if agent is None else _name(agent), self._db.now()
+            )
 
     def facts(self, entity: str | None = None, *, limit: int | None = None) -> Iterator[Fact]:
         """Current facts: all of them, or those about one entity."""
@@ -382,6 +414,15 @@ class Memory:
         """Around a job that may take text out, which must then leave the file's bytes too."""
         yield
         self._finish_forgetting()
+
+    def _catch_up(self) -> None:
+        """Have the note reader go over what it has not seen: new files, or an older format's notes."""
+        with self._db.read() as c:
+            if entries.owed(c) is None:
+                return
+        from hillock.operations import upkeep
+
+        upkeep.catch_up(self._db)
 
     def _finish_forgetting(self) -> None:
         from hillock.operations.forget import erasing

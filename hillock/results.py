@@ -8,8 +8,11 @@ from typing import Literal
 REFUSAL = "I do not have verified information about that."
 
 Stance = Literal["affirmed", "denied", "hedged"]
-Route = Literal["fact", "passage", "section"]
-Reason = Literal["unknown entity", "no such relation", "unsupported constraint", "ambiguous"]
+EntryKind = Literal["state", "event", "plan", "task"]
+Route = Literal["fact", "passage", "section", "computed"]
+Reason = Literal[
+    "unknown entity", "no such relation", "unsupported constraint", "ambiguous", "not a question"
+]
 FileStatus = Literal["read", "unchanged", "moved", "removed", "missing", "skipped", "failed"]
 
 
@@ -75,6 +78,33 @@ class Replacement:
     value: str
     old: Citation  # where the value stands
     sure: bool  # if not, it still stands until `Memory.settle` says otherwise
+    since: str | None = None  # the day from which it is replaced, if that is still to come
+    closes_task: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A part of a note or of a file that has a day, or that is to be done."""
+
+    id: int  # for `Memory.done`
+    kind: EntryKind
+    text: str
+    source: str
+    note: int | None  # the note that it is a part of
+    day: str | None = None  # on which it happened, is due or starts to hold
+    until: str | None = None  # its last day, if that is another
+    time: str | None = None  # HH:MM
+    repeats: str | None = None  # an iCalendar rule
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """How an answer was worked out."""
+
+    operation: str  # such as "sum", "count" or "last"
+    applied_to: str  # in plain words
+    rows: int  # the notes or rows that it rests on
+    table: tuple[tuple[str, ...], ...] = ()  # a header, and then the first rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +158,8 @@ class Answer:
     model_called: bool = False
     notice: str | None = None  # why the wording is plain, and how to mend that
     ms: float = 0.0
+    working: Working | None = None  # with the route "computed"
+    understood: str | None = None  # the question as it was read, if it leans on the one before
 
     @property
     def refused(self) -> bool:
@@ -144,7 +176,8 @@ class Learned:
     kept: tuple[Fact, ...] = ()  # facts that may disagree with the new ones, and still stand
     notes: tuple[str, ...] = ()
     replacements: tuple[Replacement, ...] = ()
-    note: int | None = None  # the id that it is kept under
+    note: int | None = None  # the id that it is kept under; None for a request to forget
+    entries: tuple[Entry, ...] = ()  # its parts that have a day, and its tasks
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "threads"
-ALONE = "nop"  # the batches that are read with no other notes: sections, and drills
-SCENES = "s"  # those whose threads are several matters already, as gathering brings them
+ALONE = "nopxy"  # the batches that are read with no other notes: sections, and drills
+SCENES = "stuvwz"  # those whose threads are several matters already, as gathering brings them
 POLAR = (("yes",), ("no",))
 
 Cell = tuple[str, ...]  # the values of an answer; none for a refusal

@@ -20,7 +20,7 @@ from safetensors.torch import load_file
 
 from bench import report, scoring
 from hillock.models import thread_reader
-from hillock.models.thread_reader import WHAT_CHANGED
+from hillock.models.note_reader import WHAT_CHANGED
 from training import corpus, examples
 from training.examples import Example
 from training.train import HELD_OUT, SEED

@@ -9,7 +9,7 @@ from functools import cache
 from random import Random
 
 from hillock.english.text import terms
-from hillock.models.thread_reader import WHAT_CHANGED
+from hillock.models.note_reader import WHAT_CHANGED
 from training.corpus import POLAR, Cell, Thread
 
 _EARLIER_CELL = 0.3  # the chance of also asking before the note that changes the answer
@@ -19,6 +19,8 @@ _UNRELATED_NOTE = 0.5  # the chance that a thread's first note is also tried as 
 _UNTOLD = 0.4  # the chance of also asking a scene without the one note that answers
 _DISTRACTORS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
 _FRAGMENT_WORDS = 9
+_UNCHANGING = 0.7  # the chance that a scene's note which replaces nothing is asked about
+_EARLIER = (1, 2, 3, 3)  # how many notes it is read after
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,26 @@ def scenes(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
                     yield Example(rest, question, (), every[:-1])
 
 
+def scene_changes(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
+    """What a note replaces among the few before it, as a search would bring them when it is told."""
+    for thread in threads:
+        for at, note in enumerate(thread.notes):
+            gone = _gone(thread, at) if at else None
+            if gone is None or not (gone or random.random() < _UNCHANGING):
+                continue
+            ranked = sorted(
+                thread.notes[:at], key=lambda old: (any(v in old for v in gone), overlap(note, old))
+            )
+            kept = ranked[-random.choice(_EARLIER) :]
+            notes = (*(old for old in thread.notes[:at] if old in kept), note)
+            held = tuple(value for value in gone if any(value in old for old in kept))
+            yield Example(notes, WHAT_CHANGED, held, tuple(range(len(notes))))
+
+
+def overlap(a: str, b: str) -> int:
+    return len(set(terms(a)) & set(terms(b)))
+
+
 def _example(
     notes: tuple[str, ...], question: str, cells: tuple[Cell, ...], own: tuple[int, ...]
 ) -> Example:
@@ -86,17 +108,22 @@ def _questions(
 
 
 def _changes(thread: Thread, others: list[Thread], random: Random) -> Iterator[Example]:
-    """What each note makes untrue is whatever stops being an answer when it is typed."""
     for at in range(1, len(thread.notes)):
-        pairs = [(cells[at - 1], cells[at]) for _, cells in thread.questions]
-        gone = tuple(dict.fromkeys(v for before, after in pairs for v in _dropped(before, after)))
-        if gone or not any(before != after and before in POLAR for before, after in pairs):
+        if (gone := _gone(thread, at)) is not None:
             notes, own = _among(thread.notes[: at + 1], thread.notes[at], others, random, last=True)
             yield Example(notes, WHAT_CHANGED, gone, own)
     if random.random() < _UNRELATED_NOTE:
         note = random.choice(runs(thread.notes))[0]
         like = nearest(note, others)[0].notes[:2]
         yield Example((*like, note), WHAT_CHANGED, (), (len(like),))
+
+
+def _gone(thread: Thread, at: int) -> Cell | None:
+    """What a note makes untrue is whatever stops being an answer. None if only a "yes" does."""
+    pairs = [(cells[at - 1], cells[at]) for _, cells in thread.questions]
+    gone = tuple(dict.fromkeys(v for before, after in pairs for v in _dropped(before, after)))
+    turned = any(before != after and before in POLAR for before, after in pairs)
+    return gone if gone or not turned else None
 
 
 def _dropped(before: Sequence[str], after: Cell) -> Cell:

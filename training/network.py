@@ -1,60 +1,88 @@
-"""The base model with a fresh adapter, set up to learn as fast as the machine allows."""
+"""The note reader in torch: DeBERTa, a low-rank adapter (Hu et al., "LoRA") and a linear head."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+import onnx
 import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
 
-from hillock.models import adapter, deberta, int8, runtime
-from hillock.models.marker import Marker
+from hillock.models import catalogue, channels, runtime
+from hillock.models.prompt import HINTS, TIES, Prompt
+from training import deberta, published
 
 RANK = 16
+HINT_GAIN, TIE_GAIN = 4.0, 60.0  # so that their few weights learn as fast as the adapter's many
+
 # No gradient need reach the lowest layers, which saves a sixth of each step.
 _UNADAPTED = tuple(f"encoder.layers.{number}." for number in range(deberta.LOWEST))
-_PRIOR = (-2.5, -1.0, -2.5, -3.0, -1.0, -3.0, -3.0, -3.0, -1.0)  # few stretches are answers
+_FEW = (-2.5, -1.0, -2.5)  # few stretches are answers
+_PRIORS = {"answer": _FEW, "former": (-3.0, -1.0, -3.0), "polar": (-3.0, -3.0), "turn": (-1.0,)}
+_CLASS_GAIN = 4.0
 
 
-class _BothWays(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, x: torch.Tensor, layer: _Frozen) -> torch.Tensor:
-        context.layer = layer
-        return layer.forth.forward(x)
-
-    @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
-        return context.layer.back(gradient), None
+def head_gains() -> Tensor:
+    """The channels that choose among classes have far to go, and so learn faster."""
+    gains = torch.ones(channels.COUNT)
+    gains[channels.AT["kind"].start :] = _CLASS_GAIN
+    return gains
 
 
-class _Frozen(torch.nn.Module):
-    """Passes gradients back in int8 too, which nearly halves the time of a step on a processor."""
+class Adapted(nn.Module):
+    """A frozen layer, plus the product of two thin matrices."""
 
-    def __init__(self, layer: Any, matrix: int8.Rounded) -> None:
+    def __init__(self, base: nn.Linear) -> None:
         super().__init__()
-        sizes = layer.weight.norm(dim=1).clamp(min=1e-6)
-        self.forth = int8.Linear(matrix, layer.bias)
-        self.back = int8.Linear(int8.Rounded.of(layer.weight.T.contiguous(), sizes.rsqrt()))
+        self.base = base
+        self.down = nn.Parameter(torch.randn(base.in_features, RANK) * base.in_features**-0.5)
+        self.up = nn.Parameter(torch.zeros(RANK, base.out_features))
 
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        y: torch.Tensor = _BothWays.apply(x, self)  # type: ignore[no-untyped-call]
-        return y
-
-
-def build() -> Marker:
-    model = Marker().float()
-    adapter_weights = {}
-    for name, layer in model.named_modules():
-        if isinstance(layer, torch.nn.Linear) and not name.startswith(_UNADAPTED):
-            spread = layer.in_features**-0.5
-            adapter_weights[f"{name}.down"] = torch.randn(layer.in_features, RANK) * spread
-            adapter_weights[f"{name}.up"] = torch.zeros(RANK, layer.out_features)
-    if runtime.device() == "cpu" and int8.is_fast():
-        for name, matrix in int8.matrices(model, model.read_sample).items():
-            model.set_submodule(name, _Frozen(model.get_submodule(name), matrix))
-    adapter.attach(model, adapter_weights)
-    model.head.data[-1] = torch.tensor(_PRIOR)
-    return model.to(runtime.device())
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = self.base(x)
+        thin = x.flatten(0, -2) @ self.down.to(x.dtype)
+        return torch.addmm(y.flatten(0, -2), thin, self.up.to(x.dtype)).view_as(y)
 
 
-def weights(model: Any) -> dict[str, torch.Tensor]:
-    return {name: p.detach() for name, p in model.named_parameters() if p.requires_grad}
+class NoteReader(nn.Module):
+    """What it learns is in float32. `dtype` is that of the frozen layers and of their states."""
+
+    def __init__(self, dtype: torch.dtype = torch.float32) -> None:
+        super().__init__()
+        folder = published.folder(catalogue.NOTE_READER)
+        self.tokenizer = runtime.tokenizer(folder)
+        self.encoder = deberta.Encoder(load_file(folder / "model.safetensors")).to(dtype)
+        for name, layer in list(self.named_modules()):
+            if isinstance(layer, nn.Linear) and not name.startswith(_UNADAPTED):
+                self.set_submodule(name, Adapted(layer))
+        self.head = nn.Parameter(torch.zeros(deberta.WIDTH + 1, channels.COUNT))  # then the bias
+        for name, prior in (_PRIORS | {"amount": _FEW, "item": _FEW}).items():
+            self.head.data[-1, channels.AT[name]] = torch.tensor(prior)
+        self.hints = nn.Parameter(torch.zeros(HINTS, deberta.WIDTH))
+        self.ties = nn.Parameter(torch.zeros(deberta.LAYERS - deberta.LOWEST, deberta.HEADS, TIES))
+
+    def learned(self) -> dict[str, Tensor]:
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def forward(self, prompts: Sequence[Prompt]) -> list[Tensor]:
+        """For each prompt, [token, channel]."""
+        ids = nn.utils.rnn.pad_sequence([torch.tensor(one.ids) for one in prompts], True)
+        hints = nn.utils.rnn.pad_sequence([torch.tensor(one.hints()) for one in prompts], True)
+        ties = torch.zeros(TIES, *ids.shape, ids.shape[1])
+        for at, one in enumerate(prompts):
+            ties[:, at, : len(one.ids), : len(one.ids)] = torch.tensor(one.ties())
+        like = self.encoder.norm.weight
+        added = (HINT_GAIN * hints.to(self.hints) @ self.hints).to(like)
+        states = self.encoder(ids, added, (TIE_GAIN * self.ties).to(like), ties.to(like))
+        head = self.head * head_gains().to(self.head)
+        scores = (states.float() @ head[:-1] + head[-1]).cpu()
+        return [row[: len(one.ids)] for row, one in zip(scores, prompts, strict=True)]
+
+
+def shipped() -> dict[str, Any]:
+    """The adapter and the head that the package's graph holds."""
+    graph = onnx.load(catalogue.NOTE_READER.graph, load_external_data=False).graph
+    own = (t for t in graph.initializer if t.raw_data and t.data_type == onnx.TensorProto.FLOAT16)
+    return {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in own}

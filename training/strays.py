@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from hillock.models.thread_reader import WHAT_CHANGED
+from hillock.models.note_reader import WHAT_CHANGED
 from training import examples
 from training.corpus import Thread
 from training.examples import Example

@@ -9,7 +9,7 @@ from random import Random
 
 from hillock.english.text import fold
 from hillock.models import embedder
-from hillock.models.thread_reader import WHAT_CHANGED
+from hillock.models.note_reader import WHAT_CHANGED
 from training import strays
 from training.examples import Example
 

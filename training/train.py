@@ -1,16 +1,15 @@
-"""Train the thread reader's adapter, on a GPU if there is one.
+"""Train the note reader's adapter, on a GPU if there is one.
 
     python -m training.train [--work FOLDER]
 
 The examples and their order follow from the seed. A run that is stopped goes on from its last
-checkpoint in the work folder. The adapter is an average over the latest steps, and is written to
-the package at the end.
+checkpoint in the work folder. The adapter is an average over the latest steps. `training.export`
+puts it into the package.
 """
 
 from __future__ import annotations
 
 import argparse
-import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,13 +18,13 @@ from typing import NamedTuple
 
 import torch
 from safetensors.torch import save_file
+from tokenizers import Tokenizer
 
-from hillock.models import thread_reader
-from hillock.models.marker import Marker
-from training import corpus, examples, network, strays, swaps
+from training import corpus, examples, ledger, marking, strays, swaps
 from training.corpus import Thread
 from training.examples import Example
-from training.targets import Target
+from training.network import NoteReader
+from training.targets import Answering, Target
 
 SEED = 0
 HELD_OUT = "12"  # the writer of this number in each batch is never trained on
@@ -38,21 +37,27 @@ class Round(NamedTuple):
     steps: int
     rates: tuple[float, float]  # at its start and its end, as shares of the full rate
     kept: float = 1.0  # the share that is asked of the questions whose answer never changes
-    hinted: bool = True
-    tied: bool = True
+    frozen: tuple[str, ...] = ()  # the weights that stay at zero
     afresh: bool = False  # it starts from the average so far, with a new optimiser
+    ledgers: bool = False  # they are read too, and scenes also teach what each note replaces
 
 
 ROUNDS = (
-    Round("abcdefghij", 1100, (1.0, 1.0), kept=0.6, hinted=False, tied=False),
-    Round("klm", 450, (1.5, 1.5), tied=False),
-    Round("knop", 800, (1.5, 1.0), tied=False),
-    Round("dhjlmnopq", 1000, (1.0, 0.03), tied=False),
+    Round("abcdefghij", 1100, (1.0, 1.0), kept=0.6, frozen=("hints", "ties")),
+    Round("klm", 450, (1.5, 1.5), frozen=("ties",)),
+    Round("knop", 800, (1.5, 1.0), frozen=("ties",)),
+    Round("dhjlmnopq", 1000, (1.0, 0.03), frozen=("ties",)),
     Round("sskoqr", 900, (1.2, 1.0), afresh=True),
     Round("ssdhlmnp", 500, (1.0, 0.03)),
+    Round("tuvwxyzsdh", 750, (1.0, 0.95), kept=0.6, afresh=True, ledgers=True),
+    Round("tuvwxyzsdh", 1750, (1.2, 0.9), kept=0.6, afresh=True, ledgers=True),
+    Round("tuvwxyzsilo", 2000, (0.9, 0.02), kept=0.6, ledgers=True),
 )
 BATCH = 8
 
+_BRIEF = 5  # single notes or questions, whose words are to be tagged, beside each batch
+_PLAIN = "dgikmnostuwxyz"  # the batches whose questions show what asks for no calculation
+_TWO_STEPS = "u"  # there an answer may drop although its own note stays true
 _RATE = 4e-4
 _WARM_UP = 40  # steps
 _SORTED_TOGETHER = 40 * BATCH  # examples of like length share a batch, which spares padding
@@ -68,10 +73,10 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(SEED)
     torch.set_flush_denormal(True)
-    model = network.build()
+    model = _on_this_machine()
     learning = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(learning, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
-    live = network.weights(model)
+    live = model.learned()
     average = {name: weight.clone() for name, weight in live.items()}
     step, checkpoint = 0, work / "checkpoint.pt"
     if checkpoint.exists():
@@ -85,64 +90,98 @@ def main() -> None:
         torch.save({**state, "optimiser": optimiser.state_dict()}, work / "next.pt")
         (work / "next.pt").replace(checkpoint)
 
-    def snapshot() -> Path:
+    def snapshot() -> None:
         path = work / f"{step * BATCH:06}.safetensors"
         save_file({name: weight.half().cpu() for name, weight in average.items()}, path)
-        return path
 
     losses, started = [], time.monotonic()
-    for share, afresh, batch in _schedule(model, step):
+    for share, afresh, frozen, batches in _schedule(model.tokenizer, step):
         if afresh:
             model.load_state_dict({name: one.half() for name, one in average.items()}, strict=False)
             optimiser.state.clear()
         step += 1
         optimiser.param_groups[0]["lr"] = _RATE * share
-        marks = model([target.prompt for target in batch])
-        loss = torch.stack([*map(Target.loss, batch, marks)]).mean()
-        loss.backward()  # type: ignore[no-untyped-call]
+        for batch in batches:
+            scores = model([target.prompt for target in batch])
+            loss = torch.stack([t.loss(one) for t, one in zip(batch, scores, strict=True)]).sum()
+            (loss / BATCH).backward()  # type: ignore[no-untyped-call]
+            losses.append(loss.item() / BATCH)
+        for name in frozen:
+            model.get_parameter(name).grad = None
         torch.nn.utils.clip_grad_norm_(learning, 1.0)
         optimiser.step()
         optimiser.zero_grad()
         for name, weight in live.items():
             average[name].lerp_(weight, max(1 / _AVERAGED, 4 / (step + 3)))
-        losses.append(loss.item())
         if step % _CHECKPOINT_EVERY == 0:
             save()
-            seconds, mean = time.monotonic() - started, sum(losses) / len(losses)
+            seconds, mean = time.monotonic() - started, sum(losses) / _CHECKPOINT_EVERY
             print(f"{step * BATCH} examples, loss {mean:.3f}, {seconds:.0f} s", flush=True)
             losses = []
         if step % _SNAPSHOT_EVERY == 0:
             snapshot()
     save()
-    shutil.copyfile(snapshot(), thread_reader.ADAPTER)
+    snapshot()
 
 
-def _schedule(model: Marker, done: int) -> Iterator[tuple[float, bool, list[Target]]]:
-    """Each batch after those done, with its share of the rate and whether it starts afresh."""
-    for number, (letters, steps, (first, last), kept, hinted, tied, afresh) in enumerate(ROUNDS):
+def _on_this_machine() -> NoteReader:
+    """bfloat16 is four times as fast where it is native, and slower than float32 elsewhere."""
+    if torch.cuda.is_available():
+        return NoteReader().cuda()
+    found = torch.cpu.get_capabilities()
+    return NoteReader(torch.bfloat16 if found.get("avx512_bf16") else torch.float32)
+
+
+def _schedule(
+    tokenizer: Tokenizer, done: int
+) -> Iterator[tuple[float, bool, tuple[str, ...], list[list[Target]]]]:
+    """Each step after those done: its share of the rate, how it starts, and its batches."""
+    for number, (letters, steps, (first, last), kept, frozen, afresh, ledgers) in enumerate(ROUNDS):
         start_at, done = done, max(done - steps, 0)
         if start_at >= steps:
             continue
         random = Random(f"{SEED} {number}")
-        targets = []
+        targets: list[Target] = []
         for batch in letters:
-            writers = [t for name, t in corpus.writers(batch).items() if name[1:] != HELD_OUT]
-            drawn = _drawn(writers, batch, random, kept)
-            targets += [Target.of(model, one, hinted, tied) for one in drawn]
-        random.shuffle(targets)
-        batches = []
-        for start in range(0, len(targets), _SORTED_TOGETHER):
-            run = sorted(targets[start : start + _SORTED_TOGETHER], key=lambda t: len(t.prompt.ids))
-            batches += [run[at : at + BATCH] for at in range(0, len(run), BATCH)]
-        random.shuffle(batches)
+            drawn = _drawn(_trained(batch), batch, random, kept, ledgers)
+            targets += [Answering.of(tokenizer, one) for one in drawn]
+        brief: list[Target] = []
+        if ledgers:
+            books = [
+                b
+                for name, own in ledger.writers().items()
+                if not name.endswith(HELD_OUT)
+                for b in own
+            ]
+            targets += [Answering.of(tokenizer, one) for one in marking.unreplaced(books, random)]
+            targets += marking.picks(tokenizer, books, random)
+            plain = [thread for letter in _PLAIN for own in _trained(letter) for thread in own]
+            while len(brief) < steps * _BRIEF:
+                brief += marking.tags(tokenizer, books, plain, random)
+        batches, beside = _batched(targets, BATCH, random), _batched(brief, _BRIEF, random)
         print(f"Round {number + 1}: {steps} of {len(batches)} batches", flush=True)
         for at in range(start_at, min(steps, len(batches))):
             warmth = min(1, (at + 1) / _WARM_UP) if afresh or not number else 1
-            yield warmth * (first + (last - first) * at / steps), afresh and not at, batches[at]
+            share = warmth * (first + (last - first) * at / steps)
+            yield share, afresh and not at, frozen, [batches[at], *beside[at : at + 1]]
+
+
+def _trained(batch: str) -> list[list[Thread]]:
+    return [own for name, own in corpus.writers(batch).items() if name[1:] != HELD_OUT]
+
+
+def _batched(targets: list[Target], size: int, random: Random) -> list[list[Target]]:
+    random.shuffle(targets)
+    batches = []
+    for start in range(0, len(targets), _SORTED_TOGETHER):
+        run = sorted(targets[start : start + _SORTED_TOGETHER], key=lambda t: len(t.prompt.ids))
+        batches += [run[at : at + size] for at in range(0, len(run), size)]
+    random.shuffle(batches)
+    return batches
 
 
 def _drawn(
-    writers: list[list[Thread]], batch: str, random: Random, kept: float
+    writers: list[list[Thread]], batch: str, random: Random, kept: float, changes: bool
 ) -> Iterator[Example]:
     pool = swaps.names(note for threads in writers for t in threads for note in t.notes)
     for threads in writers:
@@ -150,6 +189,11 @@ def _drawn(
             yield from examples.alone(threads)
         elif batch in corpus.SCENES:
             yield from (swaps.varied(one, pool, random) for one in examples.scenes(threads, random))
+            if changes and batch != _TWO_STEPS:
+                yield from (
+                    swaps.varied(one, pool, random)
+                    for one in examples.scene_changes(threads, random)
+                )
         else:
             for example in examples.of_writer(threads, random, kept):
                 yield swaps.varied(strays.added(example, threads, random), pool, random)

@@ -5,27 +5,35 @@ Facts settle this as they are learned. A note with no fact can be weighed only w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from sqlite3 import Connection
 
-from hillock.answer.gate import Probe, Rarity
-from hillock.answer.layout import Layout
+from hillock.answer import pipeline
+from hillock.answer.gate import Probe
+from hillock.answer.inquiry import Inquiry
 from hillock.english.text import name_key
-from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence, Refusal
 from hillock.results import Citation
 from hillock.store import facts, sections, sources, word_index
-
-Among = Callable[[Collection[int] | None], Evidence | Refusal]  # asks some sources, or all
+from hillock.store.layout import Layout
 
 _SHOWN = 3
 _SAME_MATTER = 0.7  # the share of the question that an agent's note must hold to be read
 
 
-def decide(c: Connection, question: str, among: Among) -> Evidence | Refusal:
-    verdict, user = among(None), sources.named(c, "user")
-    if isinstance(verdict, Refusal) or user is None:
+def decide(inquiry: Inquiry) -> Evidence | Refusal:
+    def among(source_ids: Collection[int]) -> Evidence | Refusal:
+        return pipeline.decide(replace(inquiry, source_ids=source_ids))
+
+    c = inquiry.c
+    verdict, user = pipeline.decide(inquiry), sources.named(c, "user")
+    if (
+        isinstance(verdict, Refusal)
+        or user is None
+        or inquiry.source_ids is not None
+        or verdict.working
+    ):
         return verdict
     agents = [id_ for id_ in sources.tellers(c) if id_ != user.id]
     tellers = {cited.source.partition(":")[0] for cited in verdict.citations}
@@ -36,7 +44,7 @@ def decide(c: Connection, question: str, among: Among) -> Evidence | Refusal:
             return _with_conflict(verdict, (support.citation for support in overruled))
         if "agent" in tellers:  # facts have found that both can hold
             return verdict
-    if "agent" not in tellers and not _is_spoken_of(c, question, agents):
+    if "agent" not in tellers and not _is_spoken_of(c, inquiry.probe, agents):
         return verdict
     own = among([user.id]) if "agent" in tellers else verdict
     if isinstance(own, Refusal):
@@ -47,9 +55,8 @@ def decide(c: Connection, question: str, among: Among) -> Evidence | Refusal:
     return _with_conflict(own, theirs.citations)
 
 
-def _is_spoken_of(c: Connection, question: str, agents: Collection[int]) -> bool:
+def _is_spoken_of(c: Connection, probe: Probe, agents: Collection[int]) -> bool:
     """By words alone, so that most answers of the user's own wait for no reader."""
-    probe = Probe(unpadded(question), Rarity(c))
     keys = word_index.best(c, probe.rarity.counts(probe.stems), _SHOWN, agents)
     texts = (Layout(note.passages).searchable for note in sections.load(c, keys))
     return any(probe.coverage(text) >= _SAME_MATTER for text in texts)

@@ -10,11 +10,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from hillock.answer.gather import Gathered
 from hillock.evidence import Evidence
 from hillock.results import Candidate
 from hillock.settings import Gate
 
-Kind = Literal["thread", "value", "section"]
+Kind = Literal["thread", "value", "section", "computed"]
 
 _SHOWN_CHARS = 200
 
@@ -27,7 +28,7 @@ class Curve:
 
     def confidence(self, signals: Mapping[str, float]) -> float:
         """The chance that an answer with these signals is right."""
-        logit = self.intercept + sum(w * signals[name] for name, w in self.weights.items())
+        logit = self.intercept + sum(w * signals.get(name, 0.0) for name, w in self.weights.items())
         return (1 + math.tanh(logit / 2)) / 2
 
 
@@ -41,6 +42,7 @@ class Proposal:
     veto: str | None = None  # a hard check that it failed
     precedence: int = 0  # of those that pass, the highest wins, and then the surest
     outdated: tuple[str, ...] = ()  # what its reader takes to have been the answer once
+    basis: Gathered | None = None  # the sentence of a document that it rests on
 
     @property
     def confidence(self) -> float:
@@ -82,9 +84,3 @@ def candidates(proposals: Sequence[Proposal], gate: Gate) -> tuple[Candidate, ..
 
 def passed(winner: Proposal, weighed: tuple[Candidate, ...]) -> Evidence:
     return replace(winner.evidence, confidence=winner.confidence, candidates=weighed)
-
-
-def logit(chance: float) -> float:
-    """Bounded, so that no one signal can outvote all the others."""
-    chance = min(max(chance, 1e-3), 1 - 1e-3)
-    return math.log(chance / (1 - chance))

@@ -14,7 +14,7 @@ from hillock.store.entities import Entity
 _MAX_NAME_WORDS = 16
 
 
-class Link(NamedTuple):
+class Naming(NamedTuple):
     """Words `start` to `end` of a question, and the entities that they may name."""
 
     start: int
@@ -27,7 +27,7 @@ class Link(NamedTuple):
         return range(self.start, self.end)
 
 
-def read(c: Connection, text: str) -> tuple[str, tuple[Token, ...], list[Link]]:
+def read(c: Connection, text: str) -> tuple[str, tuple[Token, ...], list[Naming]]:
     """A question with its words and the names in them."""
     words = tokens(text)
     if not (found := links(c, words)) or not any(word.capital for word in words):
@@ -37,7 +37,7 @@ def read(c: Connection, text: str) -> tuple[str, tuple[Token, ...], list[Link]]:
     return text, words, found
 
 
-def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
+def links(c: Connection, words: tuple[Token, ...]) -> list[Naming]:
     """Every name in a question that no longer name contains, the likeliest first."""
     lows = [word.low for word in words]
     spans = [
@@ -52,7 +52,7 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
     spans += [(at, at + 1, names.USER_KEY) for at, w in enumerate(words) if w.among("first_person")]
     spans[:0] = _days(lows)
     known = entities.known_keys(c, {key for _, _, key in spans})
-    found: dict[tuple[int, int], Link] = {}
+    found: dict[tuple[int, int], Naming] = {}
     for start, end, key in sorted(spans, key=lambda span: span[0] - span[1]):
         if key not in known or (start, end) in found:
             continue
@@ -65,7 +65,7 @@ def links(c: Connection, words: tuple[Token, ...]) -> list[Link]:
         if key == words[start].stem != words[start].low:
             whole = [entity for entity in whole if not entity.proper]
         if named := whole or entities.spelt(c, key, short=True):
-            found[start, end] = Link(start, end, _likeliest(named, words), bool(whole))
+            found[start, end] = Naming(start, end, _likeliest(named, words), bool(whole))
     return sorted(found.values(), key=lambda link: _rank(link, words))
 
 
@@ -83,14 +83,14 @@ def _days(lows: list[str]) -> list[tuple[int, int, str]]:
 
 def _signs(
     c: Connection, text: str, words: tuple[Token, ...]
-) -> tuple[tuple[Token, ...], list[Link]]:
-    """Link a name that has no letters or digits, such as "$", by giving it a word."""
+) -> tuple[tuple[Token, ...], list[Naming]]:
+    """Naming a name that has no letters or digits, such as "$", by giving it a word."""
     for part in text.split():
         if not any(map(str.isalnum, part)) and (named := entities.spelt(c, fold(part))):
             start = text.index(part)
             at = sum(word.start < start for word in words)
             token = Token(part, part, start, start + len(part), True)
-            return (*words[:at], token, *words[at:]), [Link(at, at + 1, tuple(named))]
+            return (*words[:at], token, *words[at:]), [Naming(at, at + 1, tuple(named))]
     return words, []
 
 
@@ -98,7 +98,7 @@ def _may_name(words: tuple[Token, ...]) -> bool:
     return not all(word.among("function", "first_person") for word in words)
 
 
-def _hides(longer: Link, start: int, end: int) -> bool:
+def _hides(longer: Naming, start: int, end: int) -> bool:
     """A name hides those inside it. A description such as "Ada's practice" leaves Ada visible."""
     return longer.start <= start and end <= longer.end and longer.entities[0].proper
 
@@ -114,6 +114,6 @@ def _likeliest(named: list[Entity], words: tuple[Token, ...]) -> tuple[Entity, .
     )
 
 
-def _rank(link: Link, words: tuple[Token, ...]) -> tuple[int, ...]:
+def _rank(link: Naming, words: tuple[Token, ...]) -> tuple[int, ...]:
     capitals = sum(word.capital for word in words[link.start : link.end])
     return -capitals, not link.whole, link.entities[0].name == names.USER, link.start - link.end

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from sqlite3 import Connection
 
-from hillock.answer.linking import Link
+from hillock.answer.linking import Naming
 from hillock.answer.question import Token
 from hillock.conversation import PRONOUNS
-from hillock.store import entities
 
-Recent = Callable[[str], int | None]  # from a pronoun to an entity
+Recent = Callable[[str], str | None]  # from a pronoun to a name
 
 _JOINERS = {"if", "when", "before", "after", "and", "that", "because", "while", "until", "once"}
 
 
-def loose(text: str, words: tuple[Token, ...], links: list[Link]) -> list[int]:
+def loose(text: str, words: tuple[Token, ...], links: list[Naming]) -> list[int]:
     """The pronouns that nothing in the question itself stands for."""
     inside = {at for link in links if link.entities[0].proper for at in link.span}
     found = []
@@ -38,16 +36,12 @@ def loose(text: str, words: tuple[Token, ...], links: list[Link]) -> list[int]:
     return found
 
 
-def resolved(
-    c: Connection, text: str, words: tuple[Token, ...], places: list[int], recent: Recent
-) -> str | None:
+def resolved(text: str, words: tuple[Token, ...], places: list[int], recent: Recent) -> str | None:
     """The question with its pronouns replaced, or None when nothing stands out for one."""
     for at in reversed(places):
         word = words[at]
-        entity_id = recent(word.low)
-        if entity_id is None:
+        if (name := recent(word.low)) is None:
             return None
-        name = entities.get(c, entity_id).name
         owns = word.low in ("his", "its", "their") or (
             word.low == "her"
             and any(not after.among("function", "filler") for after in words[at + 1 : at + 2])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from sqlite3 import Connection
 from string import ascii_lowercase
 
@@ -15,6 +16,7 @@ from hillock.store import entities, word_index
 _SHORTEST = 5  # below this, one letter makes another name: Tarn, Tarr
 _LONGEST = 30
 _MAX_TYPOS = 3
+_DOUBLE = re.compile(r"(.)\1")
 
 
 def near(word: str) -> set[str]:
@@ -30,6 +32,20 @@ def near(word: str) -> set[str]:
     for single in (left + right[1:] for left, right in splits if left[-1] == right[:1]):
         found |= {single[: at + 1] + single[at:] for at in range(1, len(single))}  # Phillipa
     return found - {word}
+
+
+def _is_slip(typed: str, meant: str, key: str, c: Connection, is_name: bool = False) -> bool:
+    """A letter more or another one may make someone else's name: Marta, Martha; Jona, Jana."""
+    if (
+        sorted(_DOUBLE.sub(r"\1", typed)) == sorted(_DOUBLE.sub(r"\1", meant))
+        and typed[-1] == meant[-1]
+    ):
+        return True
+    if " " in key:  # the rest of the name vouches for it, unless its ending differs
+        return typed[-1] == meant[-1]
+    return not is_name and not any(
+        one.proper for short in (False, True) for one in entities.spelt(c, key, short)
+    )
 
 
 def mended(c: Connection, text: str, linked: set[int], registry: Registry) -> str:
@@ -63,6 +79,7 @@ def _meant(c: Connection, words: tuple[Token, ...], index: int, registry: Regist
         for spelling in spellings
     }
     found = sorted(entities.known_keys(c, names), key=len)
+    found = [key for key in found if _is_slip(word.low, names[key], key, c)]
     meant = {names[key] for key in found if key.count(" ") == found[-1].count(" ")}
     if not meant or not (word.capital or " " in found[-1]):
         if embedder.is_word(word.stem) and word.stem != word.low and not word.capital:
@@ -70,6 +87,7 @@ def _meant(c: Connection, words: tuple[Token, ...], index: int, registry: Regist
         real = {spelling for spelling in spellings if embedder.is_word(spelling)}
         heads = {term for relation in registry.relations.values() for term in relation.words}
         stored = word_index.known_words(c, real) or {s for s in real if stem(s) in heads}
+        stored = {s for s in stored if _is_slip(word.low, s, s, c, is_name=word.capital)}
         meant = (stored | (real & lexicon.words("wh"))) or meant
     if len({stem(spelling) for spelling in meant}) != 1:
         return None

@@ -128,7 +128,7 @@ def show_hits(session: Session, found: list[Hit]) -> None:
 
 def days(typed: str) -> tuple[date, date]:
     """The first and last day of a date as people type it."""
-    if found := periods.past(typed, date.today()):
+    if found := periods.days(typed, date.today()):
         return found
     raise InputError(f"{typed!r} is not a date. Give one such as 2026-06-15, 15 June or yesterday.")
 

@@ -12,10 +12,16 @@ from hillock.models.catalogue import Model
 from hillock.settings import Settings
 
 
-def missing(settings: Settings) -> dict[Model, Callable[[Model], None]]:
-    """Each model that these settings need and lack, with what downloads it."""
+def missing(settings: Settings, *, repair: bool = False) -> dict[Model, Callable[[Model], None]]:
+    """Each model that these settings need and lack, or with `repair` have damaged, with what downloads it."""
     models: dict[Model, Callable[[Model], None]]
-    models = dict.fromkeys(catalogue.missing(), catalogue.download)
+    models = {}
+    if (absent := catalogue.missing()) or repair:
+        from hillock.models import installing
+
+        models = dict.fromkeys(
+            [*absent, *(installing.damaged() if repair else ())], installing.install
+        )
     if settings.extractor == "glirel":
         from hillock.extract import neural
 
@@ -23,11 +29,19 @@ def missing(settings: Settings) -> dict[Model, Callable[[Model], None]]:
     return models
 
 
-def fetch_missing(screen: Screen, settings: Settings, agrees: Callable[[str], bool] | None) -> None:
+def fetch_missing(
+    screen: Screen,
+    settings: Settings,
+    agrees: Callable[[str], bool] | None,
+    *,
+    repair: bool = False,
+) -> None:
     """Name each missing model with its size and licence, ask if `agrees` is given, and fetch."""
     fetched: set[Model] = set()
     # A model's own files can name a further one that it needs.
-    while models := {m: fetch for m, fetch in missing(settings).items() if m not in fetched}:
+    while models := {
+        m: fetch for m, fetch in missing(settings, repair=repair).items() if m not in fetched
+    }:
         screen.notice("Hillock needs these models. Once they are here, it works offline.")
         for model in models:
             weight = size(model.size_bytes) if model.size_bytes else "size unknown"

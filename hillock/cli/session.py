@@ -81,10 +81,7 @@ class Session:
         threading.Thread(target=load, name="models", daemon=True).start()
 
     def need_models(self) -> None:
-        """Call before anything that uses a model."""
-        if self.loading:
-            with self.screen.busy("Loading the models"):
-                self._loaded.wait()
+        """Call before anything that uses a model. Whatever needs one waits for that one alone."""
         if not self._has_models:
             if at_terminal():
                 downloads.fetch_missing(self.screen, self.settings, self.agrees)

@@ -1,10 +1,10 @@
-"""Find dates in text, say which days they cover, and resolve relative ones."""
+"""Find dates in text, and say which days those with a year cover."""
 
 from __future__ import annotations
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from dateutil.relativedelta import relativedelta
 
@@ -110,32 +110,3 @@ def day_key(text: str) -> str | None:
 
 def spell(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1].title()} {day.year}"
-
-
-def resolve(text: str, today: date) -> str:
-    """Replace each relative date, such as "yesterday", with the date that it means."""
-    return RELATIVE.sub(lambda match: _absolute(match[0].lower().split(), today), text)
-
-
-def _absolute(words: list[str], today: date) -> str:
-    if words[-1] == "ago":
-        count = int(words[0]) if words[0].isdigit() else max(1, COUNTS.index(words[0]))
-        return _shifted(today, words[1].removesuffix("s"), -count)
-    if words[0] not in ("last", "next", "this"):
-        step = {"yesterday": -1, "tomorrow": 1}.get(words[-1], 0)
-        return _shifted(today, "day", step * (2 if len(words) > 1 else 1))
-    step = {"last": -1, "this": 0, "next": 1}[words[0]]
-    if words[1] not in WEEKDAYS:
-        return _shifted(today, words[1], step)
-    days = WEEKDAYS.index(words[1]) - today.weekday()
-    return _shifted(today, "day", step * ((step * days) % 7 or 7) if step else days)
-
-
-def _shifted(today: date, unit: str, count: int) -> str:
-    if unit == "year":
-        return str(today.year + count)
-    if unit == "month":
-        return spell(today + relativedelta(months=count)).partition(" ")[2]
-    if unit == "week":
-        return f"the week of {spell(today + timedelta(weeks=count, days=-today.weekday()))}"
-    return spell(today + timedelta(days=count))

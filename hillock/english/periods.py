@@ -1,48 +1,296 @@
-"""The days that a phrase means when it looks back: "yesterday", "last week", "in May"."""
+"""The days that a phrase means on the day when it is said: "yesterday", "next week", "7 Jan 6pm"."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
+from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
 from hillock.english import dates
-from hillock.english.dates import Period
+from hillock.english.dates import MONTHS, WEEKDAYS, Period
 
-_LEAD = re.compile(r"(?:(?P<since>since) |(?:on|in|during|over) )?(?P<rest>.*)")
-_LATEST = re.compile(r"the (?:last|past) (?:(?P<count>\w+) )?(?P<unit>day|week|month|year)s?")
-_PART_OF_DAY = re.compile(r" (?:morning|afternoon|evening)$|(?<=^last) night$")
-_LEAP_YEARS = 8  # the longest wait for a 29 February
+Lean = Literal[-1, 1]  # which way "Friday" or "3 May" looks: back, or ahead
+
+_WEEKDAY = r"(?P<weekday>mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|nes|ur)?(?:day)?"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|sept|{'|'.join(month[:3] for month in MONTHS)})"
+_STEP = r"(?P<step>last|past|previous|this|current|next|coming|upcoming)"
+_UNIT = r"(?P<unit>day|week|wk|fortnight|month|quarter|year|yr)s?"
+_COUNT = rf"(?P<count>\d{{1,4}}|an|{'|'.join(dates.COUNTS)}|(?:a )?couple|other)"
+_YEAR = r"(?P<year>\d{4}|'\d\d)"
+_NTH = r"(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th)"
+_IDLE = re.compile(
+    r"\b(?:on|at|the|of|during|over|for|back|around|about|as|starting|due|within|earlier|later"
+    r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|lunchtime|eve"
+    r"|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
+)
+_CLOCK = re.compile(
+    r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
+    r"(?: ?(?:-|–|to) ?(?P<until>\d\d?)(?:[:.]\d\d)?)? ?(?P<half>[ap])\.?m\b\.?"
+    r"|(?P<h24>[0-2]?\d)[:h](?P<m24>[0-5]\d)\b(?: ?(?:-|–|to) ?\d\d?:\d\d)?"
+    r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?(?![/.:-]?\d| ?[ap]\.?m)"
+    r"|(?<=[a-z] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
+)
+_NAMED = {"today": 0, "now": 0, "this": 0, "tonight": 0, "last": -1, "yesterday": -1, "yday": -1}
+_NAMED |= dict.fromkeys(("tomorrow", "tmrw", "tmr", "tomoz"), 1)
+_NAMED |= {"day before yesterday": -2, "day after tomorrow": 2}
+_DAYS = {"day": 1, "week": 7, "wk": 7, "fortnight": 14}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12, "yr": 12}
+_ADVERBS = {"daily": "day", "weekly": "week", "fortnightly": "fortnight", "monthly": "month"}
+_ADVERBS |= {"quarterly": "quarter", "yearly": "year", "annually": "year"}
+_CODES = [day[:2].upper() for day in WEEKDAYS]
+_NEAR = timedelta(45)  # of the two readings of "3/4", one is meant if it alone is this near
+_EARLIEST_HOUR = 7  # "at 6" is in the evening
 
 
-def past(text: str, today: date) -> Period | None:
-    """None unless the whole text names a time. A day with no year is the latest such day."""
-    lead = _LEAD.fullmatch(" ".join(text.lower().split()))
-    try:
-        found = _period(lead["rest"], today) if lead else None
-    except (ValueError, OverflowError):  # before the year 1
+class When(NamedTuple):
+    days: Period | None = None
+    time: str | None = None  # HH:MM
+    repeats: str | None = None  # an iCalendar rule, which starts on the first of `days`
+
+
+def when(phrase: str, today: date, lean: Lean) -> When:
+    """All that a phrase says of a day, a time of day, and coming round again."""
+    text, time = " ".join(phrase.lower().split()), None
+    if clock := _CLOCK.search(text):
+        text, time = f"{text[: clock.start()]} {text[clock.end() :]}", _time(clock, text)
+    if repeats := _rule(text):
+        start = re.search(r"\b(?:from|starting) (.+)", text)
+        return When((start and days(start[1], today, 1)) or (today, today), time, repeats)
+    return When(
+        days(re.sub(r"^(?:by|before|from|until|till?|since) ", "", text), today, lean), time
+    )
+
+
+def days(phrase: str, today: date, lean: Lean = -1) -> Period | None:
+    """None unless the whole phrase names some days, beyond doubt."""
+    text = " ".join(_IDLE.sub(" ", phrase.lower().replace("’", "'")).split())
+    with suppress(ValueError, OverflowError):  # no such day
+        return _open_ended(text, today, lean) or _period(text, today, lean)
+    return None
+
+
+def is_bare_weekday(phrase: str) -> bool:
+    text = _IDLE.sub(" ", _CLOCK.sub(" ", phrase.lower())).strip().removeprefix("to ")
+    return re.fullmatch(_WEEKDAY, text) is not None
+
+
+def spell(period: Period) -> str:
+    """A day, a month or a year by its name, and any other period by its ends."""
+    first, last = period
+    if first == last:
+        return dates.spell(first)
+    if first == date.min or last == date.max:
+        return f"up to {dates.spell(last)}" if first == date.min else f"from {dates.spell(first)}"
+    if period == _whole("year", first):
+        return str(first.year)
+    if period == _whole("month", first):
+        return dates.spell(first).partition(" ")[2]
+    if period == _whole("week", first):
+        return f"the week of {dates.spell(first)}"
+    return f"{dates.spell(first)} to {dates.spell(last)}"
+
+
+def resolved(text: str, today: date) -> str:
+    """Replace each relative date, such as "yesterday", with the date that it means."""
+
+    def absolute(found: re.Match[str]) -> str:
+        period = days(found[0], today)
+        unit = re.search(r"(week|month|year)s? ago", found[0].lower())
+        return spell(_whole(unit[1], period[0]) if unit else period) if period else found[0]
+
+    return dates.RELATIVE.sub(absolute, text)
+
+
+def _open_ended(text: str, today: date, lean: Lean) -> Period | None:
+    if ends := re.fullmatch(r"(?:between |from )?(.+?) (?:and|to|until|through|-|–) (.+)", text):
+        last = _period(ends[2], today, lean)
+        first = last and _period(ends[1], last[1], -1)
+        if dates.RELATIVE.fullmatch(ends[1]) or ends[1] == "now":
+            first = _period(ends[1], today, lean)
+        return (first[0], last[1]) if first and last and first[0] <= last[1] else None
+    word, _, rest = text.partition(" ")
+    if word == "rest" and (found := _period(rest if " " in rest else f"this {rest}", today, 1)):
+        return today, found[1]
+    if word not in ("since", "from", "after", "before", "until", "till", "by"):
         return None
-    return (found[0], today) if found and lead and lead["since"] else found
+    if found := _period(rest, today, -1 if word == "since" else lean):
+        if word in ("since", "from", "after"):
+            return found[1] + timedelta(1) if word == "after" else found[
+                0
+            ], date.max if lean > 0 else today
+        return date.min, found[0] - timedelta(1) if word == "before" else found[1]
+    return None
 
 
-def _period(text: str, today: date) -> Period | None:
-    if (day := _PART_OF_DAY.sub("", text)) != text:
-        text = {"this": "today", "last": "yesterday"}.get(day, day)
-    if latest := _LATEST.fullmatch(text):
-        count = latest["count"] or "1"
-        number = max(1, dates.COUNTS.index(count)) if count in dates.COUNTS else int(count)
-        length: dict[str, int] = {f"{latest['unit']}s": number}
-        return today - relativedelta(None, None, **length), today
-    if text in dates.WEEKDAYS:
-        return (today - timedelta((today.weekday() - dates.WEEKDAYS.index(text)) % 7),) * 2
-    if dates.RELATIVE.fullmatch(text):
-        found = dates.period(meant := dates.resolve(text, today))
-        return (found[0], found[0] + timedelta(6)) if found and "week" in meant else found
-    text = text.removeprefix("the ")
-    if not (text in dates.MONTHS or dates.CALENDAR.fullmatch(text) or dates.YEAR.fullmatch(text)):
+def _period(text: str, today: date, lean: Lean) -> Period | None:
+    if found := re.fullmatch(
+        rf"(?:in )?{_COUNT} {_UNIT}(?: (?P<way>ago|time|from now|' time))?", text
+    ):
+        back = found["way"] == "ago" or (lean < 0 and not text.startswith("in "))
+        return (_shifted(today, found["unit"], _number(found["count"]) * (-1 if back else 1)),) * 2
+    text = re.sub(r"^(?:in|to) |^this (?=coming|past)", "", text)
+    if text in _NAMED:
+        return (today + timedelta(_NAMED[text]),) * 2
+    if edge := re.fullmatch(r"(end|start|beginning) (.+)", text):
+        whole = _period(edge[2], today, lean) or _period(f"this {edge[2]}", today, lean)
+        return whole and (whole[edge[1] == "end"],) * 2
+    if found := re.fullmatch(rf"{_STEP}(?: (?:{_COUNT}|(?P<few>few)))? {_UNIT}", text):
+        step = _step(found)
+        if not (found["count"] or found["few"] or found["step"] in ("past", "coming")):
+            return _whole(found["unit"], _shifted(today, found["unit"], step))
+        count = 4 if found["few"] else _number(found["count"] or "1")
+        return min(far := _shifted(today, found["unit"], step * count), today), max(far, today)
+    if found := re.fullmatch(rf"(?:{_STEP} )?weekend", text):
+        step = _step(found) if found["step"] else -(lean < 0 and today.weekday() < 5)
+        sunday = _whole("week", today + timedelta(weeks=step))[1]
+        return sunday - timedelta(1), sunday
+    if found := re.fullmatch(
+        rf"(?:{_STEP} (?P<in>week )?)?{_WEEKDAY}(?: (?P<of>last|this|next) week)?", text
+    ):
+        return (_weekday(found, today, lean),) * 2
+    return _calendar(
+        re.sub(
+            rf"^(?:(?:this|next|last) )?{_WEEKDAY} | {_WEEKDAY.replace('?P<weekday>', '')}$",
+            "",
+            text,
+        ),
+        today,
+        lean,
+    )
+
+
+def _weekday(found: re.Match[str], today: date, lean: Lean) -> date:
+    ahead = [day[:3] for day in WEEKDAYS].index(found["weekday"]) - today.weekday()
+    if found["of"] or found["in"]:
+        return today + timedelta(
+            ahead, weeks={"last": -1, "next": 1}.get(found["of"] or found["step"], 0)
+        )
+    if found["step"] and (step := _step(found)):
+        return today + timedelta(step * (step * ahead % 7 or 7))
+    return today + timedelta(lean * (lean * ahead % 7))
+
+
+def _calendar(text: str, today: date, lean: Lean) -> Period | None:
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "th", text)
+    if re.fullmatch(r"[12]\d{3}", text):
+        return _whole("year", date(int(text), 1, 1))
+    if found := re.fullmatch(r"(\d\d?)th", text):
+        months = (today + relativedelta(months=lean * step) for step in range(3))
+        return _nearest(((one.year, one.month, int(found[1])) for one in months), today, lean)
+    if found := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+        return (date(*map(int, found.groups())),) * 2
+    if found := re.fullmatch(r"(\d\d?)[-/.](\d\d?)(?:[-/.](\d\d|\d{4}))?\.?", text):
+        both = {(int(found[1]), int(found[2])), (int(found[2]), int(found[1]))}
+        readings = list(filter(None, (_in_year(found[3], *pair, today, lean) for pair in both)))
+        near = [one for one in readings if abs(one[0] - today) <= _NEAR]
+        return next((some[0] for some in (readings, near) if len(some) == 1), None)
+    day = r"(?P<{}>\d\d?)(?:th|\.)?"
+    pattern = rf"(?:{_STEP} )?(?:{day.format('before')} ?)?{_MONTH}(?: ?{day.format('after')})?"
+    if not (found := re.fullmatch(rf"{pattern}(?: {_YEAR}| (?P<of>last|this|next) year)?", text)):
         return None
-    if dates.YEAR.search(text) or not re.search("[a-z]", text):
-        return dates.period(text)
-    years = (dates.period(f"{text} {today.year - back}") for back in range(_LEAP_YEARS + 1))
-    return next((found for found in years if found and found[0] <= today), None)
+    month = [name[:3] for name in MONTHS].index(found["month"][:3]) + 1
+    year = found["year"] or (found["before"] and found["after"])
+    if word := found["of"] or (found["step"] == "this" and "this"):
+        year = str(today.year + {"last": -1, "this": 0, "next": 1}[word])
+    if found["step"] and (step := _step(found)):
+        today, lean = today + relativedelta(months=step), -1 if step < 0 else 1
+    if number := found["before"] or found["after"]:
+        return _in_year(year, month, int(number), today, lean)
+    first = _in_year(year, month, 1, today.replace(day=1), lean)
+    return first and _whole("month", first[0])
+
+
+def _in_year(year: str | None, month: int, day: int, today: date, lean: Lean) -> Period | None:
+    if not year:  # a 29 February may be eight years off
+        return _nearest(((today.year + lean * n, month, day) for n in range(9)), today, lean)
+    with suppress(ValueError):
+        return (date(int(year) if len(year) == 4 else 2000 + int(year[-2:]), month, day),) * 2
+    return None
+
+
+def _nearest(tries: Iterable[tuple[int, int, int]], today: date, lean: Lean) -> Period | None:
+    for parts in tries:
+        with suppress(ValueError):
+            if lean * ((day := date(*parts)) - today).days >= 0:
+                return day, day
+    return None
+
+
+def _rule(text: str) -> str | None:
+    for adverb, unit in _ADVERBS.items():
+        text = re.sub(rf"\b{adverb}\b", f"every {unit}", text)
+    if not re.search(
+        r"\b(?:every|each)\b|days\b(?<!\bdays)|\bweekends\b|(?:day|\d\w\w) of the month", text
+    ):
+        return None
+    text = re.sub(r"\b(?:from|starting) .+", "", text)
+    named = [found["weekday"][:2].upper() for found in re.finditer(rf"\b{_WEEKDAY}s?\b", text)]
+    named = named or _CODES[:5] * ("weekday" in text) or _CODES[5:] * ("weekend" in text)
+    span = re.search(rf"(?:every|each) (?:{_COUNT} )?(?:{_UNIT}\b)?", text)
+    count = _number(span["count"]) if span and span["count"] else 1
+    unit = span["unit"] if span and span["unit"] else "month" if "month" in text else "week"
+    if unit in _MONTHS:
+        rule = f"FREQ=MONTHLY;INTERVAL={count * _MONTHS[unit]}"
+        if named and (nth := re.search(_NTH, text)):
+            place = (
+                ["la", "fi", "se", "th", "fo"].index(nth[0][:2])
+                if nth[0].isalpha()
+                else int(nth[0][0])
+            )
+            return f"{rule};BYDAY={place or -1}{named[0]}"
+        day = re.search(r"(\d\d?)(?:st|nd|rd|th)", text)
+        return f"{rule};BYMONTHDAY={day[1]}" if day and 0 < int(day[1]) < 32 else None
+    if unit == "day" or (not named and re.search("morning|evening|night", text)):
+        return f"FREQ=DAILY;INTERVAL={count}"
+    # Every other week is no rule without a first day, so that must be the day of telling.
+    return (
+        f"FREQ=WEEKLY;INTERVAL={count * _DAYS[unit] // 7};BYDAY={','.join(named)}"
+        if named
+        else None
+    )
+
+
+def _time(clock: re.Match[str], text: str) -> str | None:
+    hour = int(clock["hour"] or clock["h24"] or clock["bare"] or clock["dotted"] or 12)
+    minute = clock["minute"] or clock["m24"] or clock["past"] or clock["dots"] or "00"
+    if clock["half"]:
+        crosses_noon = clock["until"] and hour % 12 > int(clock["until"]) % 12  # "11-1pm"
+        hour = hour % 12 + 12 * (clock["half"] == "p" and not crosses_noon)
+    elif hour < 12 and not re.search(rf"morning|\b0{hour}", text):
+        hour += 12 * bool(hour < _EARLIEST_HOUR or re.search("evening|night", text))
+    return f"{hour:02}:{minute}" if hour < 24 else None
+
+
+def _number(count: str) -> int:
+    if count.isdigit():
+        return max(int(count), 1)
+    return (
+        2
+        if count.endswith(("couple", "other"))
+        else max(1, dates.COUNTS.index(count.removesuffix("n") if count == "an" else count))
+    )
+
+
+def _step(found: re.Match[str]) -> int:
+    return (
+        -1
+        if found["step"] in ("last", "past", "previous")
+        else int(found["step"] not in ("this", "current"))
+    )
+
+
+def _shifted(day: date, unit: str, count: int) -> date:
+    return day + relativedelta(days=count * _DAYS.get(unit, 0), months=count * _MONTHS.get(unit, 0))
+
+
+def _whole(unit: str, day: date) -> Period:
+    """The calendar week, month or year that a day is in."""
+    if unit in _DAYS:
+        first = day - timedelta(day.weekday() * (unit != "day"))
+        return first, first + timedelta(_DAYS[unit] - 1)
+    first = day.replace(month=(day.month - 1) // _MONTHS[unit] * _MONTHS[unit] + 1, day=1)
+    return first, first + relativedelta(months=_MONTHS[unit], days=-1)

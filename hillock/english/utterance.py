@@ -114,18 +114,21 @@ def _may_be_verb(word: str, rest: list[str]) -> bool:
     return bool(rest) and word.endswith("s") and word != "'s" and stem(word) != word
 
 
-def unpadded(question: str) -> str:
-    """The question itself, without greetings, apologies and "could you tell me"."""
+def unpadded(question: str, *, with_story: bool = False) -> str:
+    """The question itself, without greetings, apologies and "could you tell me".
+
+    `with_story` keeps what the asker says of their own case, which a rule may turn on.
+    """
     text = " ".join(question.split())
     clauses = _CLAUSE_BREAK.split(text)
     while len(clauses) > 1 and _is_chatter(clauses[-1], closing=True):
         clauses.pop()
     while len(clauses) > 1 and _is_chatter(clauses[0], closing=False):
         clauses.pop(0)
-    while len(clauses) > 1 and _is_preamble(clauses[0], " ".join(clauses[1:])):
+    while len(clauses) > 1 and not with_story and _is_preamble(clauses[0], " ".join(clauses[1:])):
         clauses.pop(0)
     text = re.sub(r"^(?:but|and|so|anyway) ", "", " ".join(clauses))
-    if set(words(text)[:1]).isdisjoint(lexicon.words("wh")):
+    if not with_story and set(words(text)[:1]).isdisjoint(lexicon.words("wh")):
         text = _without_request(text)
     for pattern, full in _CONTRACTIONS:
         text = pattern.sub(full, text)

@@ -44,14 +44,16 @@ class Claim:
     end: int = 0
     words: tuple[str, ...] = ()  # subject, predicate, object and qualifiers as written
     confidence: float = (
-        1.0  # 0 when nothing says what a pronoun in it stands for: it is not learned
+        1.0  # 0 when nothing says what a pronoun in it stands for: it is never whole
     )
     extractor: str = "parser"
+    is_whole: bool = False  # with the others of its sentence it says all of that, and so is learned
 
     @property
-    def is_entry(self) -> bool:
-        """Whether it is from a row of a ledger, which restates and contradicts nothing."""
-        return self.extractor == "table" and self.cue == "adds"
+    def values(self) -> tuple[tuple[str, str], ...]:
+        """The names of its object and qualifiers, each after its preposition."""
+        first = [("", self.object.name)] if self.object else []
+        return (*first, *((marker, value.name) for marker, value in self.qualifiers))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,5 @@ class Sentence:
     # "former", "possible" for what is allowed, foretold or conditional, or "quoted" where "I" is
     # someone other than the user, "open" for an unticked task, or "no value" for "#N/A".
     doubts: tuple[tuple[int, int, str], ...] = ()
-    # For something told: whether it is marked as a change, and then all that it mentions.
-    revises: Revises = ""
-    mentions: tuple[Mention, ...] = ()
+    revises: Revises = ""  # for something told
+    names: tuple[Mention, ...] = ()  # and those whom it names, for a pronoun that may follow

@@ -122,7 +122,7 @@ def proper_name(line: Line, word: Word, whole: bool, pairs: list[tuple[Word, Wor
         shown = line.between(article, last) if article.low != "the" else f"the {name}"
         name, kind = shown[0].lower() + shown[1:], kind or "thing"
     kind = "" if kind in names.MEASURES else kind
-    role = roles[-1].low if roles and not roles[-1].kid("poss") else ""
+    role = roles[-1].low if roles else ""
     return Mention(name, kind, True, first.start, last.end, role)
 
 

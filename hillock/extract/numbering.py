@@ -43,7 +43,6 @@ def restored(sentence: Sentence, number: str) -> Sentence:
         claims=tuple(_claim(claim, by) for claim in sentence.claims),
         glosses=tuple((start + by, end + by, text) for start, end, text in sentence.glosses),
         doubts=tuple((start + by, end + by, why) for start, end, why in sentence.doubts),
-        mentions=tuple(_mention(mention, by) for mention in sentence.mentions),
     )
 
 

@@ -13,6 +13,7 @@ from hillock.documents.shapes import BOX
 from hillock.english import dates, lexicon, names
 from hillock.english.names import USER
 from hillock.english.text import is_quoted, words
+from hillock.english.wholeness import Triple, are_whole
 from hillock.extract import numbering, records, speakers, ticks, trees
 from hillock.extract.claims import Sentence
 from hillock.extract.coreference import Context, Recent
@@ -49,7 +50,7 @@ def read_bare_units(units: Iterable[Unit], dated: date | None) -> Iterator[list[
                 day = next(filter(None, map(_day, (block.text, *reversed(block.headings)))), dated)
                 read = _read_block(block, sentences, context, block.said or day)
                 read = ticks.undone([records.with_aliases(s, block) for s in read], block)
-                found += [replace(sentence, block=index) for sentence in read]
+                found += [replace(_checked(one, bool(block.speaker)), block=index) for one in read]
             yield found
 
 
@@ -59,7 +60,34 @@ def read_statement(text: str, today: date, recent: Recent, own: bool) -> list[Se
     trees.parse(found)
     context = Context(recent)
     day = _day(text) or today
-    return [_read_told(line, context, own, day) for line in found]
+    return [_checked(_read_told(line, context, own, day), told=True) for line in found]
+
+
+def _checked(sentence: Sentence, told: bool) -> Sentence:
+    """With its claims marked as whole, if they give it back. A row's and a field's say so themselves."""
+    claims = sentence.claims
+    if not claims or claims[0].extractor == "table" or not all(one.confidence for one in claims):
+        return sentence
+    text = (
+        sentence.text[line.end() :] if (line := _DATELINE.match(sentence.text)) else sentence.text
+    )
+    text = " " * (len(sentence.text) - len(text)) + text
+    for claim in claims:  # "yesterday" is given back as a date
+        for value in (claim.object, *(value for _, value in claim.qualifiers)):
+            if (
+                value
+                and value.kind == "date"
+                and dates.RELATIVE.search(text, value.start, value.end)
+            ):
+                text = text[: value.start] + " " * (value.end - value.start) + text[value.end :]
+    triples = [
+        Triple(one.subject.name, one.subject.proper, one.predicate, one.values, one.stance, one.cue)
+        for one in claims
+    ]
+    roles = " ".join(m.role for one in claims for m in (one.subject, one.object) if m)
+    if not are_whole(text, sentence.glosses, triples, told=told, aliases=roles):
+        return sentence
+    return replace(sentence, claims=tuple(replace(one, is_whole=True) for one in claims))
 
 
 def _parts(text: str) -> Iterator[list[Line]]:
@@ -167,7 +195,7 @@ def _read_turn(line: Line, block: Block, context: Context, day: date | None) -> 
     quoted = is_quoted(block.text, line.offset)
     line, voice = _without_old_value(line), "" if quoted else speakers.voice(block)
     sentence = _read(line, context, voice, False, day, Stances(line, told=True))
-    sentence = replace(sentence, revises="", mentions=())
+    sentence = replace(sentence, revises="")
     return speakers.spoken(sentence, replace(line, words=[]) if quoted else line, block)
 
 
@@ -189,6 +217,5 @@ def _read(
     statements = Statements(phrases, stances, told)
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
     sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
-    if revises := stances.revises():
-        return replace(sentence, revises=revises, mentions=phrases.mentions())
-    return sentence
+    named = filter(None, (phrases.mention(word) for word in line.words if word.name and told))
+    return replace(sentence, revises=stances.revises(), names=tuple(named))

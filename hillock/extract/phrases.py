@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date
 
 from hillock.conversation import PRONOUNS
-from hillock.english import dates, lexicon, names
+from hillock.english import lexicon, names, periods
 from hillock.english.names import USER
 from hillock.english.text import is_quoted
 from hillock.extract.claims import Mention
@@ -51,20 +51,6 @@ class Phrases:
             if self._told or (PRONOUNS[word.low] == "person" and mention.proper)
             if word not in self.guessed
         ]
-
-    def mentions(self) -> tuple[Mention, ...]:
-        """Every phrase of the sentence that stands for something."""
-        found = []
-        for word in self.line.words:
-            inner = word.dep in ("compound", "nummod", "nmod", "quantmod", "amod") and not word.date
-            if is_noun(word) and not inner and (mention := self.mention(word)):
-                placed = word.head is not None and word.head.low in lexicon.words("locative")
-                found.append(
-                    replace(mention, kind="place")
-                    if placed and mention.kind == "thing"
-                    else mention
-                )
-        return tuple(found)
 
     def referents(self, word: Word) -> list[Word]:
         """The words that a phrase stands for: its conjuncts, by their names where they have any."""
@@ -141,7 +127,7 @@ class Phrases:
             name += (" " if part.start > end else "") + text
             end = part.end
         if self._today:
-            name = dates.resolve(name, self._today)
+            name = periods.resolved(name, self._today)
         first = span[0]
         lone = len(span) == 1 and not word.date
         proper = lone and first.i == 0 and word.tag.startswith("NNP") and first.text.istitle()

@@ -9,9 +9,10 @@ from itertools import accumulate, chain, repeat
 
 from hillock.conversation import PRONOUNS
 from hillock.documents.document import NAMELESS, Block
-from hillock.english import dates, lexicon, names
+from hillock.english import lexicon, names
 from hillock.english.sentence import is_plural
 from hillock.english.text import words
+from hillock.english.wholeness import is_whole_field
 from hillock.english.wording import is_past
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.extract.coreference import Recent
@@ -29,26 +30,23 @@ def row(block: Block) -> Sentence:
     cells = list(zip(texts, starts, chain(block.columns, repeat("")), strict=False))
     glosses = tuple((at, at, f"{label}: ") for _, at, label in cells if label)
     doubts = tuple(doubt for text, at, _ in cells[1:] for doubt in _errors(text, at))
-    if block.subject == NAMELESS:
+    if block.subject == NAMELESS or block.is_entry:  # the lines of a ledger are only added up
         return Sentence(block.text, glosses=glosses, doubts=doubts)
     name, start, label = cells.pop(texts.index(block.subject) if block.subject in texts else 0)
     subject = _mention(name, start)
     called = f"{label} {name}" if subject.kind == "amount" and label else name  # "Locker 41"
     kind = subject.kind if called == name else ""
     subject = Mention(called, kind, True, start, subject.end, label.lower())
-    # An entry adds to the others of its subject, and its day tells it from them.
-    days = [_mention(text, at) for text, at, _ in cells if block.is_entry and dates.day_key(text)]
     claims = [
         Claim(
             subject,
             _predicate(label, value),
             value,
-            tuple(("on", day) for day in days[:1] if day != value),
-            cue="adds" if block.is_entry else "",
             start=at,
             end=at + len(text),
             words=(name, label, text),
             extractor="table",
+            is_whole=True,
         )
         for text, at, label in cells
         if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not _ERROR.fullmatch(name)
@@ -73,6 +71,7 @@ def field(text: str, owner: str = "", in_title: bool = False) -> Sentence:
             end=len(text),
             words=(owner, label, value.name) if owner else (label, "is", value.name),
             extractor="table",
+            is_whole=bool(owner) or is_whole_field(label, written),
         )
         for value in _values(written, at)
         if not (owner and noun in ("alias", "aliases"))  # those name the owner, and nothing else

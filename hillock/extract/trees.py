@@ -8,7 +8,7 @@ from hillock.english import lexicon
 from hillock.english.wording import is_past
 from hillock.extract.mending import mend
 from hillock.extract.words import FINITE, SUBJECTS, Line, Word
-from hillock.models import tagger
+from hillock.models import parser
 
 _RETRIED_WORDS = 16  # notes and short statements go wrong in ways that a retry mends
 _BATCH = 128
@@ -42,7 +42,7 @@ def _joined_verb(line: Line) -> Word | None:
 def _parse(sentences: Sequence[Line]) -> None:
     from spacy.tokens import Doc
 
-    nlp = tagger.load()
+    nlp = parser.load()
 
     def as_doc(line: Line) -> Doc:
         shown = [word.stand_in for word in line.words]

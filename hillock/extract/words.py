@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hillock.english import dates, lexicon
+from hillock.english import dates, lexicon, names
+from hillock.english.sentence import is_plural
 from hillock.english.text import fold, stem
 from hillock.english.wording import is_past
-from hillock.models import embedder, tagger
+from hillock.models import embedder, parser
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
@@ -95,7 +96,7 @@ def lines(text: str, whole: bool = False) -> Iterator[Line]:
     """The sentences of a text. With `whole`, full stops do not split it."""
     tokens = [
         (token.idx, token.idx + len(token))
-        for token in tagger.load().tokenizer(text)
+        for token in parser.load().tokenizer(text)
         if not token.is_space
     ]
     first = 0
@@ -120,6 +121,8 @@ def _ends_sentence(text: str, tokens: list[tuple[int, int]], index: int) -> bool
         this = text[slice(*tokens[index - 1])] if not following.islower() else ""
     if _ENDS.fullmatch(this):
         spaced = tokens[index][1] < tokens[index + 1][0] or not this.isascii()
+        if following[0].isdigit() and 0 < len(short := text[slice(*tokens[index - 1])]) <= 3:
+            spaced &= not short.isalpha()  # "at no. 12", "ext. 4"
         return spaced and (this == "." or not following.islower()) and following not in ",;:"
     # After an abbreviation, only a capitalised "The", "She" and the like start a new sentence.
     opens = following.istitle() and following.lower() in lexicon.words("function", "first_person")
@@ -280,6 +283,8 @@ def _name_end(found: list[Word], at: int) -> int:
         ahead = found[at + 1 : at + 4]
         lows = [word.low for word in ahead]
         gap = 2 if lows[:2] == ["of", "the"] else 1 if lows[:1] and lows[0] in joiners else 0
+        if lows[:1] == ["&"] or (lows[:1] == ["and"] and _ends_firm(ahead[1:2])):
+            gap = 1
         if lows[:1] == ["-"] and ahead[0].start > found[at].end:
             return at
         if len(ahead) > gap and (
@@ -290,6 +295,15 @@ def _name_end(found: list[Word], at: int) -> int:
             at += 1
         else:
             return at
+
+
+def _ends_firm(after: list[Word]) -> bool:
+    """ "Finch and Sons" is one name, and "Ines and Tomas" two."""
+    return any(
+        names.noun_kind(word.low) in ("person", "group")
+        and (is_plural(word.low) or names.noun_kind(word.low) == "group")
+        for word in after
+    )
 
 
 def _is_regnal(ahead: list[Word], gap: int) -> bool:

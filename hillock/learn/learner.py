@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import datetime
 from sqlite3 import Connection
 
 from hillock import conflicts
-from hillock.conversation import PRONOUNS
 from hillock.english import dates
-from hillock.english.names import MEASURES
-from hillock.english.utterance import to_forget
+from hillock.english.names import MEASURES, USER
 from hillock.english.wording import parse
-from hillock.extract.claims import Claim, Mention, Sentence
-from hillock.learn import destinations, precedence
+from hillock.extract.claims import Claim, Sentence
+from hillock.learn import destinations, precedence, verdicts
 from hillock.learn.identity import Identifier
-from hillock.learn.supersession import Reviser, Revision
 from hillock.store import facts, predicates
-from hillock.store.database import stamp
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
+from hillock.store.replacements import Verdict
+from hillock.store.sections import Part, stamp
 
 
 class Learner:
@@ -38,18 +37,19 @@ class Learner:
         self.notes = self._who.notes
         self.active: list[int] = []  # entities in play, the most salient last
 
-    def learn(self, passage_id: int, sentence: Sentence) -> None:
+    def learn(self, passage_id: int, sentence: Sentence, parts: Sequence[Part] = ()) -> None:
         learned: list[Row] = []
-        replaced = len(self.replaced)
         for claim in sentence.claims:
-            if not claim.confidence:
-                if self._told and claim.subject.name.lower() in PRONOUNS:
-                    self.notes.append(f'I could not tell what "{claim.subject.name}" stands for.')
-                continue
-            learned.append(self._learn(passage_id, claim, learned))
-        if sentence.revises and len(self.replaced) == replaced:
-            reviser = Reviser(self._c, self._registry, passage_id, sentence, learned)
-            learned += [self._revise(passage_id, sentence, one) for one in reviser.revisions()]
+            if claim.is_whole:
+                value = claim.object or claim
+                part = next(
+                    (one for one in parts if one.start < value.end and value.start < one.end), None
+                )
+                learned.append(self._learn(passage_id, claim, part, learned))
+            elif (
+                self._told and not claim.confidence and claim.subject.name.lower() in ("he", "she")
+            ):
+                self.notes.append(f'I could not tell who "{claim.subject.name}" is.')
         for fact in reversed(learned):
             # "My dentist is Ada" is about Ada, though the user is its subject.
             others: list[Entity | None] = [entity for _, entity in fact.qualifiers]
@@ -62,12 +62,19 @@ class Learner:
             self.active += [e.id for e in (*others, *sides) if e and e.name != "I"]
         self.active = list(dict.fromkeys(reversed(self.active)))[:20][::-1]
 
-    def _learn(self, passage_id: int, claim: Claim, siblings: list[Row]) -> Row:
+    def _learn(self, passage_id: int, claim: Claim, part: Part | None, siblings: list[Row]) -> Row:
         fact = self._draft(claim)
+        if part and part.kind == "state":
+            fact = fact._replace(
+                held_from=fact.held_from or part.first_day,
+                held_until=fact.held_until or part.last_day,
+            )
         value = claim.object or claim
         cue = claim.cue
         if not cue and self._registry.is_event(fact.predicate.relation, claim.predicate):
             cue = "updates"
+        elif not cue and part and part.kind == "event" and (fact.subject.name == USER or fact.predicate.relation not in self._registry.relations):
+            cue = "adds"  # what happened stands beside the like
         if any(
             row.predicate == fact.predicate and row.subject.id == fact.subject.id
             for row in siblings
@@ -75,13 +82,21 @@ class Learner:
             cue = cue if claim.stance != siblings[-1].stance or cue == "former" else "adds"
         span = (claim.start, claim.end, value.start, value.end)
         support = (passage_id, *span, cue, claim.extractor, claim.confidence)
-        over = cue == "former" or (fact.held_until or "~") <= stamp(self._now)[:10]
+        until = fact.held_until
+        over = cue == "former" or (until or "~") < stamp(self._now)[:10]
         others = precedence.related(self._c, fact, self._registry, same_value=True)
         known = next(
             (old for old in others if conflicts.is_repeat(fact, old, self._registry)), None
         )
         if known and over and self._may_change(known, passage_id):
             fact = known  # "Orla used to live in Tarn" ends "Orla lives in Tarn"
+            stated, today = facts.supports(self._c, known.id, 1)[0], stamp(self._now)[:10]
+            ending = Verdict(
+                stated.passage_id, *stated.stretch, passage_id, "replaced", 1.0, until or today
+            )
+            verdicts.record(self._c, ending, self._now)
+            self.replaced.append(known.id)
+            support = (*support[:5], "former", *support[6:])
         elif known and not over:
             if facts.add_support(self._c, known.id, support) and known.id not in self.added:
                 if self._agent_id is None or facts.rests_on(self._c, [known.id], self._agent_id):
@@ -93,48 +108,13 @@ class Learner:
             self.added.append(fact.id)
         facts.add_support(self._c, fact.id, support)
         if over:
-            until = fact.held_until or stamp(self._now)[:10]
-            facts.save(self._c, fact._replace(held_until=until, retired_at=stamp(self._now)))
-            self.replaced += [fact.id] if fact is known else []
+            verdicts.follow(self._c, [passage_id], self._now)
             return fact
-        if claim.is_entry:
-            return fact
-        self._split_details(fact, passage_id)
         outcome = precedence.settle(self._c, fact, cue, self._registry, self._now)
         self.replaced += outcome.replaced
         self.kept += outcome.kept
         self.notes += outcome.notes
         return fact
-
-    def _revise(self, passage_id: int, sentence: Sentence, revision: Revision) -> Row:
-        """Restate an old fact with its new value, or as taken back, and retire it."""
-        old, span = revision.old, revision.value or Mention("", end=len(sentence.text))
-        if not self._may_change(old, passage_id):
-            return old
-        if revision.value is None and to_forget(sentence.text):  # a copy is the last thing wanted
-            facts.save(self._c, old._replace(retired_at=stamp(self._now)))
-            self.replaced.append(old.id)
-            return old
-        new = old._replace(
-            held_from=None, held_until=None, recorded_at=stamp(self._now), strength=1.0
-        )
-        cue = "updates" if sentence.revises == "updates" else "corrects"
-        if revision.value is None:
-            new = new._replace(stance="hedged")  # taken back, which is not to say that it is false
-        else:
-            value = self._who.entity(revision.value)
-            swapped = tuple((m, value if e == revision.stale else e) for m, e in old.qualifiers)
-            new = new._replace(
-                object=value if old.object == revision.stale else old.object, qualifiers=swapped
-            )
-        new = facts.add(self._c, new)
-        support = (passage_id, 0, len(sentence.text), span.start, span.end, cue, "revision", 1.0)
-        facts.add_support(self._c, new.id, support)
-        precedence.retire(self._c, old, new, cue, self._registry, self._now)
-        self.added.append(new.id)
-        self.replaced.append(old.id)
-        self.kept = [fact_id for fact_id in self.kept if fact_id != old.id]
-        return new
 
     def _may_change(self, old: Row, passage_id: int) -> bool:
         """A note changes nothing that was told after it, and an agent's only its own words."""
@@ -181,42 +161,3 @@ class Learner:
             elif past and marker in ("in", "on", "during"):
                 fact = fact._replace(held_from=first, held_until=last)
         return fact
-
-    def _split_details(self, fact: Row, passage_id: int) -> None:
-        """Give a qualifier that the new fact corrects a fact of its own, to be retired alone.
-
-        "Ada was born in 1957" corrects the year of "Ada was born in Tarn in 1956", not the town.
-        """
-        if not self._told or fact.object is None or fact.stance != "affirmed":
-            return
-        wording = parse(fact.predicate.name)
-        slot = conflicts.slot(wording.object, fact.object)
-        for old in facts.about(self._c, fact.subject.id, "subject", 200):
-            stale = [
-                q
-                for q in old.qualifiers
-                if conflicts.slot(*q) == slot and q[1].id != fact.object.id
-            ]
-            if (
-                not stale
-                or old.stance != "affirmed"
-                or old.predicate.relation == fact.predicate.relation
-            ):
-                continue
-            if (
-                parse(old.predicate.name).head != wording.head
-                or conflicts.values(fact, self._registry) != "one"
-                or not self._may_change(old, passage_id)
-            ):
-                continue
-            kept = tuple(qualifier for qualifier in old.qualifiers if qualifier != stale[0])
-            facts.save_qualifiers(self._c, old._replace(qualifiers=kept))
-            detail = facts.add(
-                self._c, old._replace(predicate=fact.predicate, object=stale[0][1], qualifiers=())
-            )
-            for support in facts.supports(self._c, old.id):
-                at = max(support.text.find(stale[0][1].name, support.start), support.start)
-                span = (at, at + len(stale[0][1].name))
-                facts.add_support(
-                    self._c, detail.id, (support.passage_id, *span, *span, *support[5:8])
-                )

@@ -1,4 +1,4 @@
-"""Settle conflicts between facts: the loser is retired and stays as history.
+"""Weigh facts that conflict, and bring the loser to the judge.
 
 Authority decides first, then the dates that the facts or their documents give, then the order
 of telling. How often a fact was repeated never counts.
@@ -6,7 +6,7 @@ of telling. How often a fact was repeated never counts.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from sqlite3 import Connection
@@ -18,10 +18,12 @@ from hillock.english.registry import Registry
 from hillock.english.text import words
 from hillock.english.wording import parse
 from hillock.errors import InputError
-from hillock.settings import CONFIRMATION_GAIN, CONTRADICTION_FACTOR, MAX_STRENGTH
-from hillock.store import facts, predicates
-from hillock.store.database import stamp
+from hillock.learn import verdicts
+from hillock.settings import CONFIRMATION_GAIN, MAX_STRENGTH
+from hillock.store import facts, predicates, removal, replacements
 from hillock.store.facts import Row, Support
+from hillock.store.replacements import Verdict
+from hillock.store.sections import stamp
 
 
 @dataclass
@@ -68,10 +70,10 @@ def settle(c: Connection, fact: Row, cue: str, registry: Registry, now: datetime
         if winner is None:
             outcome.kept.append(old.id)
         elif winner is fact:
-            retire(c, old, fact, cue, registry, now)
-            outcome.replaced.append(old.id)
-        else:
-            retire(c, fact, old, "", registry, now)
+            (
+                outcome.replaced if _outdate(c, old, fact, cue, registry, now) else outcome.kept
+            ).append(old.id)
+        elif _outdate(c, fact, old, "", registry, now):
             outcome.notes.append(f"Kept as history only, because this still stands: {old.text}")
             break
     return outcome
@@ -161,20 +163,15 @@ def _same_matter(fact: Row, ours: Support, theirs: Support) -> bool:
     return first <= second or second <= first
 
 
-def retire(c: Connection, old: Row, by: Row, cue: str, registry: Registry, now: datetime) -> None:
-    """Retire a fact. One that was a mistake never held, so it gets no end date."""
-    relation = registry[old.predicate.relation]
-    mistake = cue == "corrects" and not registry.is_event(relation.name, by.predicate.name)
-    fixed = relation.values == "one" and not relation.changes
-    repeatable = not relation.values and parse(old.predicate.name).past
-    until = by.held_from or facts.supports(c, by.id)[0].dated or by.recorded_at[:10]
-    retired = old._replace(
-        held_until=old.held_until or (None if mistake or fixed or repeatable else until),
-        retired_at=stamp(now),
-        retired_by=by.id,
-        strength=old.strength * CONTRADICTION_FACTOR,
+def _outdate(c: Connection, old: Row, by: Row, cue: str, registry: Registry, now: datetime) -> bool:
+    """False if the user has said that both hold. A mistake never held, so it gets no last day."""
+    stated, new = (facts.supports(c, fact.id, 1)[0] for fact in (old, by))
+    mistake = cue == "corrects" and not registry.is_event(old.predicate.relation, by.predicate.name)
+    since = None if mistake else by.held_from or new.dated or new.added_at[:10]
+    verdicts.record(
+        c, Verdict(stated.passage_id, *stated.stretch, new.passage_id, "replaced", 1.0, since), now
     )
-    facts.save(c, retired)
+    return facts.rows(c, [old.id])[0].retired_at is not None
 
 
 def confirm(c: Connection, fact_id: int, now: datetime) -> None:
@@ -185,37 +182,12 @@ def confirm(c: Connection, fact_id: int, now: datetime) -> None:
         facts.save(c, fact._replace(strength=strength, confirmed_at=at))
 
 
-def release(c: Connection, passage_ids: Iterable[int], now: datetime) -> None:
-    """Take back what some passages stated, and revive what only they had retired."""
-    freed = facts.withdraw(c, passage_ids)
-    revive(c, freed)
-    resettle(c, freed, now)
-
-
-def end(c: Connection, fact_ids: Iterable[int], by: int | None, now: datetime) -> list[int]:
-    """Retire the facts that the passage `by` replaces, but for any that it states itself.
-
-    What was said of the past cannot stop being so: it was a mistake, and gets no end date.
-    """
-    registry = predicates.registry(c)
-    ended = [
-        fact
-        for fact in facts.rows(c, fact_ids)
-        if fact.retired_at is None and all(s.passage_id != by for s in facts.supports(c, fact.id))
-    ]
-    for fact in ended:
-        today = None if conflicts.is_past_state(fact, registry) else stamp(now)[:10]
-        until, strength = fact.held_until or today, fact.strength * CONTRADICTION_FACTOR
-        facts.save(c, fact._replace(held_until=until, retired_at=stamp(now), strength=strength))
-    return [fact.id for fact in ended]
-
-
-def revive(c: Connection, fact_ids: Iterable[int]) -> None:
-    for fact in facts.rows(c, fact_ids):
-        if fact.retired_at:
-            strength = min(MAX_STRENGTH, fact.strength / CONTRADICTION_FACTOR)
-            current = fact._replace(held_until=None, retired_at=None, retired_by=None)
-            facts.save(c, current._replace(strength=strength))
+def release(c: Connection, passage_ids: Collection[int], now: datetime) -> None:
+    """Take back what some passages stated, and revive what only they had replaced."""
+    others = removal.passages_stating(c, removal.facts_in(c, passage_ids)).difference(passage_ids)
+    facts.withdraw(c, passage_ids)
+    freed = verdicts.retract(c, replacements.by(c, passage_ids), now)
+    resettle(c, freed + verdicts.follow(c, others, now), now)
 
 
 def resettle(c: Connection, fact_ids: Iterable[int], now: datetime) -> None:

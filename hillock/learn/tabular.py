@@ -15,8 +15,8 @@ from hillock.english.text import name_key, words
 from hillock.english.wording import is_past, parse
 from hillock.learn import precedence
 from hillock.store import bulk, entities, predicates
-from hillock.store.database import stamp
 from hillock.store.predicates import Predicate
+from hillock.store.sections import stamp
 from hillock.vsa.meaning import SAME_MEANING, meaning
 
 _BATCH = 20_000

@@ -1,52 +1,52 @@
 """Embed text, roughly from a table of word pieces or closely with the whole model.
 
 Documents get the table, since the model would more than double the time of an ingest. Notes are
-short and few, and are asked about in other words, so they get the model. Neither imports torch.
+short and few, and are asked about in other words, so they get the model.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from hillock.errors import ModelError
-from hillock.models import catalogue
-from hillock.models.bert import Bert
-from hillock.models.distil import TABLE, TOKENIZER
-from hillock.models.runtime import once
+from hillock.models import catalogue, runtime
+from hillock.models.runtime import Network, once
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 DIMENSIONS = 384
+_TABLE = "pieces.npy"
 _MAX_TOKENS = 128
 _MAX_CHARS = 2_000  # the mean of more than this says little, and would cost memory
 
+_BATCH = 64
+_OPEN, _CLOSE = 101, 102  # tokens
+_FIRST_WORD = 1996  # the id of "the"; from there on, pieces are in order of frequency
+_HALF_WEIGHT_RANK = 150  # smooth inverse frequency: the piece of this rank counts half
+_SYMBOL_WEIGHT = 0.05
+
 
 @once
-def load() -> tuple[Tokenizer, NDArray[np.float16]]:
-    from tokenizers import Tokenizer
-
+def load_table() -> tuple[Tokenizer, NDArray[np.float16]]:
     folder = catalogue.folder(catalogue.EMBEDDER)
-    try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        table = np.asarray(np.load(folder / TABLE, mmap_mode="r"))
-    except Exception as error:  # tokenizers raises a bare Exception
-        raise ModelError(
-            f"The embeddings in {folder} cannot be loaded: {error}. "
-            "Delete that folder and run `hillock setup`."
-        ) from error
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer, table
+    with runtime.reading(folder):
+        table = np.asarray(np.load(folder / _TABLE, mmap_mode="r"))
+    return runtime.tokenizer(folder), table
+
+
+@once
+def load() -> Network:
+    return Network(catalogue.EMBEDDER, _MAX_TOKENS)
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     """One unit row for each text; a row of zeros for a text with no words."""
-    tokenizer, table = load()
+    tokenizer, table = load_table()
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         ids = tokenizer.encode(text[:_MAX_CHARS], add_special_tokens=False).ids
@@ -55,17 +55,39 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     return vectors
 
 
-@once
-def load_model() -> Bert:
-    return Bert(catalogue.snapshot(catalogue.EMBEDDER), _MAX_TOKENS)
-
-
 def embed_closely(text: str) -> NDArray[np.float32]:
-    (states,) = load_model().states([(text, None)], first_only=False)
-    mean: NDArray[np.float32] = states.mean(axis=0)
+    mean: NDArray[np.float32] = _means(load(), [load().tokenizer.encode(text).ids])[0]
     return mean
 
 
 def is_word(word: str) -> bool:
     """Whether a folded word is common enough to have a vector of its own."""
-    return load()[0].token_to_id(word) is not None
+    return load_table()[0].token_to_id(word) is not None
+
+
+def distil(folder: Path) -> None:
+    """Write the table, with one vector for each word piece, beside the weights in a folder."""
+    network = Network(catalogue.EMBEDDER, folder=folder)
+    pieces = [network.tokenizer.id_to_token(i) for i in range(network.tokenizer.get_vocab_size())]
+    ids = np.array([[_OPEN, i, _CLOSE] for i in range(len(pieces))])
+    table = np.concatenate(
+        [_means(network, ids[at : at + _BATCH]) for at in range(0, len(ids), _BATCH)]
+    )
+    table /= np.linalg.norm(table, axis=1, keepdims=True)
+    # All one-word inputs share a direction, which would make unrelated words look alike.
+    table -= table[_FIRST_WORD:].mean(axis=0)
+    table /= np.linalg.norm(table, axis=1, keepdims=True)
+    table *= np.array([_weight(i, piece or "") for i, piece in enumerate(pieces)])[:, None]
+    np.save(folder / _TABLE, table.astype(np.float16))
+
+
+def _means(network: Network, ids: ArrayLike) -> NDArray[np.float32]:
+    means: NDArray[np.float32] = network.run(ids=ids, types=np.zeros_like(ids))[0].mean(axis=1)
+    return means
+
+
+def _weight(piece_id: int, piece: str) -> float:
+    if piece_id < _FIRST_WORD:  # single characters and special tokens
+        return 0.5 if piece.isalnum() and piece not in ("a", "i", "s") else _SYMBOL_WEIGHT
+    rank = piece_id - _FIRST_WORD + 10
+    return rank / (rank + _HALF_WEIGHT_RANK) * (0.6 if piece.startswith("##") else 1.0)

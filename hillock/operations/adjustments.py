@@ -9,9 +9,22 @@ from hillock import conflicts
 from hillock.english import names
 from hillock.english.names import USER
 from hillock.errors import InputError
-from hillock.learn import precedence
-from hillock.results import Fact
-from hillock.store import entities, facts, journal, merging, notes, overview, predicates
+from hillock.learn import precedence, verdicts
+from hillock.results import Entry, Fact
+from hillock.store import (
+    entities,
+    entries,
+    facts,
+    journal,
+    merging,
+    notes,
+    overview,
+    passages,
+    predicates,
+    sections,
+    sources,
+)
+from hillock.store.replacements import Verdict
 
 
 def stored_fact(c: Connection, fact_id: int, now: datetime) -> Fact:
@@ -24,6 +37,33 @@ def stored_note(c: Connection, note_id: int) -> notes.Stored:
     if (note := notes.get(c, note_id)) is None:
         raise InputError(f"There is no note {note_id}. `hillock notes` shows each note's id.")
     return note
+
+
+def done(c: Connection, task_id: int, agent: str | None, now: datetime) -> Entry:
+    from hillock.answer.calculating import agenda
+
+    passage_id = entries.passage_of(c, task_id) or 0
+    source_ids = [source_id for source_id, _ in passages.homes(c, [passage_id]).values()]
+    task = next((one for one, _ in agenda.open_tasks(c, source_ids) if one.id == task_id), None)
+    if task is None:
+        raise InputError(f"There is no open task {task_id}. `hillock todo` shows each task's id.")
+    if agent is not None and task.source != sources.agent_name(agent):
+        raise InputError(f"Task {task_id} is not this agent's own, so only the user can close it.")
+    passage = sections.passage(c, passage_id)
+    part = next(one for one in passage.parts if one.id == task_id)
+    closed = Verdict(
+        passage_id,
+        part.start,
+        min(part.end, len(passage.text)),
+        None,
+        "replaced",
+        1.0,
+        now.date().isoformat(),
+        True,
+    )
+    with journal.recording(c, f"the closing of task {task_id}", now):
+        verdicts.record(c, closed, now)
+    return task
 
 
 def confirm(c: Connection, fact_id: int, now: datetime) -> Fact:

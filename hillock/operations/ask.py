@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -12,9 +12,7 @@ from sqlite3 import Connection
 from threading import Lock
 from time import perf_counter
 
-from hillock.answer import authority
-from hillock.answer.pipeline import decide
-from hillock.answer.recollection import recollect
+from hillock.answer import authority, inquiry
 from hillock.conversation import Conversation
 from hillock.english.names import USER
 from hillock.errors import StoreError
@@ -55,20 +53,13 @@ class Asker:
         started, now = perf_counter(), self._db.now()
         with self._db.read() as c:
 
-            def recent(pronoun: str) -> int | None:
+            def recent(pronoun: str) -> str | None:
                 entity = salience.recent(c, conversation, pronoun)
-                return entity.id if entity else None
+                return entity and entity.name
 
-            def among(ids: Collection[int] | None) -> Evidence | Refusal:
-                gate = settings.gate
-                return decide(
-                    c, question, now, gate=gate, as_of=as_of, recent=recent, source_ids=ids
-                )
-
-            within = scope.source_ids(c, source)
-            verdict = recollect(c, question, now.date(), as_of, within) or _unless_erased(
-                authority.decide(c, question, among) if within is None else among(within)
-            )
+            where = inquiry.Scope(c, now, settings.gate, as_of, scope.source_ids(c, source))
+            read = inquiry.read(where, question, recent)
+            verdict = read if isinstance(read, Refusal) else _unless_erased(authority.decide(read))
             listed = verdict.values if isinstance(verdict, Evidence) else ()
             salience.note(c, conversation, verdict.entity_ids, listed)
             related = _related(c, verdict) if isinstance(verdict, Evidence) else {}
@@ -135,6 +126,7 @@ def _answered(
         margin=evidence.margin,
         model_called=wording.model_called,
         notice=wording.notice,
+        working=evidence.working,
     )
 
 

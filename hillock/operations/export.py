@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from hillock.errors import InputError
-from hillock.operations import note_vectors
+from hillock.operations import upkeep
 from hillock.results import FileReport
 from hillock.store import dump, journal, overview, passages, vector_index
 from hillock.store.database import Database
@@ -54,7 +54,7 @@ def load(db: Database, path: Path) -> FileReport:
             vector_index.add(c, zip((text.id for text in texts), vectors, strict=True))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
-    note_vectors.fill(db)
+    upkeep.catch_up(db)
     return FileReport(str(path), "read", "", held.sentences, held.facts)
 
 

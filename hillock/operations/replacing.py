@@ -1,123 +1,217 @@
-"""Find what a new note replaces or ends, and retire it or link the two."""
+"""Have the note reader find what a new note replaces or ends, and bring that to the judge."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
+from itertools import accumulate, groupby
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from hillock.answer import candidates, gathering, plainness
-from hillock.answer.candidates import Found
+from hillock import conflicts
+from hillock.answer import gather
 from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe, Rarity
+from hillock.answer.gather import Gathered
+from hillock.conflicts import Said
+from hillock.english import periods
 from hillock.errors import InputError
-from hillock.extract.claims import Sentence
-from hillock.learn import precedence
-from hillock.models import thread_reader
-from hillock.results import Citation, Replacement
-from hillock.store import facts, journal, predicates, replacements, sections, sources
+from hillock.learn import parts, verdicts
+from hillock.models import note_reader
+from hillock.results import Replacement
+from hillock.store import entries, facts, journal, predicates, replacements, sections, sources
+from hillock.store.facts import Support
+from hillock.store.layout import Layout
 from hillock.store.replacements import Verdict
-from hillock.store.sections import Passage, Section
+from hillock.store.sections import Part, Passage, Section
 
-_EARLIER = 3  # the notes and sections that a new note is read after
+_EARLIER = 3  # the notes and sections that new words are read after
 _RELATED = 0.3  # the gate's score from which one is
-_READ_CHARS = 300
+_READ_CHARS = 300  # of each, and of the new words at once
+_FRAGMENT_WORDS = 12
 _FAINT = -2.5  # the reader's log-odds from which two notes are at least read together
+_LATEST = 1 << 80  # an age
 
 
-class Suspect:
-    """A stretch that the reader takes a new note to replace."""
+class NewWords(NamedTuple):
+    """A sentence of the note that is being told."""
 
-    def __init__(self, found: Found, start: int, end: int, signals: dict[str, float]) -> None:
-        self.section, self.signals = found.section, signals
-        self.passage, self.start, self.end = next(found.layout.within(start, end))
+    text: str
+    parts: Sequence[Part]
+    said: Sequence[Said] = ()  # its facts, if they give it back whole
+    is_mistake: bool = False  # it says that what it replaces was never so
+    is_hearsay: bool = False
+
+
+class Suspect(NamedTuple):
+    """A stretch that the reader takes a sentence of a new note to replace."""
+
+    section: Section
+    passage: Passage
+    start: int
+    end: int
+    signals: dict[str, float]
+    by: int = 0  # the index of that sentence
+    words: NewWords = NewWords("", ())
+    is_only_linked: bool = False  # however sure the reader is
 
     @property
     def value(self) -> str:
         return self.passage.text[self.start : self.end]
 
-    @property
-    def citation(self) -> Citation:
-        return self.section.citation(self.passage.text, self.passage)
 
-
-def earlier(c: Connection, text: str, sentences: Sequence[Sentence], teller: str) -> list[Found]:
-    """What a note may bear on, oldest first. An agent can replace only its own words."""
-    if not sentences:
-        return []
+def suspects(
+    c: Connection, note: Sequence[NewWords], teller: str, age: int | None = None
+) -> list[Suspect]:
+    """Read a note, a few sentences at a time, after what was stored before its `age`."""
     own = sources.named(c, teller)
-    within = None if teller == "user" else [own.id] if own else []
-    probe = Probe(text[:_READ_CHARS], Rarity(c))
-    found = candidates.admitted(c, probe, within)
-    found.sort(key=lambda one: (-round(one.score.total, 2), -gathering.age(one.section)))
-    chosen = [one for one in found if one.score.total >= _RELATED and _stands(one.section)]
-    chosen = [one for one in chosen if not _are_plain(c, one.section, sentences)]
-    first = sentences[0]
-    if own and (first.glosses or first.revises or not any(c.confidence for c in first.claims)):
-        last = sections.neighbour(c, sections.key(own.id + 1, 0) - 1, -1)
-        before = candidates.weighed(c, probe, filter(None, [last]))
-        chosen[:0] = [one for one in before if not _are_plain(c, one.section, sentences)]
-    unique = list({one.section.key: one for one in chosen}.values())[:_EARLIER]
-    return gathering.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
+    within = (
+        None if teller == "user" else [own.id] if own else []
+    )  # an agent can replace only its own words
+    starts = list(accumulate((len(one.text) + 1 for one in note), initial=0))
+    found: list[Suspect] = []
+    for _, run in groupby(range(len(note)), lambda at: starts[at] // _READ_CHARS):
+        numbers = list(run)
+        words = [note[at] for at in numbers]
+        for text in _pieces(" ".join(one.text for one in words)):
+            probe = Probe(text, Rarity(c))
+            previous = (
+                gather.told_before(c, own.id, age)
+                if own and len(note[0].text.split()) <= _FRAGMENT_WORDS and not numbers[0]
+                else None
+            )
+            before = _earlier(c, probe, words, within, previous, age or _LATEST)
+            for suspect in _read(before, text, words):
+                by = max(
+                    numbers,
+                    key=lambda at: (
+                        probe.coverage(note[at].text)
+                        * Probe(suspect.passage.text, probe.rarity).coverage(note[at].text)
+                    ),
+                )
+                found.append(suspect._replace(by=by, words=note[by]))
+    return found
 
 
-def suspects(before: Sequence[Found], text: str) -> Iterator[Suspect]:
-    """Run the reader, which must not happen inside a write."""
+def _pieces(text: str) -> Iterator[str]:
+    """A long sentence, as dictation gives it, in pieces that overlap."""
+    if len(text) <= 2 * _READ_CHARS:
+        yield text
+        return
+    for start in range(0, len(text) - _READ_CHARS // 2, _READ_CHARS):
+        yield text[text.find(" ", start) + 1 if start else 0 : start + 3 * _READ_CHARS // 2]
+
+
+def _earlier(
+    c: Connection,
+    probe: Probe,
+    words: Sequence[NewWords],
+    within: list[int] | None,
+    previous: int | None,
+    age: int,
+) -> list[Gathered]:
+    """What new words may bear on, oldest first. Whole statements are left to their facts."""
+    found = gather.by_score(gather.admitted(c, probe, within))
+    found = [one for one in found if one.score.total >= _RELATED]
+    found = [*gather.weighed(c, probe, filter(None, [previous])), *found]
+    found = [one for one in found if not one.section.is_note or one.section.age < age]
+    if all(one.said for one in words):
+        new, registry = [said for one in words for said in one.said], predicates.registry(c)
+        old = [conflicts.said_in(c, one.section) for one in found]
+        decided = [conflicts.facts_decide(said, new, registry) for said in old]
+        # A change that has found its own fact is about no other whole statement.
+        placed = any(a.key == b.key for said in old for a in said for b in new)
+        found = [
+            one
+            for one, said, done in zip(found, old, decided, strict=True)
+            if not done and not (placed and said and said[0].key != new[0].key)
+        ]
+    unique = list({one.section.key: one for one in found}.values())[:_EARLIER]
+    return gather.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
+
+
+def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> Iterator[Suspect]:
     if not before:
         return
-    notes = [*(one.layout.text for one in before), text[:_READ_CHARS]]
-    marks = thread_reader.read(notes, thread_reader.WHAT_CHANGED).marks
+    notes = [*(one.layout.text for one in before), text]
+    marks = note_reader.read(notes, note_reader.WHAT_CHANGED).marks
     old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
+    is_event = {part.kind for one in words for part in one.parts} == {"event"}
     for mark in old:
         at, start, end = mark.place
-        value = notes[at][start:end]
+        found = before[at]
+        kind = getattr(found.layout.part_at(start, end), "kind", "")
         signals = {
             "score": mark.score,
             "behind": old[0].score - mark.score,
-            "letters": before[at].score.letters,
-            "meaning": before[at].score.meaning,
-            "repeated": float(value.casefold() in text.casefold()),
+            "letters": found.score.letters,
+            "meaning": found.score.meaning,
+            "repeated": float(notes[at][start:end].casefold() in text.casefold()),
+            "task": float(kind == "task"),
+            "by_event": float(is_event and kind != "task"),
+            "hearsay": float(all(one.is_hearsay for one in words)),
         }
-        yield Suspect(before[at], start, end, signals)
+        # Something that happened stands beside a document's rule, and beside what happened before.
+        beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
+        for passage, first, last in list(found.layout.within(start, end))[
+            :1
+        ]:  # none in a speaker's name
+            yield Suspect(found.section, passage, first, last, signals, is_only_linked=beside)
 
 
-def record(
-    c: Connection, found: Sequence[Suspect], new_id: int | None, now: datetime
-) -> tuple[list[Replacement], list[int]]:
-    """Store the verdicts, once the note's own facts are learned. Also returns the facts retired."""
-    curve, told, retired = calibration()["replacement"], [], []
-    is_hearsay = bool(found) and _is_hedged(c, new_id)
+def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: datetime) -> None:
+    """Give the verdicts, once the note's passages `ids` are stored and its facts are learned."""
+    curve = calibration()["replacement"]
     for suspect in found:
-        confidence = curve.confidence(suspect.signals)
-        passage = _still_stored(c, suspect)
-        if passage is None:
-            continue
-        if any(start < suspect.end and suspect.start < end for start, end in passage.replaced):
-            continue
-        sure = confidence >= curve.thresholds["retire"] and not is_hearsay
-        word = "replaced" if sure else "unsure"
-        verdict = Verdict(passage.id, suspect.start, suspect.end, new_id, word, confidence)
-        id_ = replacements.add(c, verdict, now)  # even a faint link joins the two in a thread
-        if confidence >= curve.thresholds["link"]:
-            told.append(Replacement(id_, suspect.value, suspect.citation, sure))
-        if sure:
-            retired += precedence.end(c, replacements.facts_in(c, verdict), new_id, now)
-    return told, retired
+        stored = [p for one in sections.load(c, [suspect.section.key]) for p in one.passages]
+        if (suspect.passage.id, suspect.passage.text) not in ((p.id, p.text) for p in stored):
+            continue  # another writer erased it while the reader ran
+        confidence, new_id = min(curve.confidence(suspect.signals), 0.999), ids[suspect.by]
+        sure = confidence >= curve.thresholds["retire"] and not suspect.is_only_linked
+        starts = [
+            part.first_day
+            for part in suspect.words.parts
+            if part.kind == "state" and part.first_day
+        ]
+        since = None if suspect.words.is_mistake else min(starts, default=told.date().isoformat())
+        verdict = Verdict(
+            suspect.passage.id,
+            suspect.start,
+            suspect.end,
+            new_id,
+            "replaced" if sure else "unsure",
+            confidence,
+            since,
+        )
+        # Even a faint link has a question read the two together.
+        if (
+            verdicts.record(
+                c, verdict, told, partial(_may_replace, c, new_id)
+            )
+            and sure
+        ):
+            _move_plan(c, verdict, told)
 
 
-def record_retired(
-    c: Connection, fact_ids: Sequence[int], new_id: int | None, now: datetime
-) -> list[Replacement]:
-    """Store as verdicts too what the note's own facts retired, so that the user can reverse it."""
-    told = []
-    for fact_id in dict.fromkeys(fact_ids):
-        for support in facts.supports(c, fact_id, 1):
-            start, end = support.value_start, support.value_end
-            if support.passage_id < (new_id or 0) and start < end:
-                verdict = Verdict(support.passage_id, start, end, new_id, "replaced", 1.0)
-                id_ = replacements.add(c, verdict, now)
-                told.append(Replacement(id_, support.text[start:end], support.citation, True))
-    return told
+def reported(c: Connection, ids: Sequence[int], today: str) -> list[Replacement]:
+    """What a note's passages replace, or may well, once for each wording."""
+    least = calibration()["replacement"].thresholds["link"]
+    found: dict[tuple[str, str], Replacement] = {}
+    for id_, verdict in replacements.by(c, ids).items():
+        if verdict.verdict != "kept" and verdict.confidence >= least and verdict.old_id not in ids:
+            old, cited = sections.cited(c, verdict.old_id)
+            value = old.text[verdict.start : verdict.end]
+            closes = any(
+                p.kind == "task" and p.start < verdict.end and verdict.start < p.end
+                for p in old.parts
+            )
+            since = verdict.since if (verdict.since or "") > today else None
+            found.setdefault(
+                (value, old.text),
+                Replacement(id_, value, cited, verdict.verdict == "replaced", since, closes),
+            )
+    return list(found.values())
 
 
 def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> None:
@@ -126,47 +220,36 @@ def settle(c: Connection, replacement: int, replaces: bool, now: datetime) -> No
         raise InputError(
             f"There is no replacement {replacement}. The reply to a statement gives its id."
         )
-    with journal.recording(c, f"the settling of replacement {replacement}", now):
-        replacements.decide(c, replacement, "replaced" if replaces else "kept")
-        if replaces:
-            precedence.end(c, replacements.facts_in(c, verdict), verdict.new_id, now)
-        elif verdict.verdict == "replaced":
-            precedence.revive(c, replacements.facts_in(c, verdict))
-
-
-def _are_plain(c: Connection, old: Section, sentences: Sequence[Sentence]) -> bool:
-    registry, new = predicates.registry(c), []
-    for sentence in sentences:
-        said = [
-            plainness.Said(
-                claim.subject.name,
-                claim.subject.proper,
-                claim.predicate,
-                registry.join(claim.predicate, "")[0],
-                tuple(m.name for m in (claim.object, *(m for _, m in claim.qualifiers)) if m),
-            )
-            for claim in sentence.claims
-            if claim.confidence
-        ]
-        if not plainness.is_plain(sentence.text, said):
-            return False
-        new += said
-    return plainness.facts_decide(c, plainness.of_note(c, old), new)
-
-
-def _is_hedged(c: Connection, passage_id: int | None) -> bool:
-    """A rumour or a plan may be linked to an earlier note, but only the user can let it win."""
-    notes = sections.load(c, filter(None, [sections.of_passage(c, passage_id or 0)]))
-    return any(f.status == "hedged" for one in notes for p in one.passages for f in p.stated)
-
-
-def _stands(section: Section) -> bool:
-    return not all(passage.is_superseded for passage in section.passages)
-
-
-def _still_stored(c: Connection, suspect: Suspect) -> Passage | None:
-    """Another writer may have erased it while the reader ran."""
-    stored = (p for section in sections.load(c, [suspect.section.key]) for p in section.passages)
-    return next(
-        (p for p in stored if (p.id, p.text) == (suspect.passage.id, suspect.passage.text)), None
+    settled = verdict._replace(
+        verdict="replaced" if replaces else "kept", confidence=1.0, settled=True
     )
+    with journal.recording(c, f"the settling of replacement {replacement}", now):
+        verdicts.record(c, settled, now)
+        if replaces:
+            _move_plan(c, settled, now)
+
+
+def _may_replace(c: Connection, new_id: int, support: Support) -> bool:
+    """A note replaces nothing that its teller said later, and an agent's only its own words."""
+    source_id, order = facts.place_of(c, new_id)
+    if support.source_id == source_id:
+        return support.order < order
+    return facts.source_kind(c, source_id) == "user"
+
+
+def _move_plan(c: Connection, verdict: Verdict, told: datetime) -> None:
+    keys = (sections.of_passage(c, id_ or 0) for id_ in (verdict.old_id, verdict.new_id))
+    if len(both := sections.load(c, filter(None, keys))) < 2:
+        return
+    before, after = (Layout(one.passages) for one in both)
+    at = next((start for passage, start, _ in before.places if passage.id == verdict.old_id), 0)
+    old = before.part_at(at + verdict.start, at + verdict.end)
+    timed = [
+        part
+        for part in after.parts
+        if part.day_start is not None and part.kind in ("plan", "state")
+    ]
+    if old and old.kind == "plan" and len(timed) == 1:
+        phrase = after.text[timed[0].day_start : timed[0].day_end]
+        if any(periods.when(phrase, told.date(), 1)):
+            entries.redate(c, parts.moved_from(timed[0], phrase, old, told.date()))

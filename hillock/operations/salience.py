@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Connection
+from typing import cast
 
 from hillock.answer.linking import links
 from hillock.answer.question import tokens
 from hillock.conversation import PRONOUNS, Conversation
 from hillock.english import names
-from hillock.english.names import USER
+from hillock.english.names import USER, Kind
+from hillock.extract.claims import Mention
 from hillock.extract.coreference import likely_gender
 from hillock.results import Fact
-from hillock.store import entities
+from hillock.store import entities, word_index
 from hillock.store.entities import Entity
 
 _NOTED = 8  # of a long list, the earlier entities would have faded at once
@@ -40,6 +43,14 @@ def note(
     conversation.turn()
 
 
+def note_strangers(conversation: Conversation, named: Sequence[Mention]) -> None:
+    """Put into a conversation those whom a note names and no fact holds. The first stands out."""
+    for mention in reversed(named[:_NOTED]):
+        stand_in = -1 - zlib.crc32(mention.name.encode())
+        conversation.strangers[stand_in] = mention.name, mention.kind
+        conversation.note(stand_in, mention.kind)
+
+
 def coordinated(stated: Iterable[Fact]) -> set[str]:
     """The names that one sentence puts in the same place of the same fact: "Ines and Tomas"."""
     places: dict[tuple[object, ...], set[str]] = defaultdict(set)
@@ -61,6 +72,10 @@ def recent(c: Connection, conversation: Conversation, pronoun: str) -> Entity | 
 
     def standing_out(*skip: int) -> Entity | None:
         found = conversation.recent(PRONOUNS[pronoun], skip)
+        if found in conversation.strangers:
+            name, kind = conversation.strangers[found]
+            is_held = bool(word_index.known_words(c, [name]))
+            return Entity(found, name, cast(Kind, kind), True, "") if is_held else None
         return entities.get(c, found) if found and entities.exists(c, found) else None
 
     first, wanted = standing_out(), names.gender(pronoun)

@@ -6,13 +6,13 @@ import math
 from collections.abc import Collection, Container
 from sqlite3 import Connection
 
-from hillock.answer import candidates
+from hillock.answer import gather
 from hillock.answer.gate import Probe, Rarity
-from hillock.answer.layout import Layout
 from hillock.english.text import IDENTIFIER, WORD, fold, joined, stem, words
 from hillock.errors import InputError
 from hillock.results import Hit
 from hillock.store import sections
+from hillock.store.layout import Layout
 from hillock.store.sections import Section
 
 _LOGITS_A_STEP = 3.0  # flattens the ranker's logits, so that scores do not all round to 0 or 1
@@ -22,9 +22,9 @@ def search(c: Connection, query: str, source_ids: Collection[int] | None, limit:
     if limit < 1:
         raise InputError(f"The limit cannot be {limit}. Give a whole number from 1 upwards.")
     probe = Probe(query, Rarity(c))
-    found = candidates.admitted(c, probe, source_ids, pool=limit)
-    wanted = set(candidates.spellings(c, probe))
-    best = candidates.ranked(_respelt(c, probe, found), found)
+    found = gather.admitted(c, probe, source_ids, pool=limit)
+    wanted = set(gather.spellings(c, probe))
+    best = gather.ranked(_respelt(c, probe, found), found)
     # Whoever types an identifier wants that very one, whatever the ranker makes of its parts.
     exact = [fold(word.strip("?.,\"'`")) for word in query.split() if not word.isalpha()]
     if len(query.split()) == 1 and exact:
@@ -46,9 +46,9 @@ def around(c: Connection, passage_id: int) -> list[Hit]:
     return [_hit(section, 0.0, ()) for section in sections.load(c, filter(None, keys))]
 
 
-def _respelt(c: Connection, probe: Probe, found: list[candidates.Found]) -> str:
+def _respelt(c: Connection, probe: Probe, found: list[gather.Gathered]) -> str:
     """The query with each typo as the texts spell it, since the ranker cannot see through one."""
-    if not (typos := candidates.typos(c, probe)):
+    if not (typos := gather.typos(c, probe)):
         return probe.text
     texts = (f"{one.section.heading} {one.layout.text}" for one in reversed(found))
     written = {stem(word): word for text in texts for word in words(text)}

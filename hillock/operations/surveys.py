@@ -13,7 +13,6 @@ from hillock.errors import InputError
 from hillock.results import Fact, Guess, Link, Note
 from hillock.store import associations, entities, facts, notes, overview
 from hillock.store.database import Database
-from hillock.store.showing import shown
 
 _LOADED_AT_ONCE = 500
 _TRACED = 400  # facts; well inside what the holographic trace can keep apart
@@ -23,20 +22,16 @@ _FEWEST_TOKENS = 4  # in a fact's line
 
 
 def listed(db: Database, entity: str | None, limit: int | None) -> Iterator[Fact]:
-    """Current facts to show. No snapshot is held between batches, so the caller may write."""
+    """Current facts. No snapshot is held between batches, so the caller may write."""
     _check("limit", limit or 0)
     with db.read() as c:
         entity_id = None if entity is None else entities.find(c, entity).id
-        if limit is None:  # each batch is judged in its turn, so the first comes at once
-            ids = list(facts.ids(c, entity_id, False, None))
-        else:
-            ids = list(islice(shown(c, facts.ids(c, entity_id, False, None)), limit))
+        ids = list(facts.ids(c, entity_id, False, limit))
 
     def batches() -> Iterator[Fact]:
         for start in range(0, len(ids), _LOADED_AT_ONCE):
             with db.read() as c:
-                batch = ids[start : start + _LOADED_AT_ONCE]
-                loaded = facts.load(c, shown(c, batch) if limit is None else batch, db.now())
+                loaded = facts.load(c, ids[start : start + _LOADED_AT_ONCE], db.now())
             yield from loaded
 
     return batches()
@@ -54,7 +49,7 @@ def journal(
 
 
 def history(c: Connection, entity: str, now: datetime) -> list[Fact]:
-    """Every fact about an entity, past or present, shown elsewhere or not, oldest first."""
+    """Every fact about an entity, past or present, oldest first."""
     return facts.load(c, sorted(facts.ids(c, entities.find(c, entity).id, True, None)), now)
 
 
@@ -114,7 +109,7 @@ def _around(c: Connection, entity_id: int, depth: int, limit: int) -> list[int]:
         share = max(1, (limit - len(found)) // len(ring))
         outer = []
         for near in ring:
-            fresh = (e for e in overview.shown_edges(c, near) if e[0] not in found)
+            fresh = (e for e in overview.edges(c, near) if e[0] not in found)
             for fact_id, *ends in islice(fresh, min(share, limit - len(found))):
                 found[fact_id] = None
                 outer += [end for end in ends if end is not None and end not in seen]

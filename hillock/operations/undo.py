@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlite3 import Connection
 
 from hillock.errors import InputError
+from hillock.learn import verdicts
 from hillock.operations.withdrawal import withdraw_source
-from hillock.store import journal, removal
+from hillock.store import journal, removal, replacements
 
 
 def undo(c: Connection, now: datetime) -> str:
@@ -22,7 +23,7 @@ def undo(c: Connection, now: datetime) -> str:
         )
     for event in events:
         if event.source_id is None:
-            _revert(c, event.id)
+            _revert(c, event.id, now)
         else:
             withdraw_source(c, event.source_id, now)
         journal.drop(c, event.id)
@@ -32,7 +33,7 @@ def undo(c: Connection, now: datetime) -> str:
     return f"Took back {(read or events)[0].summary}."
 
 
-def _revert(c: Connection, event_id: int) -> None:
+def _revert(c: Connection, event_id: int, now: datetime) -> None:
     """An agent may since have erased a note that first gave a fact or a name which this one used.
 
     Those then rest on this event alone, though it did not add them.
@@ -40,6 +41,7 @@ def _revert(c: Connection, event_id: int) -> None:
     passage_ids = journal.inserted(c, event_id, "passage")
     stated = removal.facts_in(c, passage_ids)
     used = list(removal.parts(c, stated))
+    verdicts.retract(c, replacements.by(c, passage_ids), now)  # an upgrade may have given some
     journal.revert(c, event_id)
     removal.delete_facts(
         c, removal.unsupported(c, {*stated, *journal.deleted(c, event_id, "fact")})

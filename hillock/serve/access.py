@@ -30,7 +30,10 @@ def own_token() -> str:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with suppress(FileExistsError), open(path, "x", opener=_owner_only) as file:
             file.write(secrets.token_urlsafe(32))
-        token, is_exposed = path.read_text().strip(), os.name == "posix" and path.stat().st_mode & 0o077
+        token, is_exposed = (
+            path.read_text().strip(),
+            os.name == "posix" and path.stat().st_mode & 0o077,
+        )
     except (OSError, ValueError) as cause:
         raise InputError(f"Cannot keep a token in {path}: {cause}. Set HILLOCK_TOKEN.") from cause
     if is_exposed or not token:

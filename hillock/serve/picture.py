@@ -74,7 +74,9 @@ def page(links: Sequence[Link], centre: str | None = None, *, more: bool = False
     # With no "<" in it, the data cannot close the element that holds it.
     data = json.dumps({"centre": centre, "more": more, "facts": facts}).replace("<", "\\u003c")
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
-    return Template(html).substitute(maker=_MAKER, policy=policy, style=style, data=data, script=script)
+    return Template(html).substitute(
+        maker=_MAKER, policy=policy, style=style, data=data, script=script
+    )
 
 
 def graphml(links: Sequence[Link]) -> bytes:

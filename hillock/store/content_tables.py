@@ -8,7 +8,7 @@ from sqlite3 import Connection
 # Parents come before their children. The search index and the undo log are not content.
 _CONTENT = (
     *("folder", "missing", "source", "note", "passage", "entity", "alias", "relation", "predicate"),
-    *("fact", "qualifier", "support", "replacement", "parked", "association", "erased"),
+    *("fact", "qualifier", "support", "replacement", "entry", "parked", "association", "erased"),
 )
 
 

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from hillock.errors import InputError, StoreError
@@ -48,11 +48,6 @@ _MESSAGES = {
     ),
     sqlite3.SQLITE_BUSY: "Another program is holding on to {path}. Close it and try again.",
 }
-
-
-def stamp(now: datetime) -> str:
-    """A time as it is stored."""
-    return now.astimezone(UTC).isoformat(timespec="seconds")
 
 
 class Database:
@@ -218,6 +213,7 @@ class Database:
             check_same_thread=False,  # so that `close` can end every thread's connection
             cached_statements=512,
         )
+        c.create_function("today", 0, lambda: self.now().date().isoformat())
         try:
             c.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;"

@@ -8,8 +8,8 @@ from datetime import date, datetime
 from sqlite3 import Connection, IntegrityError
 from typing import Any
 
-from hillock.store import content_tables, sections
-from hillock.store.format import number_notes
+from hillock.store import content_tables, entries, sections
+from hillock.store.format import number_notes, redraw
 
 Record = dict[str, Any]
 
@@ -52,7 +52,7 @@ class Loader:
     def __init__(self, c: Connection, head: Record) -> None:
         if not isinstance(head.get("salt"), str) or not isinstance(head.get("turn"), int):
             raise ValueError("its header is incomplete")
-        self._c = c
+        self._c, self._format = c, head["format"]
         self._tables = {table.name: table for table in content_tables.content(c)}
         c.execute("PRAGMA defer_foreign_keys = ON")  # a fact comes before the one that retired it
         for name in reversed(self._tables):
@@ -75,6 +75,9 @@ class Loader:
         number_notes(self._c)
         if broken := self._c.execute("PRAGMA foreign_key_check").fetchone():
             raise ValueError(f"a {broken[0]} record refers to a missing {broken[2]}")
+        if self._format < 3:
+            redraw(self._c)
+        entries.owe(self._c)
 
 
 def _stretches(stored: str) -> None:
@@ -99,7 +102,9 @@ _PARSED: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("added_at", "recorded_at", "retired_at", "confirmed_at", "at"), _moment),
     **dict.fromkeys(("glosses", "doubts"), _stretches),
     "spacing": _spacing,
-    **dict.fromkeys(("dated", "said"), date.fromisoformat),
+    **dict.fromkeys(
+        ("dated", "said", "since", "ends", "first_day", "last_day"), date.fromisoformat
+    ),
     "definition": json.loads,
 }
 

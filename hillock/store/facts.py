@@ -91,6 +91,15 @@ class Support(NamedTuple):
         return speaker_in(json.loads(self.turn_glosses or "[]"))
 
     @property
+    def stretch(self) -> tuple[int, int]:
+        """Its value, or its clause if it has none."""
+        return (
+            (self.value_start, self.value_end)
+            if self.value_start < self.value_end
+            else (self.start, self.end)
+        )
+
+    @property
     def order(self) -> tuple[int, int, int]:
         """Sorts notes as they were told. One may be back-dated, and keeps its place if edited."""
         return moment(self.added_at), self.position, self.passage_id
@@ -186,23 +195,6 @@ def current(
     return _select(c, f"{where} LIMIT {MAX_RIVALS}", entity_id, *relations, other)
 
 
-def about(c: Connection, entity_id: int, side: str, limit: int) -> list[Row]:
-    """Some current facts that have an entity as "subject" or "object"."""
-    return _select(c, f"{side}_id = ? AND retired_at IS NULL LIMIT ?", entity_id, limit)
-
-
-def told_before(c: Connection, passage_id: int) -> list[Row]:
-    """The current facts of the sentence that came just before one, in its source."""
-    return _select(
-        c,
-        "retired_at IS NULL AND f.id IN (SELECT fact_id FROM support WHERE passage_id = ("
-        " SELECT earlier.id FROM passage this JOIN passage earlier USING (source_id)"
-        " WHERE this.id = ? AND earlier.position < this.position"
-        " ORDER BY earlier.position DESC LIMIT 1))",
-        passage_id,
-    )
-
-
 def supports(c: Connection, fact_id: int, limit: int = 20) -> list[Support]:
     """The passages that state a fact: the user's first, and then the newest first."""
     found = _supports(c, fact_id, "1", max(limit, _SORTED_SUPPORTS))
@@ -283,22 +275,19 @@ def add(c: Connection, row: Row) -> Row:
     """Store a new fact, and return it with its id."""
     added = c.execute(
         "INSERT INTO fact (subject_id, predicate_id, object_id, stance, held_from, held_until,"
-        " recorded_at, confirmed_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+        " recorded_at, confirmed_at, ends) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?6)",
         (row.subject.id, row.predicate.id, row.object and row.object.id, *row[5:9]),
     )
     row = row._replace(id=added.lastrowid or 0, confirmed_at=row.recorded_at)
-    _add_qualifiers(c, row)
+    values = ((row.id, at, marker, entity.id) for at, (marker, entity) in enumerate(row.qualifiers))
+    c.executemany("INSERT INTO qualifier VALUES (?, ?, ?, ?)", values)
     return row
 
 
-def _add_qualifiers(c: Connection, row: Row) -> None:
-    values = ((row.id, at, marker, entity.id) for at, (marker, entity) in enumerate(row.qualifiers))
-    c.executemany("INSERT INTO qualifier VALUES (?, ?, ?, ?)", values)
-
-
-def save_qualifiers(c: Connection, row: Row) -> None:
-    c.execute("DELETE FROM qualifier WHERE fact_id = ?", (row.id,))
-    _add_qualifiers(c, row)
+def stated_end(c: Connection, fact_id: int) -> str | None:
+    """The last day that a fact's own words give it."""
+    ends: str | None = c.execute("SELECT ends FROM fact WHERE id = ?", (fact_id,)).fetchone()[0]
+    return ends
 
 
 def save(c: Connection, row: Row) -> None:
@@ -316,22 +305,18 @@ def add_support(c: Connection, fact_id: int, fields: Sequence[object]) -> bool:
     return c.execute(insert, (fact_id, *fields)).rowcount > 0
 
 
-def withdraw(c: Connection, passage_ids: Iterable[int]) -> list[int]:
-    """Delete the facts that rest on these passages alone. Returns those that they had retired."""
+def withdraw(c: Connection, passage_ids: Iterable[int]) -> None:
+    """Part some passages from their facts, and delete the facts that rested on them alone."""
     dropped = c.execute(
         "DELETE FROM support WHERE passage_id IN (SELECT value FROM json_each(?))"
         " RETURNING fact_id",
         (json.dumps(list(passage_ids)),),
     ).fetchall()
-    bare = (
-        "(SELECT value FROM json_each(?)"
-        " WHERE NOT EXISTS (SELECT 1 FROM support WHERE fact_id = value))"
+    c.execute(
+        "DELETE FROM fact WHERE id IN (SELECT value FROM json_each(?)"
+        " WHERE NOT EXISTS (SELECT 1 FROM support WHERE fact_id = value))",
+        (json.dumps([fact_id for (fact_id,) in dropped]),),
     )
-    touched = (json.dumps([fact_id for (fact_id,) in dropped]),)
-    freed = c.execute(f"SELECT id FROM fact WHERE retired_by IN {bare} ORDER BY id", touched)
-    revived = [fact_id for (fact_id,) in freed]
-    c.execute(f"DELETE FROM fact WHERE id IN {bare}", touched)
-    return revived
 
 
 def rests_on(c: Connection, fact_ids: Iterable[int], source_id: int) -> bool:
@@ -343,11 +328,16 @@ def rests_on(c: Connection, fact_ids: Iterable[int], source_id: int) -> bool:
     return not any(c.execute(query, (id_, source_id)).fetchone() for id_ in fact_ids)
 
 
-def is_told_after(c: Connection, fact_id: int, passage_id: int) -> bool:
-    """Whether the teller of a passage, which is then back-dated or edited, stated a fact later."""
+def place_of(c: Connection, passage_id: int) -> tuple[int, tuple[int, int, int]]:
+    """A passage's source, and its order there as `Support.order` gives it."""
     query = "SELECT source_id, added_at, position FROM passage WHERE id = ?"
     source_id, added_at, position = c.execute(query, (passage_id,)).fetchone()
-    order = moment(added_at), position, passage_id
+    return source_id, (moment(added_at), position, passage_id)
+
+
+def is_told_after(c: Connection, fact_id: int, passage_id: int) -> bool:
+    """Whether the teller of a passage, which is then back-dated or edited, stated a fact later."""
+    source_id, order = place_of(c, passage_id)
     return any(s.source_id == source_id and s.order > order for s in supports(c, fact_id))
 
 
@@ -367,6 +357,12 @@ def overruled(c: Connection, fact_ids: Iterable[int], tellers: Sequence[int]) ->
     query = "SELECT id FROM fact WHERE retired_by = ?1 AND id > ?1 ORDER BY id DESC LIMIT ?2"
     lost = [id_ for winner in fact_ids for (id_,) in c.execute(query, (winner, MAX_RIVALS))]
     return [s for id_ in lost for s in supports(c, id_, 1) if s.source_id in tellers]
+
+
+def stated_in(c: Connection, passage_id: int) -> list[tuple[Row, str]]:
+    """A passage's facts, each with its cue there."""
+    cues = dict(c.execute("SELECT fact_id, cue FROM support WHERE passage_id = ?", (passage_id,)))
+    return [(row, cues[row.id]) for row in rows(c, cues)]
 
 
 def source_kind(c: Connection, source_id: int) -> str:

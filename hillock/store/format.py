@@ -7,13 +7,14 @@ import secrets
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from datetime import datetime
 from importlib import resources
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 from hillock.errors import StoreError
-from hillock.store import predicates, sections, word_index
+from hillock.store import journal, predicates, redrawing, sections, word_index
 
 APPLICATION_ID = int.from_bytes(b"HLCK")
 OLDEST_SQLITE = (3, 35)  # for RETURNING and MATERIALIZED
@@ -39,6 +40,20 @@ def _add_sections(c: sqlite3.Connection) -> None:
     word_index.refresh(c)
 
 
+def _add_entries(c: sqlite3.Connection) -> None:
+    run_script(c, _script(3))
+    redraw(c)
+
+
+def redraw(c: sqlite3.Connection) -> None:
+    """Bring the rows of formats 1 and 2 into line with this one, and keep them fit for undo."""
+    if c.execute("SELECT 1 FROM passage LIMIT 1").fetchone():
+        redrawing.mark(c)
+        with journal.purging(c, "a statement", datetime.now()):
+            redrawing.drop_broken_facts(c)
+        redrawing.finish(c)
+
+
 def number_notes(c: sqlite3.Connection) -> None:
     """Make a note of each statement that format 1 stored."""
     rows = c.execute(
@@ -56,7 +71,7 @@ def _script(number: int) -> str:
 
 
 # Step N takes a file from format N to N + 1; an empty file has format 0. Append, never edit.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _add_sections]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _add_sections, _add_entries]
 
 
 def require_sqlite() -> None:

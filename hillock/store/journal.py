@@ -16,7 +16,7 @@ from sqlite3 import Connection
 from typing import Literal
 
 from hillock.store import content_tables
-from hillock.store.database import stamp
+from hillock.store.sections import stamp
 
 KEPT_BATCHES = 1_000
 

@@ -6,19 +6,16 @@ import heapq
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
-from itertools import islice
 from sqlite3 import Connection
 
 from hillock.results import Stats
 from hillock.settings import FADED
 from hillock.store import associations, facts, removal
 from hillock.store.format import damage
-from hillock.store.showing import shown
 
 _MAX_PROBLEMS = 5
-_SPARE = 30  # facts ranked for each one wanted, since most of those from prose are not shown
 _EDGES = [
-    f"SELECT id, subject_id, object_id FROM fact {which} = ? LIMIT ?"
+    f"SELECT id, subject_id, object_id FROM fact {which} = ?"
     for which in (
         "WHERE subject_id",
         "WHERE object_id",
@@ -64,38 +61,25 @@ def problems(c: Connection) -> list[str]:
 
 
 def sharpest(c: Connection, now: datetime, limit: int) -> list[int]:
-    """Current facts to show, neither hedged nor faded: the strongest first, then the newest."""
-
-    def ranked() -> Iterator[int]:
-        done, wanted = 0, limit * _SPARE
-        while True:
-            best = heapq.nlargest(wanted, _strengths(c, now, "AND stance != 'hedged'"))
-            yield from (id_ for strength, id_ in best[done:] if strength >= FADED)
-            if len(best) < wanted or best[-1][0] < FADED:
-                return
-            done, wanted = wanted, wanted * _SPARE
-
-    return list(islice(shown(c, ranked()), limit))
+    """Current facts that are neither hedged nor faded: the strongest first, then the newest."""
+    best = heapq.nlargest(limit, _strengths(c, now, "AND stance != 'hedged'"))
+    return [id_ for strength, id_ in best if strength >= FADED]
 
 
 def faded(c: Connection, now: datetime) -> list[int]:
-    """Current facts to show that have faded, the weakest first."""
-    weak = sorted(row for row in _strengths(c, now) if row[0] < FADED)
-    return list(shown(c, (id_ for _, id_ in weak)))
+    """Current facts that have faded, the weakest first."""
+    return [id_ for _, id_ in sorted(row for row in _strengths(c, now) if row[0] < FADED)]
 
 
 def newest(c: Connection, limit: int) -> list[int]:
-    """The last facts to show, retired or not."""
-    rows = c.execute("SELECT id FROM fact ORDER BY id DESC")
-    return list(islice(shown(c, (id_ for (id_,) in rows)), limit))
+    """The last facts, retired or not."""
+    return [id_ for (id_,) in c.execute("SELECT id FROM fact ORDER BY id DESC LIMIT ?", (limit,))]
 
 
-def shown_edges(c: Connection, entity_id: int) -> Iterator[tuple[int, int, int | None]]:
-    """An entity's facts to show, as (fact, subject, object), read only as far as wanted."""
+def edges(c: Connection, entity_id: int) -> Iterator[tuple[int, int, int | None]]:
+    """An entity's facts as (fact, subject, object), read only as far as wanted."""
     for query in _EDGES:
-        for id_ in shown(c, (row[0] for row in c.execute(query, (entity_id, -1)))):
-            if both := ends(c, id_):
-                yield id_, *both
+        yield from c.execute(query, (entity_id,))
 
 
 def ends(c: Connection, fact_id: int) -> tuple[int, int | None] | None:

@@ -9,8 +9,7 @@ from datetime import datetime
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from hillock.store.database import stamp
-from hillock.store.sections import Stretches
+from hillock.store.sections import Stretches, stamp
 
 _TEXT = "SELECT id, text, glosses, heading FROM passage"
 
@@ -194,8 +193,8 @@ def copy_stake(c: Connection, stake: Stake, heir_id: int) -> None:
         (heir_id, *stake.clause, *stake.value, stake.fact_id, stake.passage_id),
     )
     c.execute(
-        "INSERT INTO replacement (old_id, start, end, new_id, verdict, confidence, at)"
-        " SELECT ?, ?, ?, new_id, verdict, confidence, at FROM replacement WHERE id = ?",
+        "INSERT INTO replacement (old_id, start, end, new_id, verdict, confidence, at, since, settled)"
+        " SELECT ?, ?, ?, new_id, verdict, confidence, at, since, settled FROM replacement WHERE id = ?",
         (heir_id, *stake.value, stake.replacement_id),
     )
 

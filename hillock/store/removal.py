@@ -13,7 +13,7 @@ from hillock.store import content_tables, predicates
 _IN = "IN (SELECT value FROM json_each(?1))"
 
 
-class Support(NamedTuple):
+class Backing(NamedTuple):
     fact_id: int
     passage_id: int
     clause: tuple[int, int]
@@ -62,20 +62,16 @@ def passages_stating(c: Connection, fact_ids: Iterable[int]) -> set[int]:
     return _ids(c, f"SELECT passage_id FROM support WHERE fact_id {_IN}", fact_ids)
 
 
-def supports(c: Connection, passage_id: int) -> list[Support]:
+def supports(c: Connection, passage_id: int) -> list[Backing]:
     rows = c.execute(
         "SELECT fact_id, start, end, value_start, value_end FROM support WHERE passage_id = ?",
         (passage_id,),
     )
-    return [Support(row[0], passage_id, row[1:3], row[3:5]) for row in rows]
+    return [Backing(row[0], passage_id, row[1:3], row[3:5]) for row in rows]
 
 
 def facts_in(c: Connection, passage_ids: Iterable[int]) -> set[int]:
     return _ids(c, f"SELECT fact_id FROM support WHERE passage_id {_IN}", passage_ids)
-
-
-def retired_by(c: Connection, fact_ids: Iterable[int]) -> set[int]:
-    return _ids(c, f"SELECT id FROM fact WHERE retired_by {_IN}", fact_ids)
 
 
 def unsupported(c: Connection, fact_ids: Iterable[int]) -> set[int]:
@@ -112,7 +108,6 @@ def aliases_containing(c: Connection, key: str) -> list[Alias]:
 
 
 def delete_facts(c: Connection, fact_ids: Iterable[int]) -> None:
-    """What these facts had retired stays retired."""
     c.execute(f"DELETE FROM fact WHERE id {_IN}", _listed(fact_ids))
 
 

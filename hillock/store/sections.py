@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -14,25 +14,43 @@ from hillock.results import Citation
 Stretches = tuple[tuple[int, int, str], ...]
 
 _SOURCE_SHIFT = 32
-
-
-class Stated(NamedTuple):
-    """Where a passage states a fact, and how that fact stands today."""
-
-    clause: tuple[int, int]
-    value: tuple[int, int]
-    status: str  # "affirmed", "denied", "hedged", "former" or "superseded"
-    successor: int | None  # the key of the section whose fact retired it
+PLACES = (1 << 40) - 1  # the part of an age that orders the notes of one second
 
 
 class Changed(NamedTuple):
-    """A stretch of a passage that a later note bears on."""
+    """A stretch of a passage that later words bear on."""
 
     start: int
     end: int
-    verdict: str  # "replaced", "unsure" or "kept"
-    successor: int | None  # that note's key, unless it was erased
+    verdict: str  # "replaced", "unsure" or "kept"; or "coming", if it is replaced from a later day
+    successor: int | None  # the key of their section, unless that was erased
     confidence: float
+    since: str | None = None
+
+
+class Part(NamedTuple):
+    """A state, an event, a plan or a task. A state's days are those on which it holds."""
+
+    id: int
+    start: int
+    end: int
+    kind: str
+    first_day: str | None = None
+    last_day: str | None = None
+    time: str | None = None
+    repeats: str | None = None
+    day_start: int | None = None
+    day_end: int | None = None
+
+    def moved(self, by: int) -> Part:
+        day = (
+            (None, None)
+            if self.day_start is None
+            else (self.day_start + by, (self.day_end or 0) + by)
+        )
+        return self._replace(
+            start=self.start + by, end=self.end + by, day_start=day[0], day_end=day[1]
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +63,8 @@ class Passage:
     doubts: Stretches
     line: int | None
     page: int | None
-    stated: tuple[Stated, ...]
-    changed: tuple[Changed, ...]
+    changed: tuple[Changed, ...] = ()
+    parts: tuple[Part, ...] = ()
     said: str | None = None  # the day of a turn
     scanned: bool = False
 
@@ -60,19 +78,9 @@ class Passage:
         return self.kind == "own turn"
 
     @property
-    def is_superseded(self) -> bool:
-        """Whether every fact that it states has been retired."""
-        return bool(self.stated) and all(fact.status == "superseded" for fact in self.stated)
-
-    @property
     def replaced(self) -> list[tuple[int, int]]:
         """The stretches that no longer hold."""
-        values = [
-            fact.value if fact.value[0] < fact.value[1] else fact.clause
-            for fact in self.stated
-            if fact.status == "superseded"
-        ]
-        return sorted({*values, *(c[:2] for c in self.changed if c.verdict == "replaced")})
+        return sorted({change[:2] for change in self.changed if change.verdict == "replaced"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +93,7 @@ class Section:
     heading: str
     added_at: str
     passages: tuple[Passage, ...]
+    dated: str | None = None  # the day that its file gives for itself
 
     @property
     def is_note(self) -> bool:
@@ -107,6 +116,11 @@ def speaker_in(glosses: Stretches) -> str | None:
     return next((text.removesuffix(": ") for _, end, text in glosses if not end), None)
 
 
+def stamp(now: datetime) -> str:
+    """A time as it is stored."""
+    return now.astimezone(UTC).isoformat(timespec="seconds")
+
+
 def moment(added_at: str) -> int:
     """A stored time in seconds. As text, times with different offsets do not sort."""
     return int(datetime.fromisoformat(added_at).timestamp())
@@ -114,7 +128,7 @@ def moment(added_at: str) -> int:
 
 def note_age(added_at: str, place: int | None) -> int:
     """`place` orders those of one second. With none, it is the last."""
-    return (moment(added_at) << 40) + ((1 << 40) - 1 if place is None else place)
+    return (moment(added_at) << 40) + (PLACES if place is None else place)
 
 
 def key(source_id: int, number: int) -> int:
@@ -128,23 +142,20 @@ def split(key: int) -> tuple[int, int]:
 
 _PASSAGES = """
 SELECT p.id, p.block, coalesce(p.kind, 'prose'), p.text, p.glosses, p.doubts, p.line, p.page,
-       p.said, p.scanned, s.name, s.kind, p.heading, p.added_at
+       p.said, p.scanned, s.name, s.kind, p.heading, p.added_at, s.dated
 FROM passage p INDEXED BY passage_by_section CROSS JOIN search_vector v ON v.passage_id = p.id
 CROSS JOIN source s ON s.id = p.source_id
 WHERE p.source_id = ? AND p.section = ? ORDER BY p.position, p.start
 """
-_STATED = """
-SELECT u.start, u.end, u.value_start, u.value_end,
-       CASE WHEN u.cue = 'former' THEN 'former'
-            WHEN f.retired_at IS NOT NULL THEN 'superseded'
-            ELSE f.stance END,
-       (SELECT source_id << 32 | section FROM support CROSS JOIN passage ON id = passage_id
-        WHERE fact_id = f.retired_by ORDER BY passage_id DESC LIMIT 1)
-FROM support u JOIN fact f ON f.id = u.fact_id WHERE u.passage_id = ?
-"""
+# Search, notes, both readers and the calculator all know what replaces what from this.
 _CHANGED = """
-SELECT r.start, r.end, r.verdict, p.source_id << 32 | p.section, r.confidence
+SELECT r.start, r.end, iif(verdict = 'replaced' AND since > today(), 'coming', verdict),
+       p.source_id << 32 | p.section, r.confidence, since
 FROM replacement r LEFT JOIN passage p ON p.id = r.new_id WHERE r.old_id = ?
+"""
+_PARTS = """
+SELECT id, start, end, kind, first_day, last_day, time, repeats, day_start, day_end
+FROM entry WHERE passage_id = ? AND kind != '' ORDER BY start
 """
 
 
@@ -153,9 +164,9 @@ def load(c: Connection, keys: Iterable[int]) -> list[Section]:
     found = []
     for wanted in keys:
         if rows := c.execute(_PASSAGES, split(wanted)).fetchall():
-            source, kind, heading, added_at = rows[0][10:]
+            source, kind, heading, added_at, dated = rows[0][10:]
             passages = tuple(_passage(c, *row[:10]) for row in rows)
-            found.append(Section(wanted, source, kind, heading, added_at, passages))
+            found.append(Section(wanted, source, kind, heading, added_at, passages, dated))
     return found
 
 
@@ -169,14 +180,16 @@ def passage(c: Connection, passage_id: int) -> Passage:
     return _passage(c, *row.fetchone())
 
 
-def with_tasks(c: Connection, source_ids: Iterable[int] | None, limit: int) -> list[int]:
-    """The keys of the first sections that hold an open task."""
-    rows = c.execute(
-        "SELECT DISTINCT source_id, section FROM passage WHERE kind = 'task' AND (?1 IS NULL"
-        " OR source_id IN (SELECT value FROM json_each(?1))) ORDER BY 1, 2 LIMIT ?2",
-        (None if source_ids is None else json.dumps(list(source_ids)), limit),
+def cited(c: Connection, passage_id: int) -> tuple[Passage, Citation]:
+    """One passage that exists, with its citation."""
+    row = c.execute(
+        "SELECT s.name, s.kind, heading, p.added_at FROM passage p CROSS JOIN source s"
+        " ON s.id = source_id WHERE p.id = ?",
+        (passage_id,),
     )
-    return [key(*row) for row in rows]
+    found = passage(c, passage_id)
+    source, kind, heading, added_at = row.fetchone()
+    return found, Section(0, source, kind, heading, added_at, (found,)).citation(found.text, found)
 
 
 def of_passage(c: Connection, passage_id: int) -> int | None:
@@ -218,10 +231,10 @@ def _passage(
     said: str | None,
     scanned: int | None,
 ) -> Passage:
-    stated = tuple(Stated(r[:2], r[2:4], *r[4:]) for r in c.execute(_STATED, (id_,)))
+    parts = tuple(Part(*row) for row in c.execute(_PARTS, (id_,)))
     changed = tuple(Changed(*row) for row in c.execute(_CHANGED, (id_,)))
     marks = _stretches(glosses), _stretches(doubts)
-    return Passage(id_, block, kind, text, *marks, line, page, stated, changed, said, bool(scanned))
+    return Passage(id_, block, kind, text, *marks, line, page, changed, parts, said, bool(scanned))
 
 
 def _stretches(stored: str | None) -> Stretches:

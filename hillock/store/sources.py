@@ -7,11 +7,11 @@ from datetime import datetime
 from sqlite3 import Connection
 
 from hillock.results import Source
-from hillock.store.database import stamp
+from hillock.store.sections import stamp
 
 _SELECT = "SELECT id, kind, name, digest, signature, dated, format, voice FROM source"
 
-READ_AS = 2  # the latest format that changed how a file is read
+READ_AS = 3  # the latest format that changed how a file is read
 
 
 @dataclass(frozen=True, slots=True)

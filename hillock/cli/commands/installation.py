@@ -7,6 +7,7 @@ from typing import Literal
 import click
 
 from hillock.cli import downloads
+from hillock.cli.display.labels import size
 from hillock.cli.model_choice import local_model
 from hillock.cli.options import extractor_option
 from hillock.cli.screen import at_terminal
@@ -22,9 +23,13 @@ STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 @extractor_option
 @pass_session
 def setup(session: Session, yes: bool) -> None:
-    """Download the models."""
+    """Download the models, and repair any that are damaged."""
+    from hillock.models import installing
+
     agrees = session.agrees if at_terminal() and not yes else None
-    downloads.fetch_missing(session.screen, session.settings, agrees)
+    downloads.fetch_missing(session.screen, session.settings, agrees, repair=True)
+    if freed := installing.free_unused():
+        session.screen.line(f"Freed {size(freed)} that an earlier release had kept.")
     session.screen.line("The models are in place.")
 
 
@@ -52,9 +57,9 @@ def _memory(session: Session) -> list[Finding]:
 
 
 def _models(session: Session) -> list[Finding]:
-    if names := ", ".join(model.name for model in downloads.missing(session.settings)):
-        return [("problem", f"Missing: {names}. Run `hillock setup`.")]
-    return [("ok", "All are downloaded.")]
+    if names := ", ".join(model.name for model in downloads.missing(session.settings, repair=True)):
+        return [("problem", f"Missing or damaged: {names}. Run `hillock setup`.")]
+    return [("ok", "All are downloaded and whole.")]
 
 
 def _ollama(session: Session) -> list[Finding]:

@@ -2,56 +2,43 @@
 
 from __future__ import annotations
 
-from hillock.cli.display.fact_lists import sentence
+from hillock.cli.display import agenda
 from hillock.cli.display.labels import origin
 from hillock.cli.screen import Part, Screen
-from hillock.results import Fact, Learned, Replacement
+from hillock.results import Learned, Replacement
 
 
 def learned(screen: Screen, change: Learned) -> None:
     """All but the unsure replacements, which are put to the user one at a time."""
-    sure = [each for each in change.replacements if each.sure]
-    if change.note is not None and not (change.added or change.confirmed or change.replaced or change.kept):
-        kept = "a note" if change.note is None else f"note {change.note}"
-        screen.line((f"Kept as {kept}, ", "green"), "with no fact drawn from it.")
-    for label, facts in (("Learned", change.added), ("Confirmed", change.confirmed)):
-        for fact in facts:
-            screen.line((f"{label}: ", "green"), *sentence(fact))
-    for fact in change.replaced:
-        ids = [_id(each) for each in sure if _covers(fact, each)]
-        screen.line(("Replaced: ", "yellow"), fact.text, *ids)
-    for each in sure:
-        if not any(_covers(fact, each) for fact in change.replaced):
-            screen.line(("Replaced: ", "yellow"), *_value(each), _id(each))
-    for fact in change.kept:
-        screen.line(("Also kept: ", "yellow"), *sentence(fact))
+    if change.note is not None:
+        screen.line((f"Kept as note {change.note}.", "green"))
+    for entry in change.entries:
+        screen.line(*agenda.understood(entry, alone=len(change.entries) == 1), indent=2)
+    for each in change.replacements:
+        if each.sure and each.closes_task:
+            screen.line(("Done: ", "yellow"), (each.value, "bold"), _id(each), indent=2)
+        elif each.sure:
+            verb = f"From {agenda.day(each.since)}, replaces " if each.since else "Replaced: "
+            screen.line((verb, "yellow"), *_value(each), _id(each), indent=2)
+    for quote in dict.fromkeys(fact.citations[0].quote for fact in change.kept):
+        screen.line(("Also kept: ", "yellow"), (f'"{quote}"', "cyan"), indent=2)
     for note in change.notes:
-        screen.line(note, indent=2)
+        screen.line(note, indent=2 * (change.note is not None))
 
 
 def unsure(screen: Screen, each: Replacement) -> None:
     told: Part = (f" ({origin(each.old)})", "dim")
-    screen.line(("This may replace ", "yellow"), *_value(each), told, _id(each))
+    screen.line(("This may replace ", "yellow"), *_value(each), told, _id(each), indent=2)
 
 
 def unsettled(screen: Screen, each: Replacement, command: str) -> None:
     how = f"`{command} {each.id} yes` replaces it, and `{command} {each.id} no` keeps both."
-    screen.line((how, "dim"), indent=2)
+    screen.line((how, "dim"), indent=4)
 
 
 def settled(screen: Screen, replaces: bool) -> None:
     outcome = "the newer note replaces the old value." if replaces else "both are kept."
     screen.line(("Settled: ", "green"), outcome)
-
-
-def _covers(fact: Fact, each: Replacement) -> bool:
-    """Whether the fact's own line already says this. One sentence may lose two values."""
-    old, value, stated = each.old, each.value.casefold(), fact.object.casefold()
-    same_place = any(
-        cited.source == old.source and (cited.quote in old.quote or old.quote in cited.quote)
-        for cited in fact.citations
-    )
-    return same_place and (value in fact.text.casefold() or bool(stated and stated in value))
 
 
 def _value(each: Replacement) -> list[Part]:

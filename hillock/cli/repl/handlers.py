@@ -187,9 +187,9 @@ def sources(repl: Repl, _: str) -> None:
 
 
 def stats(repl: Repl, _: str) -> None:
-    from hillock.models import device
+    from hillock.models.runtime import device
 
-    actions.show_stats(repl.session, "still loading" if repl.session.loading else device())
+    actions.show_stats(repl.session, device())
 
 
 def undo(repl: Repl, _: str) -> None:

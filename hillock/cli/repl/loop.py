@@ -40,7 +40,7 @@ def run(session: Session) -> int:
     session.load_in_background()
     _loop(session, reader)
     if session.loading:
-        # Python's shutdown can abort a thread that is inside torch, and waiting takes seconds.
+        # Python's shutdown can abort a thread that is loading a model, and waiting takes a while.
         session.close()
         sys.stdout.flush()
         os._exit(0)

@@ -33,7 +33,11 @@ def claims(
         if len(pair) < 2 or pair in best or not router.allows(relation, subject, value):
             continue
         if claim := _claim(sentence, subject, relation, value):
-            best[pair] = replace(claim, confidence=found.score, extractor="glirel")
+            # It words a fact as the registry does, so its own score is all that can vouch for one.
+            is_whole = subject.proper and claim.stance != "hedged"
+            best[pair] = replace(
+                claim, confidence=found.score, extractor="glirel", is_whole=is_whole
+            )
     return tuple(sorted(best.values(), key=lambda claim: (claim.start, claim.end)))
 
 

@@ -14,7 +14,7 @@ from hillock.english.registry import Relation
 from hillock.extract import numbering
 from hillock.extract.claims import Mention, Sentence
 from hillock.extract.neural import claiming, mentions, router, scoring, weights
-from hillock.models import tagger as pipeline
+from hillock.models import parser as pipeline
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,24 +15,45 @@ from typing import Any
 
 from hillock.errors import ModelError
 from hillock.extract.neural import weights
-from hillock.models.runtime import device, importing, quiet
+from hillock.models import runtime
+
+_LOADING = threading.RLock()  # two threads that import torch can deadlock
 
 
 def relation_model() -> Any:
     weights.require_extra()
     folder = weights.folder(weights.chosen(weights.RELATIONS))
-    with importing():
+    with _LOADING:
         return _load_glirel(folder, weights.folder(weights.backbone(folder)))
 
 
 def coreference_model() -> Any:
     weights.require_extra()
-    with importing():
+    with _LOADING:
         return _load_fastcoref(weights.folder(weights.chosen(weights.COREFERENCE)))
 
 
 def _device() -> str:
-    return "cuda" if device() == "cuda" else "cpu"
+    import torch
+
+    return "cuda" if runtime.wanted in ("auto", "cuda") and torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep transformers' progress bars and load reports off the terminal."""
+    import transformers.utils.logging
+
+    hub: Any = transformers.utils.logging
+    verbosity, bars = hub.get_verbosity(), hub.is_progress_bar_enabled()
+    hub.set_verbosity_error()
+    hub.disable_progress_bar()
+    try:
+        yield
+    finally:
+        hub.set_verbosity(verbosity)
+        if bars:
+            hub.enable_progress_bar()
 
 
 @contextmanager
@@ -40,7 +62,7 @@ def _loading(folder: Path) -> Iterator[None]:
     # fastcoref calls logging.basicConfig on import, which does nothing while a handler is there.
     logging.root.addHandler(placeholder := logging.NullHandler())
     try:
-        with quiet():
+        with _quiet():
             yield
     except ModelError:
         raise

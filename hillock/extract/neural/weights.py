@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from hillock.errors import ModelError
-from hillock.models.catalogue import Model
+from hillock.models.catalogue import Model, cache_folder
 
 RELATIONS = Model("jackboyla/glirel-large-v0", 1_900_000_000, "CC BY-NC-SA 4.0, non-commercial")
 BACKBONE = Model("microsoft/deberta-v3-large", 880_000_000, "MIT")  # RELATIONS is built on it
@@ -20,7 +20,7 @@ GLIREL_CONFIG = "glirel_config.json"
 SETUP = "hillock setup --extractor glirel"
 
 _VARIABLES = {RELATIONS: "HILLOCK_GLIREL", COREFERENCE: "HILLOCK_COREF"}
-_PACKAGES = ("glirel", "fastcoref", "loguru")
+_PACKAGES = ("torch", "glirel", "fastcoref", "loguru")
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?")
 
 
@@ -108,6 +108,4 @@ def _holds_weights(place: Path) -> bool:
 
 
 def _cached(model: Model) -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("hillock") / "neural" / model.name.replace("/", "--")
+    return cache_folder() / "neural" / model.name.replace("/", "--")

@@ -74,7 +74,7 @@ def _in_corrections(aim: Aim, passage_ids: set[int]) -> None:
         for support in removal.supports(aim.c, id_)
         if support.fact_id not in aim.plan.fact_ids
     }
-    for _, verdict in replacements.of(aim.c, passage_ids):
+    for verdict in replacements.of(aim.c, passage_ids).values():
         stays = any(verdict.overlaps(id_, *value) for id_, value in stretches)
         if verdict.verdict == "replaced" and verdict.new_id and not stays:
             finder = _finder([texts[verdict.old_id][verdict.start : verdict.end]])

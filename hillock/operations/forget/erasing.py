@@ -9,14 +9,13 @@ from itertools import chain, combinations
 from sqlite3 import Connection
 
 from hillock.errors import StoreError
-from hillock.learn import precedence
+from hillock.learn import precedence, verdicts
 from hillock.operations import nicknames
 from hillock.operations.forget import markers, respelling
 from hillock.operations.forget.plan import Plan
 from hillock.settings import history_file
 from hillock.store import (
     associations,
-    facts,
     journal,
     notes,
     passages,
@@ -28,6 +27,7 @@ from hillock.store import (
 )
 from hillock.store.database import Database
 from hillock.store.erased import Erased, Key
+from hillock.store.replacements import Verdict
 
 
 def erase(c: Connection, plan: Plan, now: datetime, agent: str | None = None) -> None:
@@ -80,7 +80,7 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
         Erased(c).add(chain(plan.keys, *marks))
     erased = [*plan.dropped, *plan.redacted]
     named, texts = respelling.named_in(c, erased), [t.text for t in passages.texts(c, erased)]
-    freed, aliases = _freed(c, plan), nicknames.given(c, plan.dropped)
+    overruled, aliases = _overruled(c, plan), nicknames.given(c, plan.dropped)
     entity_ids, predicate_ids = plan.entity_ids | {id_ for _, id_ in plan.details}, set[int]()
     for parts in removal.parts(c, plan.fact_ids):
         if plan.marks:  # an agent's words made no association
@@ -108,23 +108,15 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     removal.sweep(c, entity_ids, predicate_ids)
     respelling.respell(c, named, texts)
     vector_index.drop_changed_notes(c)
-    precedence.revive(c, freed)
-    precedence.resettle(c, freed, now)
+    precedence.resettle(c, verdicts.retract(c, overruled, now), now)
 
 
-def _freed(c: Connection, plan: Plan) -> list[int]:
-    """Others' facts that only an agent's erased word had retired. These hold again."""
-    freed = []
-    for old in facts.rows(c, removal.retired_by(c, plan.fact_ids) - plan.fact_ids):
-        stating = facts.supports(c, old.retired_by or 0)
-        if all(s.kind == "agent" for s in stating) and not facts.rests_on(
-            c, [old.id], stating[0].source_id
-        ):
-            freed.append(old.id)
-            for id_, verdict in replacements.of(c, removal.passages_stating(c, [old.id])):
-                if verdict.new_id in plan.dropped and old.id in replacements.facts_in(c, verdict):
-                    replacements.delete(c, id_)
-    return freed
+def _overruled(c: Connection, plan: Plan) -> dict[int, Verdict]:
+    """What only an agent's erased word had replaced holds again."""
+    homes = {} if plan.marks else passages.homes(c, plan.dropped)
+    found = replacements.by(c, homes)
+    others = passages.homes(c, (verdict.old_id for verdict in found.values()))
+    return {id_: one for id_, one in found.items() if others[one.old_id] != homes[one.new_id or 0]}
 
 
 def _heading_markers(plan: Plan) -> set[Key]:

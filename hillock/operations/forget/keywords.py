@@ -54,14 +54,14 @@ def aim_at(aim: Aim, typed: str) -> None:
 def _linked(aim: Aim, passage: Text, wanted: Keywords) -> Iterator[Text]:
     """The notes with a later or an earlier value for what the words name: "sorry, hunter23"."""
     c = aim.c
-    for _, verdict in replacements.of(c, [passage.id]):
+    for verdict in replacements.of(c, [passage.id]).values():
         value = passage.text[verdict.start : verdict.end]
         if verdict.verdict == "replaced" and verdict.new_id and not wanted.any_in(value):
             yield from passages.texts(c, [verdict.new_id])
     values = [passage.text[slice(*support.value)] for support in removal.supports(c, passage.id)]
     if re.search(r"\d", wanted.typed) or any(map(wanted.any_in, values)):
         return  # the words are this note's value, and not the name of the matter
-    for _, verdict in replacements.by(c, [passage.id]):
+    for verdict in replacements.by(c, [passage.id]).values():
         if verdict.verdict != "kept" and verdict.confidence > _LIKELY:
             earlier = (one for note in notes.holding(c, [verdict.old_id]) for one in note.sentences)
             yield from (

@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from hillock.english.text import ITEM_NUMBER
 from hillock.extract.claims import Sentence
+from hillock.learn import verdicts
 from hillock.learn.learner import Learner
-from hillock.learn.precedence import revive
 from hillock.operations.forget.guard import Guard
 from hillock.operations.ingest import fingerprints
 from hillock.operations.ingest.job import Job
 from hillock.operations.ingest.parsing import Read
 from hillock.operations.ingest.upgrading import Upgrade
 from hillock.operations.withdrawal import withdrawing
-from hillock.store import parking, passages, removal, replacements, sources, vector_index
+from hillock.store import entries, parking, passages, removal, sources, vector_index
 from hillock.store.passages import Place, Placed
 from hillock.vsa.indexing import prepare
 
@@ -41,7 +41,7 @@ def store(c: Connection, job: Job, guard: Guard, now: datetime) -> tuple[int, bo
     source_id = sources.ensure(c, "file", str(job.path), now)
     stored = passages.placed(c, source_id)
     upgrade = Upgrade(c, job, guard, stored) if job.source and job.source.is_outdated else None
-    writer = _Writer(c, source_id, job, guard, upgrade, now)
+    writer = _Storer(c, source_id, job, guard, upgrade, now)
     writer.describe()
 
     def layout() -> Iterator[_Slot]:
@@ -62,15 +62,11 @@ def store(c: Connection, job: Job, guard: Guard, now: datetime) -> tuple[int, bo
             return source_id, bool(writer.claims or leaving)
     with withdrawing(c, leaving, now):
         writer.learn(new)
-    _unpark(c, source_id)
+    for verdict in parking.restore(
+        c, source_id
+    ):  # it holds in whichever file the sentence returns to
+        verdicts.record(c, verdict, now, reaches=lambda _: False)
     return source_id, bool(writer.added or leaving)
-
-
-def _unpark(c: Connection, source_id: int) -> None:
-    """What notes did to a sentence still holds when it returns, to this file or to another."""
-    for _, verdict in replacements.of(c, parking.restore(c, source_id)):
-        if verdict.verdict == "kept":
-            revive(c, replacements.facts_in(c, verdict))
 
 
 def _layout(
@@ -113,7 +109,7 @@ def _layout(
         first_block += len(unit)
 
 
-class _Writer:
+class _Storer:
     def __init__(
         self,
         c: Connection,
@@ -134,6 +130,9 @@ class _Writer:
         title = self._shown(document.title)
         if sources.title(self._c, self._source_id) not in ("", title):
             removal.owe_scrub(self._c)
+        if job.source and job.source.dated != dated:
+            entries.clear(self._c, self._source_id)
+        entries.owe(self._c)
         sources.describe(self._c, self._source_id, title, dated, job.voice)
 
     def keep(self, slots: Iterable[_Slot]) -> dict[int, Place]:

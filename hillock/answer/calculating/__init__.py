@@ -1,0 +1,1 @@
+"""Work an answer out from events, plans, tasks and rows. Code does all the arithmetic."""

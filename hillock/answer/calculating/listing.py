@@ -1,0 +1,219 @@
+"""Propose the answers that are whole lists: the agenda, the tasks, what changed, all on a topic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from hillock.answer import gather
+from hillock.answer.calculating import agenda, picking
+from hillock.answer.calculating.agenda import Listed
+from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.gate import Probe
+from hillock.answer.inquiry import Inquiry
+from hillock.english import dates, lexicon, periods
+from hillock.english.text import stem, words
+from hillock.evidence import Evidence
+from hillock.models.prompt import about_one_side
+from hillock.results import Citation, Entry, Working
+from hillock.store import replacements, sections
+from hillock.store.layout import marked
+
+_LISTED = 50
+_ON_TOPIC = 0.75  # the share of a topic's words that a text must have
+_NOTES, _PASSAGES, _PASSAGE_CHARS = 20, 4, 300
+_LATELY = timedelta(30)
+
+
+def coming_up(inquiry: Inquiry) -> Evidence:
+    first, last = inquiry.period or agenda.fortnight(inquiry.today)
+    first = (
+        inquiry.today
+        if first == date.min or first < inquiry.today <= last and not inquiry.asked.past
+        else first
+    )
+    last = min(last, first + timedelta(366))
+    found = _named(inquiry, agenda.between(inquiry.c, first, last, inquiry.source_ids))
+    days = periods.spell((first, last))
+    if not found:
+        raise Unworkable(f"Nothing is planned for {days}.")
+    return _of_entries(inquiry, "agenda", f"plans for {days}", found)
+
+
+def next_plans(inquiry: Inquiry) -> tuple[Evidence, float] | None:
+    """The coming plans on one matter, with the reader's log-odds for the first."""
+    question = about_one_side(inquiry.text, inquiry.wanted.periods, None)
+    first, last = inquiry.period or (inquiry.today, inquiry.today + timedelta(3 * 366))
+    first = max(first, inquiry.today)
+    scores = {
+        one.part.id: one.counted.score
+        for one in picking.weighed(inquiry, question, ("plan",), (first, last))
+    }
+    found = [
+        one
+        for one in agenda.between(inquiry.c, first, last, inquiry.source_ids)
+        if scores.get(one[0].id, 0) > 0
+    ]
+    if not found:
+        return None
+    if inquiry.asked.kind != "date" and not (
+        inquiry.asked.form == "terse" and inquiry.asked.has("next")
+    ):
+        return _of_entries(
+            inquiry,
+            "agenda",
+            "plans",
+            found[:1] if inquiry.asked.has("next") and not inquiry.period else found,
+        ), scores[found[0][0].id]
+    (entry, cited), day = found[0], when(found[0][0])
+    working = Working("next", "the coming plans", 1)
+    return Evidence(
+        inquiry.text,
+        (day,),
+        f"{day}: {entry.text}",
+        (cited,),
+        "computed",
+        0.0,
+        verbatim=True,
+        working=working,
+    ), scores[entry.id]
+
+
+def to_do(inquiry: Inquiry) -> Evidence:
+    found = _named(inquiry, agenda.open_tasks(inquiry.c, inquiry.source_ids))
+    if inquiry.period:  # what has no day is as open then as at any time
+        found = [one for one in found if (one[0].day or "") <= inquiry.period[1].isoformat()]
+    if not found:
+        raise Unworkable("No task is open.")
+    return _of_entries(inquiry, "tasks", "open tasks", found)
+
+
+def changes(inquiry: Inquiry) -> Evidence:
+    first, last = inquiry.period or (inquiry.today - _LATELY, inquiry.today)
+    lines, cited = {}, []
+    for verdict in replacements.made_between(
+        inquiry.c, first.isoformat(), last.isoformat(), _LISTED
+    ).values():
+        (old, before), (new, after) = (
+            sections.cited(inquiry.c, id_ or 0) for id_ in (verdict.old_id, verdict.new_id)
+        )
+        keys = (sections.of_passage(inquiry.c, id_) or 0 for id_ in (old.id, new.id))
+        if inquiry.source_ids is None or all(
+            sections.split(key)[0] in inquiry.source_ids for key in keys
+        ):
+            lines[marked(new.text, new.replaced)] = (
+                f"{after.told or after.source}: {marked(old.text, old.replaced)} → {marked(new.text, new.replaced)}"
+            )
+            cited += [after, before]
+    if not lines:
+        raise Unworkable(f"Nothing was replaced in {periods.spell((first, last))}.")
+    working = Working("changes", f"corrections of {periods.spell((first, last))}", len(lines))
+    return Evidence(
+        inquiry.text,
+        tuple(lines),
+        "\n".join(lines.values()),
+        tuple(dict.fromkeys(cited)),
+        "computed",
+        0.0,
+        verbatim=True,
+        working=working,
+    )
+
+
+def on_a_topic(inquiry: Inquiry) -> Evidence | None:
+    """The notes and passages that name something, without those of which nothing still holds."""
+    lows = [word.low for word in inquiry.words]
+    start = max(
+        (at + 1 for at, low in enumerate(lows) if low in ("about", "on", "regarding", "re")),
+        default=1,
+    )
+    topic = " ".join(
+        inquiry.text[w.start : w.end]
+        for w in inquiry.words[start:]
+        if w.stem not in lexicon.stems("framing")
+    )
+    probe = Probe(topic, inquiry.probe.rarity)
+    found = (
+        gather.admitted(inquiry.c, probe, inquiry.source_ids, pool=2 * _NOTES)
+        if probe.stems
+        else []
+    )
+    found = [one for one in found if one.score.coverage >= _ON_TOPIC]
+    notes = gather.oldest_first(one for one in found if one.section.is_note)
+    notes = [one for one in notes if not one.layout.replaced or len(one.layout.parts) > 1]
+    passages = [
+        one.narrowed(probe, _PASSAGE_CHARS)
+        for one in gather.ranked(topic, [one for one in found if not one.section.is_note])
+    ]
+    shown = [*notes[-_NOTES:], *passages[:_PASSAGES]]
+    if not shown:
+        return None
+    texts = tuple(marked(one.layout.text, one.layout.replaced) for one in shown)
+    more = ("There is more, which a search lists.",) * (
+        len(notes) > _NOTES or len(passages) > _PASSAGES
+    )
+    said = f"{_count(len(notes[-_NOTES:]), 'note')} and {_count(len(passages[:_PASSAGES]), 'passage')} on {topic}:".replace(
+        "0 notes and ", "", not notes
+    ).replace(" and 0 passages", "")
+    cited = tuple(
+        one.section.citation(text, one.section.passages[0])
+        for one, text in zip(shown, texts, strict=True)
+    )
+    return Evidence(
+        inquiry.text,
+        texts,
+        said,
+        cited,
+        "computed",
+        0.0,
+        notes=more,
+        verbatim=True,
+        working=Working("about", topic, len(shown)),
+    )
+
+
+def when(entry: Entry) -> str:
+    day = date.fromisoformat(entry.day or "")
+    return " ".join(
+        filter(None, (f"{dates.WEEKDAYS[day.weekday()].title()} {dates.spell(day)}", entry.time))
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _named(inquiry: Inquiry, found: list[Listed]) -> list[Listed]:
+    """ "What has Hannah got on?" is about those that name her."""
+    dated = set(words(inquiry.time_words))
+    names = {word.stem for word in inquiry.words if word.capital and word.low not in dated}
+    return [
+        one
+        for one in found
+        if names <= set(map(stem, words(f"{one[1].source} {one[1].heading} {one[1].quote}")))
+    ]
+
+
+def _of_entries(
+    inquiry: Inquiry, operation: str, applied_to: str, found: Sequence[Listed]
+) -> Evidence:
+    shown = found[:_LISTED]
+    lines = [
+        f"{when(entry)}: {entry.text}" if operation == "agenda" else entry.text
+        for entry, _ in shown
+    ]
+    more = (f"These are the first {_LISTED} of {len(found):,}.",) * (len(found) > _LISTED)
+    cited: dict[Citation, None] = dict.fromkeys(one for _, one in shown)
+    values = tuple(dict.fromkeys(entry.text for entry, _ in shown))
+    working = Working(operation, applied_to, len(found))
+    return Evidence(
+        inquiry.text,
+        values,
+        "\n".join(lines),
+        tuple(cited),
+        "computed",
+        0.0,
+        notes=more,
+        verbatim=True,
+        working=working,
+    )

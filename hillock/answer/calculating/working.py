@@ -1,0 +1,58 @@
+"""Propose whatever is to be worked out, by what the question asks to have done."""
+
+from __future__ import annotations
+
+from hillock.answer.calculating import events, listing
+from hillock.answer.calculating.calculator import OVER_MANY, Unworkable
+from hillock.answer.confidence import Proposal
+from hillock.answer.inquiry import Inquiry
+from hillock.answer.reading.pointing import SURE, bounded
+from hillock.evidence import Evidence
+from hillock.results import Citation
+from hillock.store import word_index
+
+_WHOLE_LISTS = {
+    "agenda": listing.coming_up,
+    "tasks": listing.to_do,
+    "changes": listing.changes,
+    "about": listing.on_a_topic,
+}
+_SURE_OF_IT = 0.6  # the reader's chance that a question asks for one of those
+
+
+def propose(inquiry: Inquiry) -> list[Proposal]:
+    if inquiry.as_of or not word_index.size(inquiry.c):
+        return []
+    operation = inquiry.wanted.operation
+    try:
+        if operation in (*OVER_MANY, "list"):
+            return list(filter(None, [events.propose(inquiry)]))
+        if inquiry.time_words and not inquiry.period and operation in ("agenda", "changes"):
+            raise Unworkable(f'I cannot tell which days "{inquiry.time_words}" means.')
+        if operation == "next":
+            return [_proposal(inquiry, *found)] if (found := listing.next_plans(inquiry)) else []
+        if operation in _WHOLE_LISTS and inquiry.wanted.chance >= _SURE_OF_IT:
+            return (
+                [_proposal(inquiry, listed, SURE)]
+                if (listed := _WHOLE_LISTS[operation](inquiry))
+                else []
+            )
+    except Unworkable as fault:
+        nothing = Evidence(inquiry.text, ("nothing",), "", (Citation("", ""),), "computed", 0.0)
+        return [_proposal(inquiry, nothing, SURE, str(fault))]
+    return []
+
+
+def _proposal(
+    inquiry: Inquiry, evidence: Evidence, score: float, veto: str | None = None
+) -> Proposal:
+    signals = {
+        "weakest": bounded(score),
+        "strongest": bounded(score),
+        "passed_over": -SURE,
+        "operation": inquiry.wanted.chance,
+        "coverage": 1.0,
+        "left_out": 0.0,
+        "listing": 0.0,
+    }
+    return Proposal("computed", evidence, signals, veto, 20)

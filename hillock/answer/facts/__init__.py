@@ -1,0 +1,1 @@
+"""Exact look-ups and hops over stored facts. No model runs here."""

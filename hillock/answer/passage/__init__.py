@@ -1,1 +1,0 @@
-"""The passage route: find sentences, let a reader point at a span, and judge that span."""

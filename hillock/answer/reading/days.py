@@ -1,0 +1,122 @@
+"""Show a thread as it stands on the day that a question is about, and give a value its day."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from hillock.answer.calculating import agenda
+from hillock.answer.gather import Gathered
+from hillock.answer.inquiry import Inquiry
+from hillock.english import dates, periods
+from hillock.english.text import terms, words
+from hillock.store.sections import Part
+
+
+class Viewpoint:
+    """The day on which a thread is looked at, and the question without the words that say so."""
+
+    def __init__(self, inquiry: Inquiry, thread: Sequence[Gathered]) -> None:
+        self._inquiry, self.question = inquiry, inquiry.text
+        self.day, self.is_of_past = inquiry.as_of or inquiry.today, inquiry.is_of_past
+        self._period = None
+        self.coming: dict[int, Gathered] = {}  # the notes that were hidden as still to come
+        period, phrase = inquiry.period, inquiry.time_words
+        if period and not inquiry.as_of:
+            # "My weight in March was 71" answers by its words, whenever it was told.
+            is_quoted = any(
+                set(terms(phrase)) <= set(terms(note.layout.text))
+                for note in thread
+                if not _is_dated(note)
+            )
+            if is_quoted and not dates.RELATIVE.search(phrase):
+                self.is_of_past = True
+            elif (
+                any(_is_dated(note) or note.layout.changed for note in thread)
+                or period[1] < inquiry.today
+            ):
+                self._period, self.question = (
+                    period,
+                    " ".join(inquiry.text.replace(phrase, "").split()),
+                )
+                self.day = period[0] if period[0] > inquiry.today else min(period[1], inquiry.today)
+        elif inquiry.asked.mood == "will" and not inquiry.as_of:
+            self.day = date.max
+
+    def shown(self, notes: Sequence[Gathered]) -> list[Gathered]:
+        """Without the notes that were not yet told on that day, and the parts that do not hold on it."""
+        found = []
+        for note in notes:
+            hidden = [part for part in note.layout.parts if self._hides(note, part)]
+            held_then = any(
+                part.first_day and part.first_day <= self.day.isoformat()
+                for part in note.layout.parts
+            )
+            if (
+                note.section.is_note
+                and note.section.added_at[:10] > self.day.isoformat()
+                and not held_then
+            ):
+                continue
+            if not hidden or len(hidden) < len(note.layout.parts):
+                found.append(replace(note, hidden=tuple(part[1:3] for part in hidden)))
+        return found
+
+    def _hides(self, note: Gathered, part: Part) -> bool:
+        day, asked = self.day.isoformat(), self._inquiry.asked
+        if part.kind == "state" and part.first_day and part.first_day > day:
+            self.coming[note.section.key] = note
+            return True
+        if (
+            part.kind == "state"
+            and part.last_day
+            and part.last_day
+            < min(day, self._inquiry.today.isoformat() if self.day == date.max else day)
+        ):
+            return not (
+                self.is_of_past or (asked.past and not self._period) or asked.kind == "date"
+            )
+        if (
+            part.kind in ("plan", "event")
+            and self._period
+            and part.day_start is not None
+            and part.first_day
+        ):
+            return not agenda.occurrences(part, *self._period)
+        return False
+
+
+def with_its_day(note: Gathered, start: int, end: int, today: date) -> str:
+    """A value as it was typed. "Tomorrow" and "Friday" are given with the day that they meant."""
+    value, part = note.layout.text[start:end], note.layout.part_at(start, end)
+    is_relative = bool(dates.RELATIVE.search(value))
+    if not (
+        part
+        and part.first_day
+        and part.last_day
+        and not part.repeats
+        and start < (part.day_end or 0)
+        and (part.day_start or 0) < end
+    ):
+        told = date.fromisoformat(note.section.added_at[:10])
+        return periods.resolved(value, told) if note.section.is_note and told != today else value
+    day = periods.spell((date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)))
+    if is_relative and note.section.added_at[:10] == today.isoformat() and note.section.is_note:
+        return f"{value} ({day})"
+    if is_relative:
+        return dates.RELATIVE.sub(day, value, count=1)
+    return f"{value} ({day})" if periods.is_bare_weekday(value) and len(words(value)) < 3 else value
+
+
+def has_passed(part: Part | None, today: date) -> bool:
+    return bool(
+        part and part.kind == "plan" and part.last_day and part.last_day < today.isoformat()
+    )
+
+
+def _is_dated(note: Gathered) -> bool:
+    return any(
+        part.day_start is not None and (part.first_day or part.last_day)
+        for part in note.layout.parts
+    )

@@ -1,0 +1,116 @@
+"""Find the amounts in a text, exactly and with their units."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from hillock.english import lexicon
+from hillock.english.text import stem
+
+_SIGNS = "$£€¥₹₦₱₩"
+_CODES = "USD|CAD|AUD|NZD|SGD|HKD|GBP|EUR|INR|JPY|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|NGN|AED|KES"
+_NUMBER = r"\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}(?:[.,]\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+"
+_WORDS = lexicon.ordered("number")[:21]
+_AMOUNT = re.compile(
+    rf"(?P<minus>(?<![\w)] )(?<![\w)])[-−])?(?P<sign>(?:\b[A-Z]{{1,3}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?))?(?(sign) ?|(?<![\w.,:/]))"
+    rf"(?P<inner>(?(sign)-|(?!)))?(?P<number>{_NUMBER}|(?i:{'|'.join(_WORDS)})\b)(?![:/]?\d)"
+    rf"(?:[ -]?(?P<unit>[{_SIGNS}%](?! ?\d)|[^\W\d_]+)(?: (?P<second>[^\W\d_]+))?)?"
+)
+# Spellings of one unit, the first being the one that is shown.
+_SAME = (
+    *(
+        "£ gbp pound quid",
+        "$ dollar buck",
+        "€ eur euro",
+        "₹ inr rs rupee",
+        "¥ jpy yen",
+        "₦ ngn naira",
+    ),
+    *("USD us$ us", "CAD c$ ca$ canadian", "AUD a$ au$ australian", "NZD nz$"),
+    *("km k kilometre kilometer kms", "miles mile mi", "kg kilo kilogram kgs", "lb lbs", "g gram"),
+    *("litres litre liter l ltr", "gallons gallon gal", "m metre meter"),
+    *("hours hour hr hrs h", "minutes minute min mins"),
+)
+_UNITS = {stem(word.lower()): names[0] for names in map(str.split, _SAME) for word in names}
+_SCALES = {"k": 1_000, "grand": 1_000, "thousand": 1_000, "lakh": 100_000, "million": 10**6}
+_SMALL = {"p": "£", "penc": "£", "cent": "$"}
+
+
+class Amount(NamedTuple):
+    number: Decimal
+    unit: str = ""  # a currency, or whatever word follows; empty if neither
+    start: int = 0
+    end: int = 0
+
+    @property
+    def is_money(self) -> bool:
+        return bool(self.unit) and (self.unit[-1] in _SIGNS or self.unit in _CODES.split("|"))
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether its unit is known to be one, and so cannot be added to another."""
+        return self.is_money or self.unit in _UNITS.values()
+
+    def __str__(self) -> str:
+        number = self.number
+        if self.is_money and number.as_tuple().exponent == -1:
+            number = number.quantize(Decimal("0.01"))
+        if self.unit and self.unit[-1] in _SIGNS:
+            return f"{'-' * (number < 0)}{self.unit}{abs(number):,f}"
+        return f"{number:,f}{' ' * (self.unit not in ('', '%'))}{self.unit}"
+
+
+def found_in(text: str) -> list[Amount]:
+    found, at = [], 0
+    while match := _AMOUNT.search(text, at):
+        found.append(_amount(match))
+        at = found[-1].end
+    return found
+
+
+def of_cell(text: str) -> Amount | None:
+    """The amount that a whole cell is. Accountants put a negative one in brackets."""
+    bare = text.strip("() ")
+    first = next(iter(found_in(bare)), None)
+    if (
+        first is None
+        or first.start
+        or bare[first.end :].strip("*† ")
+        or bare[0].isalpha() > first.is_money
+    ):
+        return None
+    return first._replace(number=-first.number) if text.startswith("(") else first
+
+
+def _amount(match: re.Match[str]) -> Amount:
+    written, word = match["number"].lower(), (match["unit"] or "").lower()
+    number = Decimal(_WORDS.index(written)) if written.isalpha() else _number(written)
+    number *= -1 if match["minus"] or match["inner"] else 1
+    sign, end = (match["sign"] or "").rstrip("."), match.end("number")
+    unit = _UNITS.get(sign.lower(), sign)
+    if word in _SCALES and (sign or word != "k"):
+        number, end = number * _SCALES[word], match.end("unit")
+        word = ""
+    named = (
+        word.upper()
+        if word.upper() in _CODES.split("|") and word not in _UNITS
+        else _UNITS.get(stem(word))
+    )
+    if sign:
+        if named and named in _CODES.split("|") and (word != "us" or match["unit"].isupper()):
+            unit, end = named, match.end("unit")
+    elif stem(word) in _SMALL:
+        number, unit, end = number / 100, _SMALL[stem(word)], match.end("unit")
+    elif word and (named or word not in lexicon.words("function", "preposition", "filler")):
+        unit, end = named or word, match.end("unit")
+    return Amount(number, unit, match.start(), end)
+
+
+def _number(written: str) -> Decimal:
+    """The last mark is the decimal one, unless it is a comma before three digits, or repeats."""
+    whole, mark, rest = written.rpartition("," if written.rfind(",") > written.rfind(".") else ".")
+    grouped = mark in whole or (mark == "," and len(rest) == 3 and "." not in whole)
+    digits = re.sub("[.,]", "", whole)
+    return Decimal(digits + rest if grouped or not mark else f"{digits or 0}.{rest}")

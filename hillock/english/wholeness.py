@@ -1,0 +1,171 @@
+"""Tell whether some facts say what their sentence says: no less, no more, and with nothing around."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hillock.english import lexicon, names
+from hillock.english.names import MEASURES, USER
+from hillock.english.sentence import is_plural
+from hillock.english.text import ITEM_NUMBER, WORD, fold, stem, words
+from hillock.english.wording import is_past
+
+Gloss = tuple[int, int, str]
+
+_LINKS = frozenset(
+    {"a", "an", "the", "and", "'s", "of", "i", "my", "me", "we", "our", "do", "have"}
+)
+_VALUE_WORDS = 4  # a longer value that is no name is a remark
+
+
+class Triple(NamedTuple):
+    """A claim or a fact, as words."""
+
+    subject: str
+    is_named: bool  # the subject is a name, and not a description
+    predicate: str
+    values: tuple[tuple[str, str], ...]  # the object and qualifiers, each after its preposition
+    stance: str
+    cue: str
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.subject, self.predicate, *map(" ".join, self.values)))
+
+
+def are_whole(
+    sentence: str,
+    glosses: Sequence[Gloss],
+    triples: Sequence[Triple],
+    *,
+    told: bool,
+    aliases: str = "",
+) -> bool:
+    """Whether triples give back every word of a sentence, if by an alias, and add none."""
+    if not triples or sentence.rstrip().endswith("?"):
+        return False
+    said = _said(sentence, glosses, triples)
+    given = {stem(word) for one in triples for word in words(f"{one.text} {aliases}")}
+    verbs = {stem(word) for one in triples for word in words(one.predicate)}
+    lost = [word for word in said if word not in given and word not in _LINKS]
+    denied = [one for one in triples if one.stance == "denied"]
+    if denied and len(denied) == len(triples) and _denies(sentence, denied[0]):
+        lost = [word for word in lost if word not in lexicon.stems("negation", "joined_negation")]
+    elif denied:
+        return False
+    if any(
+        one.stance == "hedged" and _modals().isdisjoint(words(one.predicate)) for one in triples
+    ):
+        return False  # its own words would not show the doubt
+    added = verbs - set(said) - _LINKS - {"at", "in"} - ({"be"} if len(triples) > 1 else set())
+    if any(one.predicate.startswith("'s ") for one in triples):
+        lost = [word for word in lost if word != "be"]
+    is_outcome = len(triples) == 1 and triples[0].cue in ("updates", "corrects")
+    if is_outcome and not lexicon.stems("changing").isdisjoint(lost):  # "the fee was raised to £9"
+        lost = [w for w in lost if w not in lexicon.stems("changing") | {"be", "to", "up", "down"}]
+        added -= {"be"}
+    is_fit = all(_keeps_order(one, said) and _stands_alone(one, sentence, told) for one in triples)
+    return is_fit and not lost and not added
+
+
+def _keeps_order(triple: Triple, said: Sequence[str]) -> bool:
+    """Whether its words come as the sentence has them. A date or a place may have stood in front."""
+    if triple.predicate.startswith("'s ") or triple.predicate in ("is", "was"):
+        phrases = [" ".join(one) for one in triple.values]  # either side may come first
+    else:
+        phrases = [" ".join((triple.subject, triple.predicate, *map(" ".join, triple.values[:1])))]
+        phrases += [" ".join(one) for one in triple.values[1:]]
+    found = [[w for w in map(stem, words(one)) if w in said and w not in _LINKS] for one in phrases]
+    fronted = [one for one, (marker, _) in zip(found[1:], triple.values[1:], strict=True) if marker and said[: len(one)] == one]
+    rest = iter(said)
+    return all(word in rest for one in found if one not in fronted for word in one)
+
+
+def is_whole_field(label: str, value: str) -> bool:
+    """Whether "Label: value" names a thing and gives its name, number or code, and not a gloss."""
+    found = words(names.key(label))
+    if not found or not lexicon.words("pointing", "preposition").isdisjoint(found[:1]):
+        return False
+    if names.is_number(found[-1]) and not names.measure(value):
+        return False  # "Step 4: Confirm"
+    # "Date" and "Price" say what kind of value follows, but not whose.
+    vague = names.noun_kind(found[0]) in MEASURES or is_plural(found[0]) or is_past(found[0])
+    measured = bool(names.measure(value)) and len(value.split()) <= _VALUE_WORDS
+    exact = all(_is_exact(word) or word == "&" for word in value.split())
+    return not (vague and len(found) == 1) and (exact or measured)
+
+
+def _said(sentence: str, glosses: Sequence[Gloss], triples: Sequence[Triple]) -> list[str]:
+    """The sentence's stems, without its pronouns and the words that a cue stands for."""
+    text = sentence
+    for start, end, _ in sorted(glosses, reverse=True):
+        text = text[:start] + " " * (end - start) + text[end:]
+    # The "A" of "type A" is no article.
+    found = [
+        m[0] if m[0] == "A" and m.start() else fold(m[0])
+        for m in WORD.finditer(ITEM_NUMBER.sub("", text))
+    ]
+    if "A" in found and any(re.search(r"\bA\b", one.text) for one in triples):
+        found = [word.lower() for word in found]
+    plain = f" {' '.join(found)} "
+    plain = re.sub(r" (?:ca|wo|(\w+))n t ", r" \1 not ", plain).replace(" m ", " am ")
+    if cues := {one.cue for one in triples} - {""}:
+        for phrase in (*lexicon.phrases("corrects"), *lexicon.phrases("updates")):
+            plain = plain.replace(f" {phrase} ", " ")
+        idle = lexicon.words("adds", "updates", "former") | {"as well", "new"}
+        idle |= (
+            {"used to"}
+            if "former" in cues
+            else {"no longer", "any more", "anymore"}
+            if "ends" in cues
+            else set()
+        )
+        for phrase in idle:
+            plain = plain.replace(f" {phrase} ", " ")
+    return [word if word == "A" else stem(word) for word in plain.split()]
+
+
+def _denies(sentence: str, triple: Triple) -> bool:
+    """Whether the one denial stands before the value, so that it is not of some other."""
+    found = [
+        at
+        for at, word in enumerate(words(sentence))
+        if word in lexicon.words("negation", "joined_negation")
+    ]
+    last = words(triple.values[-1][1])[-1:] if triple.values else []
+    return len(found) <= 1 and all(word in words(sentence)[at:] for at in found for word in last)
+
+
+def _stands_alone(triple: Triple, sentence: str, told: bool) -> bool:
+    """Away from a document, "this", "you" and a bare "the file" could be anything."""
+    found = set(words(triple.text)) - {"i", "my"}
+    if triple.predicate.split()[0].endswith("ing") and stem(triple.predicate.split()[0]) != triple.predicate.split()[0]:
+        return False  # "You staying at the inn."
+    if not triple.values or not lexicon.words("conditional").isdisjoint(found):
+        return False
+    if not all(len(value) > 1 or value.isalnum() for _, value in triple.values):
+        return False
+    own = {word for word in WORD.findall(triple.text) if word.islower()}
+    if not own.isdisjoint(lexicon.words("pointing") | {"he", "him", "his", "she", "her"}):
+        return False
+    if told:
+        return True
+    if not sentence.rstrip("\"'”’)").endswith((".", "!")) and ":\n" not in sentence:
+        return sentence[:1].isupper() and _is_exact(triple.values[-1][1]) and ": " not in sentence
+    if not own.isdisjoint(lexicon.words("wh") | _modals() - {"must", "will"} | {"we", "our", "us"}):
+        return False
+    return (
+        triple.is_named
+        or triple.subject == USER
+        or any(_is_exact(value) for _, value in triple.values)
+    )
+
+
+def _is_exact(value: str) -> bool:
+    return any(letter.isupper() or letter.isdigit() for letter in value)
+
+
+def _modals() -> frozenset[str]:
+    return lexicon.words("modal")

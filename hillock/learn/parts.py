@@ -1,0 +1,137 @@
+"""Find the parts of what is written, and their days. The note reader points, and code counts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from itertools import accumulate, groupby
+
+from hillock.english import periods
+from hillock.english.dates import Period
+from hillock.english.periods import Lean
+from hillock.english.text import words
+from hillock.english.wording import is_past
+from hillock.models import tagging
+from hillock.models.tagging import Span, Tagged
+from hillock.store.sections import Part
+
+_READ_CHARS = 500  # at once
+_LATELY = timedelta(75)  # "from March", said up to this long after, means the March that has been
+
+
+def of_sentences(sentences: Sequence[str], told: date) -> list[list[Part]]:
+    """For each sentence of a note or a paragraph, the parts that start in it."""
+    starts = list(accumulate((len(one) + 1 for one in sentences), initial=0))
+    text, found = " ".join(sentences), [list[Part]() for _ in sentences]
+    for _, run in groupby(range(len(sentences)), lambda at: starts[at] // _READ_CHARS):
+        numbers = list(run)
+        first = starts[numbers[0]]
+        chunk = text[first : starts[numbers[-1] + 1] - 1]
+        for tagged in tagging.parts(chunk):
+            for part in _cut(dated(chunk, tagged, told).moved(first), starts):
+                at = max(number for number in numbers if starts[number] <= part.start)
+                found[at].append(part.moved(-starts[at]))
+    return found
+
+
+def of_task(sentence: str, span: Span, told: date) -> Part:
+    """A task that a file marks as open, with its day if it names one."""
+    found = (
+        tagging.parts(sentence[slice(*span)])
+        if re.search(r"\d|day|week|month|orrow", sentence)
+        else []
+    )
+    times = {"day": [one for tagged in found for spans in tagged.times.values() for one in spans]}
+    return dated(sentence[slice(*span)], Tagged("task", 0, span[1] - span[0], times), told).moved(
+        span[0]
+    )
+
+
+def dated(text: str, tagged: Tagged, told: date) -> Part:
+    said = {
+        role: " ".join(text[a:b] for a, b in spans) for role, spans in tagged.times.items() if spans
+    }
+    spans = sorted(span for spans in tagged.times.values() for span in spans)
+    part = Part(0, tagged.start, tagged.end, "plan" if tagged.kind == "yearly" else tagged.kind)
+    if spans:
+        part = part._replace(day_start=spans[0][0], day_end=spans[-1][1])
+    if tagged.kind == "state":
+        is_over = any(map(is_past, words(text[tagged.start : tagged.end])))
+        start = _start(said["from"], told, is_over) if "from" in said else None
+        end = periods.when(said.get("until", ""), told, 1).days
+        if end and is_over and end[0] - told > 2 * _LATELY:
+            end = periods.when(said["until"], told, -1).days
+        return _on(part, start and start[0], end and end[1])
+    lean: Lean = -1 if tagged.kind == "event" else 1
+    found = periods.when(said.get("day") or said.get("from") or said.get("until", ""), told, lean)
+    end = periods.when(said["until"], told, lean).days if "until" in said else None
+    days = found.days
+    if end and "from" in said and not found.repeats:
+        days = periods.days(f"{said['from']} {said['until']}", told, lean) or days
+    if not days and (not spans if tagged.kind == "event" else _is_only_a_time(said, found.time)):
+        days = told, told
+    repeats = (
+        "FREQ=YEARLY" if tagged.kind == "yearly" and days and days[0] == days[1] else found.repeats
+    )
+    last = (end and end[1]) if repeats else (days and days[1])
+    return _on(part._replace(time=found.time, repeats=repeats), days and days[0], last)
+
+
+def moved_from(new: Part, phrase: str, old: Part, told: date) -> Part:
+    """A plan that moves another keeps what it does not change, and "Wednesday" is of that week."""
+    new = new._replace(kind="plan", time=new.time or old.time)
+    if old.first_day and old.first_day >= told.isoformat() and not (old.repeats or new.repeats):
+        was = date.fromisoformat(old.first_day)
+        if periods.is_bare_weekday(phrase) and (
+            days := periods.when(phrase, max(was - timedelta(3), told), 1).days
+        ):
+            return _on(new, *days)
+    if not new.first_day or not periods.when(phrase, told, 1).days:
+        return new._replace(first_day=old.first_day, last_day=old.last_day, repeats=old.repeats)
+    if old.repeats and not new.repeats and periods.is_bare_weekday(phrase):
+        return new._replace(
+            repeats=periods.when(f"every {phrase}", told, 1).repeats, last_day=old.last_day
+        )
+    return (
+        new._replace(repeats=new.repeats or old.repeats, last_day=None)
+        if old.repeats == "FREQ=YEARLY"
+        else new
+    )
+
+
+def _is_only_a_time(said: dict[str, str], time: str | None) -> bool:
+    return (
+        time is not None
+        and len(said.get("day", "").split()) <= 2
+        and not re.search(r"[a-z]{3}|/", said.get("day", "").lower())
+    )
+
+
+def _start(phrase: str, told: date, is_over: bool) -> Period | None:
+    back, ahead = (periods.when(phrase, told, lean).days for lean in (-1, 1))
+    if is_over or phrase.lower().startswith("since"):
+        return back
+    is_weekday = periods.is_bare_weekday(re.sub(r"(?i)^from ", "", phrase))
+    return (
+        back
+        if back
+        and not is_weekday
+        and told - back[0] < _LATELY
+        and ahead
+        and ahead[0] - told > _LATELY
+        else ahead
+    )
+
+
+def _on(part: Part, first: date | None, last: date | None) -> Part:
+    start, end = (day.isoformat() if day else None for day in (first, last))
+    return part._replace(first_day=start, last_day=end)
+
+
+def _cut(part: Part, starts: list[int]) -> Iterator[Part]:
+    """Tasks that are typed one a line are one each."""
+    ends = [start - 1 for start in starts if part.start < start < part.end and part.kind == "task"]
+    for start, end in zip([part.start, *(end + 1 for end in ends)], [*ends, part.end], strict=True):
+        is_dated = not ends or start <= (part.day_start or 0) < end
+        yield part._replace(start=start, end=end) if is_dated else Part(0, start, end, "task")

@@ -1,0 +1,118 @@
+"""Download the models, prepare them, and find those that are damaged. Only this uses the network."""
+
+from __future__ import annotations
+
+import hashlib
+import shutil
+import tempfile
+from pathlib import Path
+
+from hillock.errors import ModelError
+from hillock.models import catalogue, embedder, runtime, weights
+from hillock.models.catalogue import Model
+
+_PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
+_PUBLISHED = "model.safetensors"
+_DIGEST = "digest"
+_GLIREL = "neural"  # the folder of its weights
+
+
+def install(model: Model) -> None:
+    """Fetch a model anew. An interrupted download leaves it as it was, never half there."""
+    target = catalogue.own_folder(model)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+            made = (
+                _parser(Path(scratch))
+                if model == catalogue.PARSER
+                else _network(model, Path(scratch))
+            )
+            (made / _DIGEST).write_text(_digest(made), encoding="ascii")
+            shutil.rmtree(target, ignore_errors=True)
+            made.replace(target)
+    except Exception as error:  # the hub and conda clients share no base class
+        raise ModelError(
+            f"Could not download {model.name}: {error}. "
+            "Check the connection and the free disk space, then run `hillock setup` again."
+        ) from error
+
+
+def damaged() -> list[Model]:
+    """The models in Hillock's own folder whose bytes are not those that were installed."""
+    own = (m for m in catalogue.MODELS if catalogue.find(m) == catalogue.own_folder(m))
+    return [model for model in own if not _is_whole(catalogue.own_folder(model))]
+
+
+def free_unused() -> int:
+    """Delete what other releases kept in Hillock's own folder, and return its size in bytes."""
+    wanted = {_GLIREL, *(catalogue.own_folder(model).name for model in catalogue.MODELS)}
+    freed = 0
+    for path in catalogue.cache_folder().glob("[!.]*"):
+        if path.name not in wanted:
+            freed += sum(one.lstat().st_size for one in (path, *path.rglob("*")) if one.is_file())
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    return freed
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return (folder / _DIGEST).read_bytes() == _digest(folder).encode()
+    except OSError:
+        return False
+
+
+def _digest(folder: Path) -> str:
+    whole = hashlib.sha256()
+    for path in sorted(one for one in folder.rglob("*") if one.is_file() and one.name != _DIGEST):
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
+
+
+def _network(model: Model, scratch: Path) -> Path:
+    """The hub's shared cache is passed by: it would keep a second copy, and link a damaged one."""
+    from huggingface_hub import snapshot_download
+
+    wanted = [_PUBLISHED, runtime.TOKENIZER, "vocab.json", "merges.txt"]
+    found = snapshot_download(
+        model.name, revision=model.revision, allow_patterns=wanted, cache_dir=scratch
+    )
+    return prepared(model, Path(found), scratch / "made")
+
+
+def prepared(model: Model, published: Path, made: Path) -> Path:
+    """Fill a new folder with what a graph needs of the published files."""
+    made.mkdir()
+    weights.write(model, published / _PUBLISHED, made / weights.FILE)
+    if model == catalogue.DOCUMENT_READER:  # it was published before tokenizers had one file
+        from tokenizers import ByteLevelBPETokenizer, processors
+
+        tokenizer = ByteLevelBPETokenizer(
+            str(published / "vocab.json"), str(published / "merges.txt")
+        )
+        tokenizer.post_processor = processors.RobertaProcessing(
+            ("</s>", 2), ("<s>", 0), True, False
+        )
+        tokenizer.save(str(made / runtime.TOKENIZER), pretty=False)
+    else:
+        shutil.copyfile(published / runtime.TOKENIZER, made / runtime.TOKENIZER)
+    if model == catalogue.EMBEDDER:
+        embedder.distil(made)
+    return made
+
+
+def _parser(scratch: Path) -> Path:
+    import asyncio
+
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    async def fetch() -> None:
+        gateway = Gateway(cache_dir=scratch / "index")
+        found = await gateway.query(["conda-forge"], ["noarch"], [_PARSER_PACKAGE], recursive=False)
+        record = max(record for records in found for record in records)
+        await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
+
+    asyncio.run(fetch())
+    return next(scratch.glob("package/**/config.cfg")).parent

@@ -1,0 +1,103 @@
+"""Draw what only a model can draw from text that is already stored: a file's, or an older format's.
+
+Each step is a transaction of its own, so a run that is stopped goes on where it was.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from itertools import groupby
+
+from hillock.documents import calendars
+from hillock.english import dates
+from hillock.learn import parts
+from hillock.operations import replacing
+from hillock.store import entries, sections, vector_index
+from hillock.store.database import Database
+from hillock.store.layout import Layout
+from hillock.store.sections import Part, Passage, Section
+from hillock.vsa.meaning import close_vector
+
+_AT_ONCE = 200  # notes to a transaction
+_BOX = re.compile(r"(?:\[.\]|[☐□]|TODO|NEXT|WAITING):? *")
+
+
+def catch_up(db: Database) -> None:
+    with db.read() as c:
+        token = entries.owed(c)
+        unread = {} if token is None else entries.unread(c)
+    if token is None:
+        return
+    fill_vectors(db)
+    for key, ids in unread.items():
+        _read(db, key, ids)
+    with db.write() as c:
+        entries.paid(c, token)
+
+
+def fill_vectors(db: Database) -> None:
+    """Until then, notes from an export or an older format are found by their words alone."""
+    with db.read() as c:
+        keys = vector_index.notes_without_vector(c)
+    for start in range(0, len(keys), _AT_ONCE):
+        with db.read() as c:
+            notes = sections.load(c, keys[start : start + _AT_ONCE])
+        vectors = [close_vector(Layout(note.passages).searchable) for note in notes]
+        with db.write() as c:
+            for note, vector in zip(notes, vectors, strict=True):
+                if sections.load(c, [note.key]) == [note]:  # it may have been erased meanwhile
+                    vector_index.set_note(c, note.passages[0].id, vector.tobytes())
+            vector_index.mark_changed(c)
+
+
+def _read(db: Database, key: int, ids: set[int]) -> None:
+    """Find a section's parts. A note of an older format is also judged again."""
+    with db.read() as c:
+        if not (loaded := sections.load(c, [key])):
+            return
+        (section,) = loaded
+        found = dict(_parts(section, ids))
+        told = datetime.fromisoformat(section.added_at)
+        lines = [replacing.NewWords(one.text, found.get(one.id, ())) for one in section.passages]
+        suspects = (
+            replacing.suspects(c, lines, section.source, section.age) if section.is_note else []
+        )
+    with db.write() as c:
+        if [[p.text for p in one.passages] for one in sections.load(c, [key])] == [
+            [p.text for p in section.passages]
+        ]:
+            for id_, own in found.items():
+                entries.put(c, id_, own)
+            replacing.record(c, suspects, [one.id for one in section.passages], told)
+
+
+def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[Part]]]:
+    for _, members in groupby(section.passages, lambda passage: passage.block):
+        block = list(members)
+        if ids.isdisjoint(passage.id for passage in block):
+            continue
+        day = _day(section, block[0])
+        if block[0].kind == "plan":
+            found = [
+                [Part(0, 0, len(one.text), "plan", *calendars.days_of(one.text))] for one in block
+            ]
+        elif block[0].kind == "task":
+            text, opening = Layout(block).text, _BOX.search(block[0].text)
+            span = (opening.end() if opening else 0, len(text))
+            found = [[parts.of_task(text, span, day or date.fromisoformat(section.added_at[:10]))]]
+        else:
+            found = parts.of_sentences([one.text for one in block], day) if day else []
+            # What a diary once meant to do is no open task.
+            found = [[p for p in own if section.is_note or p.kind != "task"] for own in found]
+        yield from zip((one.id for one in block), [*found, *[[]] * len(block)], strict=False)
+
+
+def _day(section: Section, first: Passage) -> date | None:
+    """The day on which a paragraph was written, if anything says."""
+    if section.is_note:
+        return date.fromisoformat(section.added_at[:10])
+    headed = [min(days) for days in dates.days_in(section.heading).values() if len(days) == 1]
+    stated = first.said or (None if headed else section.dated)
+    return date.fromisoformat(stated) if stated else next(reversed(headed), None)
