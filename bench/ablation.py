@@ -19,8 +19,8 @@ from unittest.mock import patch
 
 from bench import replay, report, scoring
 from hillock.answer import gate, gathering
-from hillock.answer.gate import Probe, Score
 from hillock.answer.facts.lookup import Found
+from hillock.answer.gate import Probe, Score
 from training.swaps import mistyped
 
 _ANSWER = "hillock.answer"

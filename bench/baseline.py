@@ -40,7 +40,9 @@ class Baseline:
         self._index.execute("CREATE VIRTUAL TABLE paragraph USING fts5(text, tokenize = porter)")
         self._index.executemany("INSERT INTO paragraph VALUES (?)", zip(_paragraphs(folder)))
         is_native = torch.cpu.get_capabilities().get("avx512_bf16")
-        self._model = published.network(catalogue.DOCUMENT_READER, torch.bfloat16 if is_native else torch.float32)
+        self._model = published.network(
+            catalogue.DOCUMENT_READER, torch.bfloat16 if is_native else torch.float32
+        )
         self._tokenizer = published.tokenizer(catalogue.DOCUMENT_READER)
 
     def ask(self, question: str) -> Reply:

@@ -21,9 +21,9 @@ from pathlib import Path
 
 from bench import corpora
 from hillock import Answer, Citation, Memory
-from hillock.store.layout import Layout
 from hillock.settings import Gate, Settings
 from hillock.store import passages, sections, sources
+from hillock.store.layout import Layout
 
 _SPARE_WORDS = 4  # by which an answer may be longer than its label
 _TODAY = "2026-12-31"  # for a set that names no day of its own
@@ -190,7 +190,9 @@ def _agrees(answer: tuple[str, ...], label: tuple[str, ...]) -> bool:
     return longer or (not is_number and _within(answer, label) and len(answer) >= len(label) / 2)
 
 
-def _is_whole_list(given: list[tuple[str, ...]], labels: list[tuple[str, ...]], any_length: bool) -> bool:
+def _is_whole_list(
+    given: list[tuple[str, ...]], labels: list[tuple[str, ...]], any_length: bool
+) -> bool:
     pairs = [(answer, label) for answer in given for label in labels if _within(label, answer)]
     matched = {a for a, _ in pairs} == set(given) and {label for _, label in pairs} == set(labels)
     spare = sum(map(len, given)) - sum(map(len, labels))

@@ -45,7 +45,9 @@ def _suspects(before: Sequence[Gathered], text: str, _: object) -> Iterator[repl
     for one in before:
         old = one.layout.text
         if label and old.rpartition(" ")[0] == label and not old.endswith((value, ".")):
-            yield replacing.Suspect(one.section, *next(one.layout.within(len(label) + 1, len(old))), {})
+            yield replacing.Suspect(
+                one.section, *next(one.layout.within(len(label) + 1, len(old))), {}
+            )
 
 
 def _propose(inquiry: Inquiry, *_: object) -> list[Proposal]:

@@ -68,9 +68,15 @@ def namesakes(inquiry: Inquiry, texts: Sequence[str]) -> str | None:
     """The notes tell two of a name apart, as "my cousin Robin" and "my plumber Robin", and the question does not."""
     asked = {word.stem for word in inquiry.words}
     for name in (word.low for word in inquiry.words if word.capital):
-        roles = {found[1].lower() for text in texts for found in re.finditer(rf"(?i)\b(?:my|our) (\w+) {re.escape(name)}\b", text)}
+        roles = {
+            found[1].lower()
+            for text in texts
+            for found in re.finditer(rf"(?i)\b(?:my|our) (\w+) {re.escape(name)}\b", text)
+        }
         if len(roles) > 1 and asked.isdisjoint(map(stem, roles)):
-            return f"{name.title()} could be {' or '.join(f'your {role}' for role in sorted(roles))}."
+            return (
+                f"{name.title()} could be {' or '.join(f'your {role}' for role in sorted(roles))}."
+            )
     return None
 
 

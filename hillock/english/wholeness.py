@@ -78,7 +78,11 @@ def _keeps_order(triple: Triple, said: Sequence[str]) -> bool:
         phrases = [" ".join((triple.subject, triple.predicate, *map(" ".join, triple.values[:1])))]
         phrases += [" ".join(one) for one in triple.values[1:]]
     found = [[w for w in map(stem, words(one)) if w in said and w not in _LINKS] for one in phrases]
-    fronted = [one for one, (marker, _) in zip(found[1:], triple.values[1:], strict=True) if marker and said[: len(one)] == one]
+    fronted = [
+        one
+        for one, (marker, _) in zip(found[1:], triple.values[1:], strict=True)
+        if marker and said[: len(one)] == one
+    ]
     rest = iter(said)
     return all(word in rest for one in found if one not in fronted for word in one)
 
@@ -141,7 +145,10 @@ def _denies(sentence: str, triple: Triple) -> bool:
 def _stands_alone(triple: Triple, sentence: str, told: bool) -> bool:
     """Away from a document, "this", "you" and a bare "the file" could be anything."""
     found = set(words(triple.text)) - {"i", "my"}
-    if triple.predicate.split()[0].endswith("ing") and stem(triple.predicate.split()[0]) != triple.predicate.split()[0]:
+    if (
+        triple.predicate.split()[0].endswith("ing")
+        and stem(triple.predicate.split()[0]) != triple.predicate.split()[0]
+    ):
         return False  # "You staying at the inn."
     if not triple.values or not lexicon.words("conditional").isdisjoint(found):
         return False

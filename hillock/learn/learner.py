@@ -73,7 +73,14 @@ class Learner:
         cue = claim.cue
         if not cue and self._registry.is_event(fact.predicate.relation, claim.predicate):
             cue = "updates"
-        elif not cue and part and part.kind == "event" and (fact.subject.name == USER or fact.predicate.relation not in self._registry.relations):
+        elif (
+            not cue
+            and part
+            and part.kind == "event"
+            and (
+                fact.subject.name == USER or fact.predicate.relation not in self._registry.relations
+            )
+        ):
             cue = "adds"  # what happened stands beside the like
         if any(
             row.predicate == fact.predicate and row.subject.id == fact.subject.id

@@ -185,12 +185,7 @@ def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: da
             since,
         )
         # Even a faint link has a question read the two together.
-        if (
-            verdicts.record(
-                c, verdict, told, partial(_may_replace, c, new_id)
-            )
-            and sure
-        ):
+        if verdicts.record(c, verdict, told, partial(_may_replace, c, new_id)) and sure:
             _move_plan(c, verdict, told)
 
 

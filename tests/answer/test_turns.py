@@ -1,11 +1,11 @@
 """Which turns of a chat the reader is shown, and which of its answers may stand."""
 
 import pytest
+from hillock.answer.passage import route
 
 from hillock import Memory, Settings
 from hillock.answer import threads
 from hillock.answer.confidence import Proposal
-from hillock.answer.passage import route
 from hillock.evidence import Evidence
 
 FILES = {

@@ -75,7 +75,10 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
         groups = {item.label: list[Item]() for item in items}
         for item in items:
             groups[item.label].append(item)
-        rows = tuple((name, str(total(some) if items[0].amount else len(some))) for name, some in groups.items())
+        rows = tuple(
+            (name, str(total(some) if items[0].amount else len(some)))
+            for name, some in groups.items()
+        )
         return Result(
             tuple(f"{name}: {value}" for name, value in rows), "the totals of", items, rows
         )
@@ -120,7 +123,9 @@ def _of_two(operation: str, sides: Sequence[Side], asked: Asked) -> Result:
         ours, theirs = (sorted(map(_days, side.items))[-(operation == "later")] for side in sides)
         if ours[0] <= theirs[1] and theirs[0] <= ours[1]:
             raise Unworkable("Their days do not tell which came first.")
-        return Result((sides[(ours < theirs) != (operation == "earlier")].name,), "by the days of", used)
+        return Result(
+            (sides[(ours < theirs) != (operation == "earlier")].name,), "by the days of", used
+        )
     if all(item.amount for item in used):
         unit = total(used).unit
         a, b = (total(side.items).number for side in sides)
@@ -155,7 +160,7 @@ def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
         )
     elif sides[0].name or len(days[0]) == 1:
         ends = sorted((today, days[0][0 if asked.has("first") else -1]))
-    elif len(days[0]) == 2 or asked.has("last", "two") and not asked.has("first"):
+    elif len(days[0]) == 2 or (asked.has("last", "two") and not asked.has("first")):
         ends = days[0][-2:]
     else:
         gaps = tuple(_length(a, b, asked) for a, b in zip(days[0], days[0][1:], strict=False))
@@ -167,7 +172,9 @@ def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
     if ends[0] == ends[1] and not all(item.is_day_stated for item in used):
         raise Unworkable("The notes do not say on which days those happened.")
     return Result(
-        (_length(ends[0], ends[1], asked),), f"{periods.spell((ends[0], ends[1]))}, by the days of", used
+        (_length(ends[0], ends[1], asked),),
+        f"{periods.spell((ends[0], ends[1]))}, by the days of",
+        used,
     )
 
 

@@ -177,8 +177,8 @@ def propose(inquiry: Inquiry) -> Proposal | None:
     if not tally.picked or (
         veto
         and (
-            operation == "list"
-            and not phrase
+            (operation == "list"
+            and not phrase)
             or all(one.part.kind == "state" for one in tally.picked)
         )
     ):

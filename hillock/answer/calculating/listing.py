@@ -29,7 +29,7 @@ def coming_up(inquiry: Inquiry) -> Evidence:
     first, last = inquiry.period or agenda.fortnight(inquiry.today)
     first = (
         inquiry.today
-        if first == date.min or first < inquiry.today <= last and not inquiry.asked.past
+        if first == date.min or (first < inquiry.today <= last and not inquiry.asked.past)
         else first
     )
     last = min(last, first + timedelta(366))

@@ -240,7 +240,11 @@ def _of_store(
 
     def surest(changes: Iterable[Changed]) -> float:
         return max(
-            (one.confidence for one in changes if one.verdict != "kept" and (one.since or "") <= day),
+            (
+                one.confidence
+                for one in changes
+                if one.verdict != "kept" and (one.since or "") <= day
+            ),
             default=0.0,
         )
 

@@ -21,7 +21,9 @@ def day(stored: str | None) -> str:
 
 def understood(entry: Entry, *, alone: bool) -> list[Part]:
     """One line of the reply to a note, so that a misread day can be seen."""
-    said = [f"from {day(entry.day)}" if entry.kind == "state" else day(entry.day)] if entry.day else []
+    said = (
+        [f"from {day(entry.day)}" if entry.kind == "state" else day(entry.day)] if entry.day else []
+    )
     said += filter(None, [entry.time, entry.until and f"until {day(entry.until)}"])
     if entry.repeats:
         rule = dict(pair.partition("=")[::2] for pair in entry.repeats.split(";"))
