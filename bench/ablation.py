@@ -1,29 +1,27 @@
 """Measure what each part of an answer buys, by taking it away.
 
-    python -m bench.ablation SET [MORE...] [--tape FILE]
+    python -m bench.ablation SET [MORE...] [--name NAME] [--tape FILE]
 
 Each memory is loaded whole, and the part is missing only while questions are asked. The confidence
-is not fitted again. Every question is asked as typed, and again with two seeded typos.
+is not fitted again. A right answer is better than a refusal, and a refusal than a wrong answer.
 """
 
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
-from random import Random
 from typing import Any
 from unittest.mock import patch
 
 from bench import replay, report, scoring
-from hillock.answer import gate, gathering
-from hillock.answer.facts.lookup import Found
+from hillock.answer import gate
+from hillock.answer.facts.lookup import Lookup
 from hillock.answer.gate import Probe, Score
-from training.swaps import mistyped
 
-_ANSWER = "hillock.answer"
+_RANK = {"missed": 1, "right": 2, "blocked": 2}
 
 
 def _by_equal_words(probe: Probe, text: str, *_: object) -> Score:
@@ -41,54 +39,57 @@ def _coverage(probe: Probe, text: str) -> float:
 
 
 def _best_alone(_: object, __: object, admitted: Sequence[Any], *___: object) -> list[Any]:
-    return gathering.oldest_first(admitted[:1])
+    return list(admitted[:1])
 
 
-# For each variant, the functions that it replaces.
+def _nothing(*_: object) -> list[Any]:
+    return []
+
+
+def _never(*_: object, **__: object) -> None:
+    return None
+
+
+# For each variant, the functions under hillock.answer that it replaces.
 VARIANTS: dict[str, dict[str, Any]] = {
-    "whole": {},
-    "no HDC": {
-        f"{_ANSWER}.gate.Probe.score": _by_equal_words,
-        f"{_ANSWER}.gate.Probe.coverage": _coverage,
-    },
-    "no thread, only the best note": {
-        f"{_ANSWER}.gathering.thread": _best_alone,
-        f"{_ANSWER}.gathering.further": lambda *_: [],
-    },
-    "no further notes in the second reading": {f"{_ANSWER}.gathering.further": lambda *_: []},
-    "no reader": {f"{_ANSWER}.threads.propose": lambda *_, **__: []},
-    "no facts": {
-        f"{_ANSWER}.lookup.one_hop": lambda *_: Found(),
-        f"{_ANSWER}.lookup.two_hops": lambda *_: None,
-    },
+    "nothing": {},
+    "HDC": {"gate.Probe.score": _by_equal_words, "gate.Probe.coverage": _coverage},
+    "threads": {"reading.threads.thread": _best_alone, "reading.threads.further": _nothing},
+    "further notes in the second reading": {"reading.threads.further": _nothing},
+    "the reading of notes": {"reading.notes.propose": _nothing},
+    "the calculator": {"calculating.working.propose": _nothing},
+    "facts": {"facts.lookup.look_up": lambda *_: Lookup()},
+    "the checks": {"reading.notes._veto": _never, "reading.documents._veto": _never},
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--name", default="ablation", help="of the results")
     parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
     options = parser.parse_args()
-    outcomes: dict[str, dict[str, list[str]]] = {v: {"typed": [], "typos": []} for v in VARIANTS}
-    with replay.taped(options.tape):
-        for folder in options.sets:
-            typed, random = scoring.cases(folder), Random(0)
-            typos = [
-                replace(c, question=mistyped(mistyped(c.question, random), random)) for c in typed
-            ]
-            with scoring.loaded(folder) as memory:
-                for variant, replaced in VARIANTS.items():
-                    with ExitStack() as patches:
-                        for name, function in replaced.items():
-                            patches.enter_context(patch(name, function))
-                        for form, cases in (("typed", typed), ("typos", typos)):
-                            outcomes[variant][form] += [
-                                c.judge(scoring.ask(memory, c)) for c in cases
-                            ]
-    figures = {
-        v: {form: scoring.figures(o) for form, o in by.items()} for v, by in outcomes.items()
-    }
-    report.write("ablation", {"variants": figures})
+    found = replay.each(_outcomes, options.sets, options.tape)
+    outcomes = {variant: [one for by in found for one in by[variant]] for variant in VARIANTS}
+    rows = {variant: _compared(outcomes["nothing"], own) for variant, own in outcomes.items()}
+    report.write(options.name, {"questions": len(outcomes["nothing"]), "without": rows})
+
+
+def _outcomes(folder: Path) -> dict[str, list[str]]:
+    found, cases = {}, scoring.cases(folder)
+    with scoring.loaded(folder) as memory:
+        for variant, replaced in VARIANTS.items():
+            with ExitStack() as patches:
+                for name, function in replaced.items():
+                    patches.enter_context(patch(f"hillock.answer.{name}", function))
+                found[variant] = [case.judge(scoring.ask(memory, case)) for case in cases]
+    return found
+
+
+def _compared(whole: Sequence[str], found: Sequence[str]) -> dict[str, float | None]:
+    steps = (_RANK.get(b, 0) - _RANK.get(a, 0) for a, b in zip(whole, found, strict=True))
+    moved = Counter("better" if step > 0 else "worse" for step in steps if step)
+    return {**scoring.figures(found), "better": moved["better"], "worse": moved["worse"]}
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -32,9 +33,10 @@ BLOCKED = {
     "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
     "documents": {"careful": 0.965, "normal": 0.915, "eager": 0.8},
 }
-KINDS = {"notes": ("thread",), "documents": ("value", "section")}
+KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 
 _FOLDS = 8
+_WRONG = 2.0  # the right answers that one wrong answer is taken to cost
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
 _TARGET = Path(hillock.__file__).parent / "data" / "calibration.json"
@@ -52,12 +54,15 @@ class Offer:
 @dataclass(frozen=True, slots=True)
 class Trial:
     set_name: str
+    pool: str  # the sort of question; each sort must block enough
     group: str
     case: scoring.Case
     unread: str  # the outcome when no proposal passes
     offers: tuple[Offer, ...]
 
     def outcome(self, thresholds: Mapping[str, float]) -> str:
+        if self.unread not in ("missed", "blocked"):  # an exact fact has answered
+            return self.unread
         passing = [
             one
             for one in self.offers
@@ -73,40 +78,45 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
     options = parser.parse_args()
-    trials, kinds = [], KINDS[options.kind]
-    with replay.taped(options.tape):
-        for folder in options.sets:
-            with scoring.loaded(folder) as memory:
-                trials += collect(memory, folder)
+    found = replay.each(collect, options.sets, options.tape)
+    calibrated(options.kind, [trial for trials in found for trial in trials])
+
+
+def calibrated(name: str, trials: Sequence[Trial]) -> None:
+    kinds = KINDS[name]
     scored = held_out(trials, kinds)
-    shares = BLOCKED[options.kind]
+    shares = BLOCKED[name]
     gates = {gate: thresholds(scored, kinds, blocked) for gate, blocked in shares.items()}
     for kind in kinds:
         curve = fit(_examples(trials, kind))
         save(kind, replace(curve, thresholds={gate: gates[gate][kind] for gate in gates}))
     figures = {gate: by_set(scored, least) for gate, least in gates.items()}
-    report.write(
-        f"calibration-{options.kind}", {"held_out": figures, "reliability": reliability(scored)}
-    )
+    report.write(f"calibration-{name}", {"held_out": figures, "reliability": reliability(scored)})
 
 
-def collect(memory: hillock.Memory, folder: Path) -> list[Trial]:
+def collect(folder: Path) -> list[Trial]:
     trials = []
-    for case in scoring.cases(folder):
-        with _none_passing() as proposals:
-            unread = case.judge(scoring.ask(memory, case))
-        offers = tuple(
-            Offer(one, case.outcome(one.evidence.values, one.evidence.citations))
-            for one in proposals
-        )
-        cited = proposals[0].evidence.citations[0].source if proposals else ""
-        trials.append(Trial(folder.name, f"{folder.name}:{cited}", case, unread, offers))
+    with scoring.loaded(folder) as memory:
+        for case in scoring.cases(folder):
+            with _none_passing() as proposals:
+                unread = case.judge(scoring.ask(memory, case))
+            offers = tuple(
+                Offer(one, case.outcome(one.evidence.values, one.evidence.citations))
+                for one in proposals
+            )
+            cited = "" if scoring.statements(folder) else _source(proposals)
+            pool = "dated" if (folder / "today.txt").exists() else f"by quote: {case.by_quote}"
+            trials.append(Trial(folder.name, pool, f"{folder.name}:{cited}", case, unread, offers))
     return trials
 
 
+def _source(proposals: Sequence[Proposal]) -> str:
+    return proposals[0].evidence.citations[0].source if proposals else ""
+
+
 def fit(examples: Sequence[tuple[Mapping[str, float], bool]]) -> Curve:
-    names = list(examples[0][0])
-    values = np.array([[signals[name] for name in names] for signals, _ in examples])
+    names = list(dict.fromkeys(name for signals, _ in examples for name in signals))
+    values = np.array([[signals.get(name, 0.0) for name in names] for signals, _ in examples])
     spread = np.where(values.std(axis=0) > 0, values.std(axis=0), 1.0)
     model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000)
     model.fit(values / spread, [is_right for _, is_right in examples])
@@ -135,13 +145,14 @@ def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
 
 
 def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) -> dict[str, float]:
-    """Those that answer most and block enough, on short-answer sets and the others alike."""
-    pools = [[t for t in trials if t.case.by_quote == by_quote] for by_quote in (False, True)]
+    """Those that block enough in each pool, and then answer most for the fewest wrong answers."""
+    pools = [[t for t in trials if t.pool == pool] for pool in {t.pool for t in trials}]
 
     def merit(least: dict[str, float]) -> tuple[float, float]:
-        cards = [scoring.figures(t.outcome(least) for t in pool) for pool in pools if pool]
-        short = sum(max(blocked - (card["blocked"] or 0), 0) for card in cards)
-        return -short, sum(card["right"] or 0 for card in cards)
+        counts = [Counter(t.outcome(least) for t in pool) for pool in pools]
+        short = sum(max(blocked - n["blocked"] / (n["blocked"] + n["leaked"]), 0) for n in counts)
+        gains = ((n["right"] - _WRONG * (n["wrong"] + n["stale"])) / n.total() for n in counts)
+        return -short, sum(gains)
 
     grid = [dict[str, float]()]
     for kind in kinds:

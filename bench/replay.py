@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import io
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 import numpy as np
 
 from hillock.models.catalogue import Model
 from hillock.models.runtime import Network
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -46,6 +51,18 @@ def taped(path: Path | None = None) -> Iterator[Tape]:
         c.execute("CREATE TABLE IF NOT EXISTS said (key BLOB PRIMARY KEY, output BLOB)")
         with patch.object(Network, "run", run):
             yield tape
+
+
+def each(work: Callable[[Path], T], folders: Iterable[Path], path: Path | None) -> list[T]:
+    """Do some work on each set, with a process for each core and all on one tape."""
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        return list(pool.map(partial(_on_tape, work, path), folders))
+
+
+def _on_tape(work: Callable[[Path], T], path: Path | None, folder: Path) -> T:
+    os.environ["OMP_NUM_THREADS"] = "1"
+    with taped(path):
+        return work(folder)
 
 
 @cache

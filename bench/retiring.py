@@ -10,9 +10,10 @@ others have no label. The figures are from fits that left each journal out.
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -35,8 +36,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
     options = parser.parse_args()
-    with replay.taped(options.tape):
-        picks = [pick for folder in options.sets for pick in _picks(folder)]
+    picks = [pick for found in replay.each(_picks, options.sets, options.tape) for pick in found]
     cases = [case for folder in options.sets for case in scoring.cases(folder) if case.labels]
     scored = []
     for folder in options.sets:
@@ -59,14 +59,15 @@ def main() -> None:
     report.write("retiring", totals | counts)
 
 
-def _picks(folder: Path) -> Iterator[Pick]:
+def _picks(folder: Path) -> list[Pick]:
     found: list[Suspect] = []
+    picks, really_record = [], replacing.record
 
-    def note(_: object, suspects: Sequence[Suspect], *__: object) -> Any:
-        found.extend(suspects)
-        return [], []
+    def record(c: Connection, suspects: Sequence[Suspect], *rest: Any) -> None:
+        found.extend(one for one in suspects if not one.is_only_linked)
+        really_record(c, suspects, *rest)
 
-    with patch.object(replacing, "record", note), scoring.loaded(folder):
+    with patch.object(replacing, "record", record), scoring.loaded(folder):
         cases, notes = scoring.cases(folder), scoring.statements(folder)
     for suspect in found:
         stale = any(scoring.overlaps(suspect.value, old) for case in cases for old in case.stale)
@@ -78,7 +79,8 @@ def _picks(folder: Path) -> Iterator[Pick]:
             if any(scoring.overlaps(n, label) for n in notes)
         )
         if stale or true:
-            yield Pick(folder.name, suspect.signals, stale)
+            picks.append(Pick(folder.name, suspect.signals, stale))
+    return picks
 
 
 if __name__ == "__main__":
