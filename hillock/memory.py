@@ -416,7 +416,7 @@ class Memory:
         self._finish_forgetting()
 
     def _catch_up(self) -> None:
-        """Have the note reader go over what it has not seen: new files, or an older format's notes."""
+        """Have the note reader go over new files, and the notes of an older format."""
         with self._db.read() as c:
             if entries.owed(c) is None:
                 return

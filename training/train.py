@@ -20,7 +20,8 @@ import torch
 from safetensors.torch import save_file
 from tokenizers import Tokenizer
 
-from training import corpus, examples, ledger, marking, strays, swaps
+from hillock.models.prompt import Prompt
+from training import corpus, examples, ledger, marking, rounded, strays, swaps
 from training.corpus import Thread
 from training.examples import Example
 from training.network import NoteReader
@@ -39,7 +40,8 @@ class Round(NamedTuple):
     kept: float = 1.0  # the share that is asked of the questions whose answer never changes
     frozen: tuple[str, ...] = ()  # the weights that stay at zero
     afresh: bool = False  # it starts from the average so far, with a new optimiser
-    ledgers: bool = False  # they are read too, and scenes also teach what each note replaces
+    brief: int = 0  # the ledgers' single notes and questions, to be tagged, beside each batch
+    picks: float = 0.2  # with those, the share of a batch that asks which of their notes count
 
 
 ROUNDS = (
@@ -49,13 +51,11 @@ ROUNDS = (
     Round("dhjlmnopq", 1000, (1.0, 0.03), frozen=("ties",)),
     Round("sskoqr", 900, (1.2, 1.0), afresh=True),
     Round("ssdhlmnp", 500, (1.0, 0.03)),
-    Round("tuvwxyzsdh", 750, (1.0, 0.95), kept=0.6, afresh=True, ledgers=True),
-    Round("tuvwxyzsdh", 1750, (1.2, 0.9), kept=0.6, afresh=True, ledgers=True),
-    Round("tuvwxyzsilo", 2000, (0.9, 0.02), kept=0.6, ledgers=True),
+    Round("tuvwxyzsdh", 850, (1.0, 0.95), kept=0.6, afresh=True, brief=5),
+    Round("tuvwxyzsi", 1050, (1.1, 0.03), kept=0.6, brief=18, picks=0.45),
 )
 BATCH = 8
 
-_BRIEF = 5  # single notes or questions, whose words are to be tagged, beside each batch
 _PLAIN = "dgikmnostuwxyz"  # the batches whose questions show what asks for no calculation
 _TWO_STEPS = "u"  # there an answer may drop although its own note stays true
 _RATE = 4e-4
@@ -64,6 +64,7 @@ _SORTED_TOGETHER = 40 * BATCH  # examples of like length share a batch, which sp
 _AVERAGED = 150  # steps
 _CHECKPOINT_EVERY = 50
 _SNAPSHOT_EVERY = 250
+_SAMPLE = ["The old bridge, which cost $4 million, was opened by the mayor in March 1932."]
 
 
 def main() -> None:
@@ -129,41 +130,54 @@ def _on_this_machine() -> NoteReader:
     if torch.cuda.is_available():
         return NoteReader().cuda()
     found = torch.cpu.get_capabilities()
-    return NoteReader(torch.bfloat16 if found.get("avx512_bf16") else torch.float32)
+    if found.get("avx512_bf16"):
+        return NoteReader(torch.bfloat16)
+    model = NoteReader()
+    if found.get("avx2"):
+        sample = Prompt.of(model.tokenizer, _SAMPLE, "Who opened it?")
+        rounded.freeze(model, lambda: model([sample]))
+    return model
 
 
 def _schedule(
     tokenizer: Tokenizer, done: int
 ) -> Iterator[tuple[float, bool, tuple[str, ...], list[list[Target]]]]:
     """Each step after those done: its share of the rate, how it starts, and its batches."""
-    for number, (letters, steps, (first, last), kept, frozen, afresh, ledgers) in enumerate(ROUNDS):
-        start_at, done = done, max(done - steps, 0)
-        if start_at >= steps:
+    for number, plan in enumerate(ROUNDS):
+        start_at, done = done, max(done - plan.steps, 0)
+        if start_at >= plan.steps:
             continue
-        random = Random(f"{SEED} {number}")
-        targets: list[Target] = []
-        for batch in letters:
-            drawn = _drawn(_trained(batch), batch, random, kept, ledgers)
-            targets += [Answering.of(tokenizer, one) for one in drawn]
-        brief: list[Target] = []
-        if ledgers:
-            books = [
-                b
-                for name, own in ledger.writers().items()
-                if not name.endswith(HELD_OUT)
-                for b in own
-            ]
-            targets += [Answering.of(tokenizer, one) for one in marking.unreplaced(books, random)]
-            targets += marking.picks(tokenizer, books, random)
-            plain = [thread for letter in _PLAIN for own in _trained(letter) for thread in own]
-            while len(brief) < steps * _BRIEF:
-                brief += marking.tags(tokenizer, books, plain, random)
-        batches, beside = _batched(targets, BATCH, random), _batched(brief, _BRIEF, random)
-        print(f"Round {number + 1}: {steps} of {len(batches)} batches", flush=True)
-        for at in range(start_at, min(steps, len(batches))):
-            warmth = min(1, (at + 1) / _WARM_UP) if afresh or not number else 1
-            share = warmth * (first + (last - first) * at / steps)
-            yield share, afresh and not at, frozen, [batches[at], *beside[at : at + 1]]
+        random, (first, last) = Random(f"{SEED} {number}"), plan.rates
+        drawn = [
+            one
+            for batch in plan.batches
+            for one in _drawn(_trained(batch), batch, random, plan.kept, bool(plan.brief))
+        ]
+        targets, brief = _mixed(tokenizer, plan, drawn, random)
+        batches, beside = _batched(targets, BATCH, random), _batched(brief, plan.brief or 1, random)
+        print(f"Round {number + 1}: {plan.steps} of {len(batches)} batches", flush=True)
+        for at in range(start_at, min(plan.steps, len(batches))):
+            warmth = min(1, (at + 1) / _WARM_UP) if plan.afresh or not number else 1
+            share = warmth * (first + (last - first) * at / plan.steps)
+            yield share, plan.afresh and not at, plan.frozen, [batches[at], *beside[at : at + 1]]
+
+
+def _mixed(
+    tokenizer: Tokenizer, plan: Round, drawn: list[Example], random: Random
+) -> tuple[list[Target], list[Target]]:
+    """What a round's batches are made from, and the brief texts that go beside them."""
+    if not plan.brief:
+        return [Answering.of(tokenizer, one) for one in drawn], []
+    books = [b for name, own in ledger.writers().items() if name[-2:] != HELD_OUT for b in own]
+    plain = [thread for letter in _PLAIN for own in _trained(letter) for thread in own]
+    picks: list[Target] = []
+    brief: list[Target] = []
+    while len(picks) < (wanted := round(plan.steps * BATCH * plan.picks)):
+        picks += marking.picks(tokenizer, books, random)
+    while len(brief) < plan.steps * plan.brief:
+        brief += marking.tags(tokenizer, books, plain, random)
+    asked = random.sample([*drawn, *marking.unreplaced(books, random)], plan.steps * BATCH - wanted)
+    return [*(Answering.of(tokenizer, one) for one in asked), *random.sample(picks, wanted)], brief
 
 
 def _trained(batch: str) -> list[list[Thread]]:

@@ -35,7 +35,7 @@ def repeats(asked: Asked, answers: Sequence[str]) -> str | None:
 
 
 def other_name(inquiry: Inquiry, own: str, cited: str, *, loosely: bool = False) -> str | None:
-    """Each name of the question is in the cited text, and the answer's `own` has no near one instead.
+    """Each name of the question is in the cited text, and the answer's `own` has no near one.
 
     `loosely`, one word of a name is enough, and so is another form of it.
     """
@@ -65,7 +65,7 @@ def other_name(inquiry: Inquiry, own: str, cited: str, *, loosely: bool = False)
 
 
 def namesakes(inquiry: Inquiry, texts: Sequence[str]) -> str | None:
-    """The notes tell two of a name apart, as "my cousin Robin" and "my plumber Robin", and the question does not."""
+    """The notes tell "my cousin Robin" from "my plumber Robin", and the question does not."""
     asked = {word.stem for word in inquiry.words}
     for name in (word.low for word in inquiry.words if word.capital):
         roles = {

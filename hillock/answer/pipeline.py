@@ -1,7 +1,7 @@
 """The way of a question, from its words to Evidence or a Refusal.
 
-The same question on the same store gives the same verdict. Nothing here writes to the store or calls
-the renderer, so a refused question never reaches a language model.
+The same question on the same store gives the same verdict. Nothing here writes to the store or
+calls the renderer, so a refused question never reaches a language model.
 """
 
 from __future__ import annotations

@@ -26,7 +26,7 @@ _DETAILS = {
     "denied": "The closest text denies it.",
     "former": "The closest text says only what used to be so.",
     "roles reversed": "The closest text has it the other way round.",
-    PART_OF_A_WHOLE: "That would have to be worked out, and I found nothing sure to work it out from.",
+    PART_OF_A_WHOLE: "That must be worked out, and I found nothing sure to work it out from.",
     "too uncertain": "Some stored text comes close, but I am not sure enough that it answers this.",
 }
 

@@ -14,7 +14,8 @@ _CODES = "USD|CAD|AUD|NZD|SGD|HKD|GBP|EUR|INR|JPY|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|MX
 _NUMBER = r"\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}(?:[.,]\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+"
 _WORDS = lexicon.ordered("number")[:21]
 _AMOUNT = re.compile(
-    rf"(?P<minus>(?<![\w)] )(?<![\w)])[-−])?(?P<sign>(?:\b[A-Z]{{1,3}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?))?(?(sign) ?|(?<![\w.,:/]))"
+    r"(?P<minus>(?<!\d )(?<![\w)-])[-−])?"
+    rf"(?P<sign>(?:\b[A-Z]{{1,3}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?))?(?(sign) ?|(?<![\w.,:/]))"
     rf"(?P<inner>(?(sign)-|(?!)))?(?P<number>{_NUMBER}|(?i:{'|'.join(_WORDS)})\b)(?![:/]?\d)"
     rf"(?:[ -]?(?P<unit>[{_SIGNS}%](?! ?\d)|[^\W\d_]+)(?: (?P<second>[^\W\d_]+))?)?"
 )

@@ -1,4 +1,4 @@
-"""The days that a phrase means on the day when it is said: "yesterday", "next week", "7 Jan 6pm"."""
+"""The days that a phrase means when it is said: "yesterday", "next week", "7 Jan 6pm"."""
 
 from __future__ import annotations
 
@@ -31,7 +31,8 @@ _CLOCK = re.compile(
     r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
     r"(?: ?(?:-|–|to) ?(?P<until>\d\d?)(?:[:.]\d\d)?)? ?(?P<half>[ap])\.?m\b\.?"
     r"|(?P<h24>[0-2]?\d)[:h](?P<m24>[0-5]\d)\b(?: ?(?:-|–|to) ?\d\d?:\d\d)?"
-    r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?(?![/.:-]?\d| ?[ap]\.?m)"
+    r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?"
+    r"(?![/.:-]?\d| ?[ap]\.?m)"
     r"|(?<=[a-z] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
 )
 _NAMED = {"today": 0, "now": 0, "this": 0, "tonight": 0, "last": -1, "yesterday": -1, "yday": -1}
@@ -94,6 +95,16 @@ def spell(period: Period) -> str:
     return f"{dates.spell(first)} to {dates.spell(last)}"
 
 
+def during(period: Period | None) -> str:
+    """Words that limit something to a period, to follow it: " in May 2026"."""
+    if period is None:
+        return ""
+    spelt = spell(period)
+    if spelt.startswith(("from", "up to")):
+        return f" {spelt}"
+    return f" {'on' if period[0] == period[1] else 'from' if ' to ' in spelt else 'in'} {spelt}"
+
+
 def resolved(text: str, today: date) -> str:
     """Replace each relative date, such as "yesterday", with the date that it means."""
 
@@ -117,13 +128,12 @@ def _open_ended(text: str, today: date, lean: Lean) -> Period | None:
         return today, found[1]
     if word not in ("since", "from", "after", "before", "until", "till", "by"):
         return None
-    if found := _period(rest, today, -1 if word == "since" else lean):
-        if word in ("since", "from", "after"):
-            return found[1] + timedelta(1) if word == "after" else found[
-                0
-            ], date.max if lean > 0 else today
-        return date.min, found[0] - timedelta(1) if word == "before" else found[1]
-    return None
+    if not (found := _period(rest, today, -1 if word == "since" else lean)):
+        return None
+    if word in ("since", "from", "after"):
+        start = found[1] + timedelta(1) if word == "after" else found[0]
+        return start, date.max if lean > 0 else today
+    return date.min, found[0] - timedelta(1) if word == "before" else found[1]
 
 
 def _period(text: str, today: date, lean: Lean) -> Period | None:
@@ -152,15 +162,8 @@ def _period(text: str, today: date, lean: Lean) -> Period | None:
         rf"(?:{_STEP} (?P<in>week )?)?{_WEEKDAY}(?: (?P<of>last|this|next) week)?", text
     ):
         return (_weekday(found, today, lean),) * 2
-    return _calendar(
-        re.sub(
-            rf"^(?:(?:this|next|last) )?{_WEEKDAY} | {_WEEKDAY.replace('?P<weekday>', '')}$",
-            "",
-            text,
-        ),
-        today,
-        lean,
-    )
+    text = re.sub(rf"^(?:(?:this|next|last) )?{_WEEKDAY} ", "", text)
+    return _calendar(re.sub(rf" {_WEEKDAY}$", "", text), today, lean)
 
 
 def _weekday(found: re.Match[str], today: date, lean: Lean) -> date:
@@ -266,21 +269,17 @@ def _time(clock: re.Match[str], text: str) -> str | None:
 
 
 def _number(count: str) -> int:
+    if count.endswith(("couple", "other")):
+        return 2
     if count.isdigit():
         return max(int(count), 1)
-    return (
-        2
-        if count.endswith(("couple", "other"))
-        else max(1, dates.COUNTS.index(count.removesuffix("n") if count == "an" else count))
-    )
+    return 1 if count == "an" else max(dates.COUNTS.index(count), 1)
 
 
 def _step(found: re.Match[str]) -> int:
-    return (
-        -1
-        if found["step"] in ("last", "past", "previous")
-        else int(found["step"] not in ("this", "current"))
-    )
+    if found["step"] in ("last", "past", "previous"):
+        return -1
+    return int(found["step"] not in ("this", "current"))
 
 
 def _shifted(day: date, unit: str, count: int) -> date:

@@ -1,4 +1,4 @@
-"""Tell whether some facts say what their sentence says: no less, no more, and with nothing around."""
+"""Tell whether some facts, with nothing around them, say just what their sentence says."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def are_whole(
 
 
 def _keeps_order(triple: Triple, said: Sequence[str]) -> bool:
-    """Whether its words come as the sentence has them. A date or a place may have stood in front."""
+    """Whether its words come as the sentence has them. A date or a place may stand in front."""
     if triple.predicate.startswith("'s ") or triple.predicate in ("is", "was"):
         phrases = [" ".join(one) for one in triple.values]  # either side may come first
     else:

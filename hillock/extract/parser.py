@@ -64,7 +64,7 @@ def read_statement(text: str, today: date, recent: Recent, own: bool) -> list[Se
 
 
 def _checked(sentence: Sentence, told: bool) -> Sentence:
-    """With its claims marked as whole, if they give it back. A row's and a field's say so themselves."""
+    """With its claims marked as whole, if they give it back. A field's are marked already."""
     claims = sentence.claims
     if not claims or claims[0].extractor == "table" or not all(one.confidence for one in claims):
         return sentence

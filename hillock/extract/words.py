@@ -259,11 +259,7 @@ def _opens_name(found: list[Word]) -> bool:
     if runs_on:
         return not (common and verbal) or _is_subject_name(found)
     numbered = second is not None and second.text.isdigit() and not verbal
-    connected = (
-        len(found) > 2
-        and found[1].low in ("of", *lexicon.words("name_particle"))
-        and _is_name(found[2])
-    )
+    connected = len(found) > 2 and found[1].text not in ("-", "'s") and _name_end(found, 0) > 1
     return numbered or connected or not common or first.text.isupper()
 
 

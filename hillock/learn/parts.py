@@ -74,6 +74,8 @@ def dated(text: str, tagged: Tagged, told: date) -> Part:
     repeats = (
         "FREQ=YEARLY" if tagged.kind == "yearly" and days and days[0] == days[1] else found.repeats
     )
+    if tagged.kind == "plan" and days and days[1] < told and not repeats:
+        part = part._replace(kind="event")  # nobody plans for a day that has gone
     last = (end and end[1]) if repeats else (days and days[1])
     return _on(part._replace(time=found.time, repeats=repeats), days and days[0], last)
 

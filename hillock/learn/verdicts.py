@@ -1,7 +1,7 @@
 """The one judge of what replaces what.
 
 Facts that conflict, the note reader and the user all bring their findings to `record`. A verdict is
-on a stretch of text, and a fact is retired for just as long as every stretch that states it is replaced.
+on a stretch of text, and a fact is retired while every stretch that states it is replaced.
 """
 
 from __future__ import annotations

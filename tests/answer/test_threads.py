@@ -7,9 +7,10 @@ import pytest
 
 from bench import scoring
 from hillock import InputError
-from hillock.answer import confidence, gathering
+from hillock.answer import confidence, gather
 from hillock.answer.confidence import Curve
-from hillock.models import thread_reader
+from hillock.answer.reading import threads
+from hillock.models import note_reader
 
 CHANGES = [
     ("My tutor is Abel Voss.", "Dorte took over as my tutor.", "Who is my tutor?", "Dorte"),
@@ -84,13 +85,13 @@ def test_a_later_note_that_names_only_the_value_is_read(memory):
     assert ask(memory, "Who is treasurer?").answers == ("Wilma",)
 
     tell(memory, "Wilma stood down, Oskar has the job from today")
-    assert "Wilma" not in ask(memory, "Who is treasurer?").answers
+    assert ask(memory, "Who is treasurer?").answers == ("Oskar",)
 
 
 def test_a_later_note_is_read_though_its_facts_seem_to_be_about_something_else(memory):
     tell(memory, "We use Rotaly for shifts.", "Dropped Rotaly, everyone's on Wexcal.")
 
-    assert "Rotaly" not in ask(memory, "what do we use for shifts").answers
+    assert ask(memory, "what do we use for shifts").answers == ("Wexcal",)
 
 
 def test_hearsay_retires_nothing_and_is_shown_beside_the_answer(memory, sureness):
@@ -107,13 +108,14 @@ def test_a_replaced_statement_about_the_past_never_held(memory, sureness):
     sureness(5)
     tell(memory, "The plumber charged £80.", "misread the plumber's bill, he charged 95 quid")
 
-    assert "£80" not in ask(memory, "How much did the plumber charge?").answers
+    assert "95" in ask(memory, "How much did the plumber charge?").answers[0]
 
 
 def test_my_thing_is_not_one_with_a_longer_description(memory):
     tell(memory, "tobys rent is 590 with bills")
 
     assert ask(memory, "how much is my rent").refused
+    assert "590" in ask(memory, "how much is tobys rent").answers[0]
 
 
 def test_the_second_reading_drops_the_strays_and_takes_in_a_later_note(memory, monkeypatch):
@@ -121,14 +123,14 @@ def test_the_second_reading_drops_the_strays_and_takes_in_a_later_note(memory, m
     change = "marina put it up, £365 from now on"
     tell(memory, "mooring fee at the marina is £340", *fees, change)
     monkeypatch.setattr(
-        gathering,
+        threads,
         "thread",
-        lambda _, __, notes, ___: gathering.oldest_first(
+        lambda _, __, notes, ___: gather.oldest_first(
             note for note in notes if note.layout.text != change
         ),
     )
-    read, shown = thread_reader.read, []
-    monkeypatch.setattr(thread_reader, "read", lambda n, q: shown.append(n) or read(n, q))
+    read, shown = note_reader.read, []
+    monkeypatch.setattr(note_reader, "read", lambda n, q: shown.append(n) or read(n, q))
 
     answer = ask(memory, "mooring fee", gate="eager")
 
@@ -161,7 +163,7 @@ def test_an_imported_relation_answers_in_a_wording_that_the_registry_lacks(memor
 
 def test_an_untouched_fact_needs_no_reader(memory, monkeypatch):
     tell(memory, "Orla lives in Tarn.", "Orla works at Brimco.")
-    monkeypatch.delattr(thread_reader, "read")
+    monkeypatch.delattr(note_reader, "read")
 
     assert ask(memory, "Where does Orla live?").answers == ("Tarn",)
 
@@ -201,7 +203,7 @@ def test_an_unsure_replacement_waits_for_the_user_and_can_be_undone(memory, sure
     assert not listed()
     memory.settle(maybe.id, False)
     assert listed()
-    assert ask(memory, "Who is my tutor?").answers != ("Dorte",)
+    assert "Abel Voss" in ask(memory, "Who is my tutor?").answers
     memory.undo()
     assert not listed()
     with pytest.raises(InputError, match="no replacement"):
@@ -217,6 +219,7 @@ def test_undoing_a_note_revives_what_it_replaced_and_erasing_it_does_not(memory,
     tell(memory, "My tutor is Abel Voss.", "Dorte took over as my tutor.")
     memory.forget(entity="Dorte")
     assert ask(memory, "Who is my tutor?", gate="eager").refused
+    assert ask(memory, "bank pin").answers == ("4821",)
 
 
 def test_a_note_corrects_a_document(memory, tmp_path):
@@ -232,7 +235,7 @@ def test_an_agent_cannot_replace_what_the_user_said(memory, sureness):
     tell(memory, "bank pin 4821")
 
     assert not memory.tell("bank pin 0000", agent="bot").replacements
-    assert ask(memory, "bank pin").answers != ("0000",)
+    assert ask(memory, "bank pin").answers == ("4821",)
 
 
 def test_accuracy_on_a_committed_journal_does_not_fall():

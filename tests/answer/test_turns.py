@@ -1,11 +1,14 @@
 """Which turns of a chat the reader is shown, and which of its answers may stand."""
 
+from collections import defaultdict
+from types import SimpleNamespace
+
 import pytest
-from hillock.answer.passage import route
 
 from hillock import Memory, Settings
-from hillock.answer import threads
 from hillock.answer.confidence import Proposal
+from hillock.answer.reading import documents, notes, rereading
+from hillock.answer.reading.rereading import Opinion
 from hillock.evidence import Evidence
 
 FILES = {
@@ -34,18 +37,21 @@ def chats(tmp_path_factory, dead_host):
 @pytest.fixture
 def ask(chats, monkeypatch):
     """Asks with a reader that points at `value` if it can. Gives the answer and what was read."""
-    monkeypatch.setattr(route, "propose", lambda *_, **__: [])
+    monkeypatch.setattr(documents, "propose", lambda *_: [])
 
     def ask_(question, value):
-        def propose(probe, thread, *_, **__):
+        def opinions(_, thread, __):
             shown.extend(one.layout.text for one in thread)
-            if cited := tuple(one.citation for one in thread if value in one.layout.text):
-                evidence = Evidence(probe.text, (value,), value, cited, "passage", 1)
-                return [Certain("thread", evidence, {})]
-            return []
+            cited = tuple(one.citation for one in thread if value in one.layout.text)
+            return [Opinion(cited, SimpleNamespace(score=1), {}, [])] if cited else []
+
+        def proposal(inquiry, _, __, opinion):
+            evidence = Evidence(inquiry.text, (value,), value, opinion.thread, "passage", 1)
+            return Certain("thread", evidence, defaultdict(float, score=1.0))
 
         shown = []
-        monkeypatch.setattr(threads, "propose", propose)
+        monkeypatch.setattr(rereading, "opinions", opinions)
+        monkeypatch.setattr(notes, "_proposal", proposal)
         return chats.ask(question, llm=False), shown
 
     return ask_

@@ -47,7 +47,7 @@ def test_a_day_that_could_be_read_two_ways_is_not_guessed():
     ],
 )
 def test_relative_dates(text, meant):
-    assert dates.resolve(text, date(2021, 3, 1)) == meant
+    assert periods.resolved(text, date(2021, 3, 1)) == meant
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,8 @@ def test_only_some_questions_could_be_nothing_else(text, plain):
         ("forget the wifi password", "wifi password"),
         ("Please forget what I said about Bo's van.", "Bo's van"),
         ("forget that", None),
-        ("forget the van, we kept it", None),
+        ("forget the van, we sold it", "van"),
+        ("forget Friday, it is at 6 on Monday", None),
         ("don't forget the milk", None),
     ],
 )
@@ -135,7 +136,7 @@ def test_what_a_line_asks_to_forget(text, matter):
     ],
 )
 def test_a_time_that_looks_back(text, days):
-    assert " ".join(map(str, periods.past(text, date(2021, 3, 1)) or ())) == days
+    assert " ".join(map(str, periods.days(text, date(2021, 3, 1)) or ())) == days
 
 
 def test_the_registry_refers_only_to_its_own_relations():

@@ -123,7 +123,11 @@ DOUBTS = [
 
 @pytest.mark.parametrize(("told", "question", "expected"), REPLACED + KEPT)
 def test_the_answer_after_a_later_statement(memory, told, question, expected):
-    for statement in told.split("|"):
+    first, *later = told.split("|")
+    memory.tell(first)
+    if not expected:  # or refusing everything would pass
+        assert memory.ask(question, llm=False).answers
+    for statement in later:
         memory.tell(statement)
     assert sorted(memory.ask(question, llm=False).answers) == expected
 

@@ -48,25 +48,22 @@ UNTOUCHED = [
         "How much does the van cost?",
         ("£900",),
     ),
-]
-
-MISREAD = [
-    pytest.param(*case, marks=pytest.mark.xfail(reason="The reader takes this for a change."))
-    for case in (
-        ("My dentist is Ada Roe.|My dentist now uses Zorin.", "Who is my dentist?", ("Ada Roe",)),
-        (
-            "The recital is on 3 May.|The new recital hall opened on 9 June.",
-            "When is the recital?",
-            ("3 May",),
-        ),
-    )
+    ("My dentist is Ada Roe.|My dentist now uses Zorin.", "Who is my dentist?", ("Ada Roe",)),
+    (
+        "The recital is on 3 May.|The new recital hall opened on 9 June.",
+        "When is the recital?",
+        ("3 May",),
+    ),
 ]
 
 
-@pytest.mark.parametrize(("told", "question", "expected"), REVISED + UNTOUCHED + MISREAD)
+@pytest.mark.parametrize(("told", "question", "expected"), REVISED + UNTOUCHED)
 def test_the_answer_after_a_fragment(memory, told, question, expected):
-    for statement in told.split("|"):
+    *earlier, last = told.split("|")
+    for statement in earlier:
         memory.tell(statement)
+    assert memory.ask(question, llm=False).answers  # or refusing everything could pass
+    memory.tell(last)
     assert memory.ask(question, llm=False).answers == expected
 
 

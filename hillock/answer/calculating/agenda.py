@@ -25,7 +25,7 @@ Listed = tuple[Entry, Citation]
 def between(
     c: Connection, first: date, last: date, source_ids: Collection[int] | None = None
 ) -> list[Listed]:
-    """Plans, and open tasks that are due, in order. One that recurs is there for each of its days."""
+    """Plans, and open tasks that are due, in order. One that recurs comes on each of its days."""
     keys = {
         key
         for kind in ("plan", "task")
@@ -47,7 +47,7 @@ def open_tasks(c: Connection, source_ids: Collection[int] | None = None) -> list
 
 
 def occurrences(part: Part, first: date, last: date) -> list[date]:
-    """The days from `first` to `last` on which a part falls. One that lasts is given on the first."""
+    """The days from `first` to `last` on which a part falls. One that lasts has only its first."""
     if part.first_day is None:
         return []
     start, end = (
@@ -66,7 +66,7 @@ def occurrences(part: Part, first: date, last: date) -> list[date]:
 
 
 def is_off(layout: Layout, part: Part) -> bool:
-    """A task is closed, and a plan moved or cancelled, once words that it cannot do without are replaced."""
+    """A task is closed, and a plan moved or cancelled, once words that it needs are replaced."""
     gone = [
         change
         for change in layout.changed
@@ -92,9 +92,8 @@ def understood(c: Connection, told: Iterable[Section]) -> tuple[tuple[Entry, ...
                 first = occurrences(part, date.min, date.max)[:1] if part.repeats else []
                 found.append(replace(entry, day=first[0].isoformat()) if first else entry)
             elif part.day_start is not None and part.kind != "state":
-                doubts.append(
-                    f'I cannot tell which day "{layout.text[part.day_start : part.day_end]}" is. /edit mends it.'
-                )
+                phrase = layout.text[part.day_start : part.day_end]
+                doubts.append(f'I cannot tell which day "{phrase}" is. /edit mends it.')
     return tuple(found), doubts
 
 

@@ -15,9 +15,9 @@ from hillock.english import periods
 from hillock.english.amounts import Amount
 from hillock.english.dates import Period
 
-OF_AMOUNTS = ("sum", "average", "max", "min", "difference", "balance", "group")
-OF_TWO = ("more", "less", "earlier", "later", "difference", "interval", "balance")
-OVER_MANY = (*dict.fromkeys((*OF_AMOUNTS, *OF_TWO)), "count", "first", "last")
+OF_AMOUNTS = ("sum", "average", "max", "min", "difference", "group")
+OF_TWO = ("more", "less", "earlier", "later", "difference", "interval")
+OVER_MANY = (*dict.fromkeys((*OF_AMOUNTS, *OF_TWO)), "balance", "count", "first", "last")
 
 _CENT = Decimal("0.01")
 _NAMES = {"max": "largest", "min": "smallest", "last": "latest", "first": "earliest"}
@@ -107,9 +107,8 @@ def total(items: Sequence[Item]) -> Amount:
             Amount(sum(one.number for one in amounts if one.unit == unit) + Decimal(0), unit)
             for unit in measures
         )
-        raise Unworkable(
-            f"The amounts are in different units, which I do not convert: {', '.join(map(str, each))}."
-        )
+        totals = ", ".join(map(str, each))
+        raise Unworkable(f"The amounts are in different units, which I do not convert: {totals}.")
     words = {one.unit for one in amounts}
     return Amount(
         sum((one.number for one in amounts), Decimal(0)),
@@ -129,15 +128,13 @@ def _of_two(operation: str, sides: Sequence[Side], asked: Asked) -> Result:
     if all(item.amount for item in used):
         unit = total(used).unit
         a, b = (total(side.items).number for side in sides)
-    elif any(item.amount for item in used) or operation == "balance":
+    elif any(item.amount for item in used):
         raise Unworkable("Not all of them give an amount.")
     else:
         unit, a, b = "", *(Decimal(len(side.items)) for side in sides)
-    figures = f"{Amount(a, unit)} {'less' if operation == 'balance' else 'against'} {Amount(b, unit)}, from"
-    if operation in ("difference", "balance"):
-        return Result(
-            (str(Amount(a - b if operation == "balance" else abs(a - b), unit)),), figures, used
-        )
+    figures = f"{Amount(a, unit)} against {Amount(b, unit)}, from"
+    if operation == "difference":
+        return Result((str(Amount(abs(a - b), unit)),), figures, used)
     if a == b:
         raise Unworkable(f"Both come to {Amount(a, unit)}.")
     return Result((sides[(a > b) != (operation == "more")].name,), figures, used)
@@ -147,13 +144,9 @@ def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
     used = [item for side in sides for item in side.items]
     days = [sorted({_one_day(item) for item in side.items}) for side in sides]
     if len(sides) == 2:
-        if min(map(len, days)) > 1 or (
-            max(map(len, days)) > 1 and not (asked.has("first") or asked.has("last"))
-        ):
-            if days[0] != days[1] or not asked.has("first") or not asked.has("last"):
-                raise Unworkable(
-                    "That has happened more than once, and I could not tell which time is meant."
-                )
+        which = asked.has("first") + asked.has("last")
+        if sum(len(own) > 1 for own in days) > (which if days[0] == days[1] else min(which, 1)):
+            raise Unworkable("That has happened more than once, and I cannot tell which is meant.")
         ends = sorted(
             own[0 if "first" in side.name.lower() else -1]
             for side, own in zip(sides, days, strict=True)

@@ -101,9 +101,8 @@ def changes(inquiry: Inquiry) -> Evidence:
         if inquiry.source_ids is None or all(
             sections.split(key)[0] in inquiry.source_ids for key in keys
         ):
-            lines[marked(new.text, new.replaced)] = (
-                f"{after.told or after.source}: {marked(old.text, old.replaced)} → {marked(new.text, new.replaced)}"
-            )
+            was, now = marked(old.text, old.replaced), marked(new.text, new.replaced)
+            lines[now] = f"{after.told or after.source}: {was} → {now}"
             cited += [after, before]
     if not lines:
         raise Unworkable(f"Nothing was replaced in {periods.spell((first, last))}.")

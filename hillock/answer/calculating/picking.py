@@ -1,6 +1,6 @@
 """Find every part of a note that counts for a question, whether there are 3 or 300.
 
-Notes are read in the order of their promise, by words and by meaning, for as long as some still count.
+Notes are read in the order of their promise, by words and by meaning, while some still count.
 So the cost follows how many do, and not how many others there are.
 """
 

@@ -202,7 +202,7 @@ class Stated:
         ]
 
     def _others(self, told: Sequence[Support], tellers: Sequence[int], after: int) -> list[Section]:
-        """Notes with the question's words, and later ones like the facts' or with a rare word of theirs."""
+        """Notes with the question's words, and later ones like the facts' or with a rare value."""
         c, probe = self._c, self._inquiry.probe
         counts = probe.rarity.counts(probe.stems)
         worded = {
@@ -268,7 +268,7 @@ class Stated:
         )
 
     def _say_the_same(self, fits: Sequence[Fit], proposal: Proposal) -> bool:
-        """Whether facts hold every word of what was read, and no later note took any of them away."""
+        """Whether facts hold every word of what was read, and no later note took any away."""
         read = proposal.evidence
         gone = {term for value in proposal.outdated for term in terms(value)}
         gone -= {term for value in read.values for term in terms(value)}

@@ -45,7 +45,7 @@ class Viewpoint:
             self.day = date.max
 
     def shown(self, notes: Sequence[Gathered]) -> list[Gathered]:
-        """Without the notes that were not yet told on that day, and the parts that do not hold on it."""
+        """Without the notes that were told after that day, and the parts that do not hold on it."""
         found = []
         for note in notes:
             hidden = [part for part in note.layout.parts if self._hides(note, part)]

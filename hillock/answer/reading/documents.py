@@ -148,7 +148,7 @@ def _section(
     ):
         return
     measured = shared | {name: float(wants == name) for name in ("either", "keywords", "yes or no")}
-    # A section can give the rule. It cannot say that something happened, nor stand in for a value that it denies.
+    # A section can give a rule, but not say that something happened, nor give a denied value.
     doubts = {why for one in best if one.margin > 0 for why in one.doubts} & {
         "denied",
         "quoted",

@@ -3,7 +3,7 @@
 import pytest
 
 from hillock import Conversation, Memory
-from hillock.models import ranker, reader, thread_reader
+from hillock.models import document_reader, note_reader, ranker
 
 GUIDE = """\
 # Harrow Pottery guide
@@ -113,8 +113,8 @@ def test_a_close_refusal_offers_the_nearest_sentence(ask):
 
 
 def test_no_model_runs_when_nothing_relevant_is_stored(ask, monkeypatch):
-    monkeypatch.delattr(reader, "read")
-    monkeypatch.delattr(thread_reader, "read")
+    monkeypatch.delattr(document_reader, "read")
+    monkeypatch.delattr(note_reader, "read")
     monkeypatch.delattr(ranker, "score")
 
     assert ask("Who painted Guernica?").refused

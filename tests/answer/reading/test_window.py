@@ -1,7 +1,6 @@
 """Spans map back from the glossed text that the reader sees to the sentence as written."""
 
-from hillock.answer.passage.window import as_written, cells, glossed
-
+from hillock.answer.reading.window import as_written, cells, glossed
 from hillock.store.sections import Passage
 
 

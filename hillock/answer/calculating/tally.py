@@ -1,0 +1,135 @@
+"""Turn the parts that the reader picks into items with days and amounts, after any corrections."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import date
+from sqlite3 import Connection
+
+from hillock.answer.calculating import picking
+from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
+from hillock.answer.calculating.picking import Picked
+from hillock.answer.inquiry import Inquiry
+from hillock.answer.reading.pointing import SURE
+from hillock.english import amounts
+from hillock.english.amounts import Amount
+from hillock.english.dates import Period
+from hillock.results import Citation
+from hillock.store import sections
+from hillock.store.layout import Layout
+from hillock.store.sections import Part, Section
+
+_DOUBTFUL = -1.5  # the log-odds from which a part that is left out is shown
+_AN_AMOUNT = -2.0  # and from which a stretch is the amount that is asked about
+_MAX_CORRECTIONS = 5
+
+
+@dataclass
+class Tally:
+    """What counts for one question, and what was left out."""
+
+    inquiry: Inquiry
+    picked: list[Picked] = field(default_factory=list)
+    doubtful: list[Picked] = field(default_factory=list)
+    passed_over: float = -SURE  # the best score of a part that does not count
+    cited: dict[int, list[Citation]] = field(default_factory=dict)  # by item
+    correcting: set[int] = field(default_factory=set)  # notes that only mend another's figure
+    remarks: list[str] = field(default_factory=list)
+
+    def side(self, name: str, question: str, period: Period | None) -> Side:
+        kinds = ["event"]
+        if self.inquiry.wanted.operation == "interval":
+            kinds.append("plan")
+        elif not period:
+            kinds.append("state")
+        found = picking.weighed(self.inquiry, question, kinds, period)
+        if any(one.counted.score > 0 and one.part.kind == "event" for one in found):
+            found = [one for one in found if one.part.kind != "state"]  # a price is no payment
+        found.sort(key=lambda one: one.section.age)
+        items = [(one, item) for one in found if (item := self._item(one, period))]
+        items = [(one, item) for one, item in items if one.section.key not in self.correcting]
+        if self.inquiry.wanted.operation == "count":
+            items = _occasions(items)
+        self.picked += [one for one, _ in items]
+        return Side(name, [item for _, item in items])
+
+    def _item(self, one: Picked, period: Period | None) -> Item | None:
+        part, days = one.part, _days(one.part)
+        if period and days and (days[1] < period[0] or period[1] < days[0]):
+            return None
+        if one.counted.score <= 0:
+            self.passed_over = max(self.passed_over, one.counted.score)
+            self.doubtful += [one] * (one.counted.score > _DOUBTFUL)
+            return None
+        has_ended = part.kind == "state" and (part.last_day or "~") < self.inquiry.today.isoformat()
+        if has_ended or (corrected := _corrected(self.inquiry.c, one)) is None:
+            return None
+        amount, mending = corrected
+        self.correcting |= {note.key for note in mending}
+        if period and not (days and period[0] <= days[0] and days[1] <= period[1]):
+            self.remarks.append(f'Left out, since I cannot tell its day: "{one.text}"')
+            return None
+        if amount is None and self.inquiry.wanted.operation in OF_AMOUNTS:
+            self.remarks.append(f'Left out, since it gives no amount: "{one.text}"')
+            return None
+        own = [passage for passage, _, _ in one.layout.within(part.start, part.end)]
+        self.cited[number := len(self.cited)] = [
+            one.section.citation(Layout(own).text, own[0]),
+            *(note.citation(Layout(note.passages).text, note.passages[0]) for note in mending),
+        ]
+        label = one.layout.text[slice(*one.counted.item)] if one.counted.item else ""
+        return Item(number, amount, days, label, part.day_start is not None)
+
+
+def _days(part: Part) -> Period | None:
+    if not (part.first_day and part.last_day):
+        return None
+    return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
+
+
+def _occasions(items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:
+    """A further part of one note is another occasion only with a day or an amount of its own."""
+    seen: set[int] = set()
+    kept = []
+    for one, item in items:
+        if one.section.key not in seen or item.is_day_stated or item.amount:
+            kept.append((one, item))
+        seen.add(one.section.key)
+    return kept
+
+
+def _corrected(c: Connection, one: Picked) -> tuple[Amount | None, list[Section]] | None:
+    """A part's amount, and the notes that have mended it. None if the part was taken back."""
+    layout, start, end = one.layout, one.part.start, one.part.end
+    pointed = one.counted.amount if one.counted.amount_score > _AN_AMOUNT else None
+    amount, mending = pointed and _amount_at(layout, *pointed), list[Section]()
+    for _ in range(_MAX_CORRECTIONS):
+        changes = (c for c in layout.changed if c.start < end and start < c.end)
+        if (change := next((c for c in changes if c.verdict == "replaced"), None)) is None:
+            break
+        old = _amount_at(layout, change.start, change.end)
+        later = sections.load(c, filter(None, [change.successor]))
+        if not (old and later and one.part.kind == "event"):
+            return None
+        layout = Layout(later[0].passages)
+        if (new := _in_place_of(old, layout.text)) is None:
+            return None
+        if amount and amount.number == old.number:
+            amount = new if new.is_measured else new._replace(unit=amount.unit)
+        mending, start, end = [*mending, later[0]], new.start, new.end
+    return amount, mending
+
+
+def _amount_at(layout: Layout, start: int, end: int) -> Amount | None:
+    return next((a for a in amounts.found_in(layout.text) if a.start < end and start < a.end), None)
+
+
+def _in_place_of(old: Amount, text: str) -> Amount | None:
+    """The other amount of the same unit that a correction gives."""
+    found = (
+        new
+        for new in amounts.found_in(text)
+        if new.number != old.number
+        if new.unit == old.unit or not (new.is_measured and old.is_measured)
+    )
+    return max(found, key=lambda new: (new.unit == old.unit, not new.unit), default=None)

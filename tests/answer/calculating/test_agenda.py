@@ -1,0 +1,69 @@
+"""Plans and tasks. The clock starts on Monday 15 June 2026."""
+
+from datetime import date
+
+import pytest
+
+
+def ask(memory, question):
+    return memory.ask(question, llm=False)
+
+
+def days(memory, *period):
+    return [(entry.day, entry.time) for entry in memory.agenda(*period)]
+
+
+@pytest.fixture
+def planned(memory):
+    memory.tell("parents evening 25 June 6pm")
+    memory.tell("Hannah's birthday is 22 June")
+    memory.tell("MOT on 23 June")
+    memory.tell("MOT moved to Wednesday")
+    return memory
+
+
+def test_what_is_coming_up_is_in_order_and_a_moved_plan_is_there_once(planned):
+    answer = ask(planned, "what's coming up next week?")
+
+    assert days(planned) == [("2026-06-22", None), ("2026-06-24", None), ("2026-06-25", "18:00")]
+    assert [value.split()[0] for value in answer.answers] == ["Hannah's", "MOT", "parents"]
+
+
+def test_one_day_has_only_its_own_plans(planned):
+    (answer,) = ask(planned, "what have I got on 25 June?").answers
+
+    assert "parents evening" in answer
+    assert ask(planned, "what have I got on 27 June?").refused
+
+
+def test_birthdays_and_weekly_plans_recur(planned):
+    planned.tell("choir every Tuesday 7pm")
+
+    assert days(planned, date(2027, 6, 21), date(2027, 6, 30)) == [
+        ("2027-06-22", None),
+        ("2027-06-22", "19:00"),
+        ("2027-06-29", "19:00"),
+    ]
+
+
+def test_a_cancelled_plan_leaves_the_agenda(planned):
+    planned.tell("parents evening is cancelled")
+
+    assert [day for day, _ in days(planned)] == ["2026-06-22", "2026-06-24"]
+
+
+def test_doing_one_task_leaves_the_others_open(memory):
+    memory.tell("todo: renew passport, cancel the gym, call Martin")
+    memory.tell("cancelled the gym")
+
+    assert ask(memory, "what's on my list?").answers == ("renew passport", "call Martin")
+    memory.done(memory.todo()[0].id)
+    assert [task.text for task in memory.todo()] == ["call Martin"]
+
+
+def test_a_reminder_is_a_task_and_on_the_agenda(memory):
+    (understood,) = memory.tell("remind me to pay the water bill on 24 June").entries
+
+    assert (understood.kind, understood.day) == ("task", "2026-06-24")
+    assert "water bill" in ask(memory, "what are my reminders?").answers[0]
+    assert days(memory) == [("2026-06-24", None)]
