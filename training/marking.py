@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from hillock.models import channels
 from hillock.models.channels import AT
 from hillock.models.note_reader import WHAT_CHANGED
 from hillock.models.prompt import QUESTION, Prompt, about_one_side
-from training import examples, ledger, targets
+from training import examples, ledger, strays, targets
 from training.corpus import POLAR, Thread
 from training.examples import Example
 from training.ledger import Asking, Ledger, Marked, Pick, Span
@@ -26,10 +27,13 @@ from training.targets import Places
 
 _PARTS = "".join(ledger.KINDS)
 _UNPICKED = ("value", "before", "agenda", "tasks", "changes", "about", "chat", "group")
-_SHOWN, _MOST_PICKED = 6, 3  # notes
+_SHOWN = 6  # notes
+_PICKED = (0, 0, 1, 1, 2, 2, 3, 5)  # of those; a memory is read on until none counts
+_NOISES = (2, 2, 8)  # against the words that the others share with the question
 _SHOWN_CHARS = 520
 _DRAWS = 2  # of the notes that are shown with each question
 _UNREPLACED = 0.4  # the chance that an event is asked what it replaces
+_SLIPS = 4  # for each ledger
 _PLAIN_QUESTIONS = 1_500
 _LOWERED = 0.15
 _PER_TOKEN = 0.15  # the weight of each token's class
@@ -67,7 +71,7 @@ class Picking(NamedTuple):
 
     def loss(self, scores: Tensor) -> Tensor:
         means = torch.stack([scores[tokens, AT["counts"]].mean() for tokens in self.parts])
-        loss = 0.7 * targets.either(means, self.counted)
+        loss = targets.either(means, self.counted)
         for name, places in self.stretches.items():
             loss = loss + 0.3 * targets.ranking(self.prompt, scores[:, AT[name]], places)
         return loss
@@ -121,6 +125,21 @@ def unreplaced(books: Sequence[Ledger], random: Random) -> Iterator[Example]:
                 yield Example((*like, text), WHAT_CHANGED, (), (len(like),))
 
 
+def slips(books: Sequence[Ledger], random: Random) -> Iterator[Example]:
+    """A fragment corrects the amount of the event just before it, and of no other like it."""
+    for book in books:
+        picked = (pick for asking in book.questions for pick in asking.picks)
+        paid = {pick.note: pick.amount for pick in picked if pick.part.tag == "E"}
+        texts = [note.text for note in book.notes]
+        for at, old in random.sample(sorted(paid.items()), min(len(paid), _SLIPS)):
+            if len(digits := re.findall(r"\d", old)) > 1:
+                new = old.replace(digits[0], random.choice("123456789".replace(digits[0], "")), 1)
+                like = sorted(texts[:at], key=lambda one: examples.overlap(texts[at], one))
+                fragment = random.choice(strays.SLIPS).format(old=old, new=new)
+                notes = (*like[-random.randint(1, 2) :], texts[at], fragment)
+                yield Example(notes, WHAT_CHANGED, (old,), (len(notes) - 2, len(notes) - 1))
+
+
 def _by_side(asking: Asking) -> dict[str, list[Pick]]:
     """What the notes are asked for each thing that a question compares, and what then counts."""
     question, found = asking.question, {}
@@ -138,10 +157,13 @@ def _picking(
     picked = sorted({pick.note for pick in chosen})
     like = " ".join([question, *(book.notes[at].text for at in picked)])
     others = [at for at in range(len(book.notes)) if at not in picked]
-    others.sort(key=lambda at: -examples.overlap(like, book.notes[at].text) - 2 * random.random())
-    first = random.sample(picked, min(len(picked), random.randint(1, _MOST_PICKED + 1)))
+    noise = random.choice(_NOISES)
+    others.sort(
+        key=lambda at: noise * random.random() - examples.overlap(like, book.notes[at].text)
+    )
+    first = random.sample(picked, min(len(picked), random.choice(_PICKED)))
     shown: list[int] = []
-    for at in (*first, *others)[: random.randint(2, _SHOWN + 1)]:
+    for at in (*first, *others)[: random.randint(3, _SHOWN + 1)]:
         if sum(len(book.notes[n].text) for n in (*shown, at)) < _SHOWN_CHARS or not shown:
             shown.append(at)
     shown.sort()

@@ -25,9 +25,9 @@ _CLASS_GAIN = 4.0
 
 
 def head_gains() -> Tensor:
-    """The channels that choose among classes have far to go, and so learn faster."""
+    """The channels that were added last have far to go, and so learn faster."""
     gains = torch.ones(channels.COUNT)
-    gains[channels.AT["kind"].start :] = _CLASS_GAIN
+    gains[channels.AT["counts"].start :] = _CLASS_GAIN
     return gains
 
 

@@ -24,6 +24,13 @@ _FRAGMENTS = (
     *("sorry {new}", "{new} I mean", "no, {new}", "*{new}", "oops {new} not {old}", "{new} rather"),
     *("typo, it's {new}", "Wrong. {new}.", "make that {new}", "not {old}, {new}", "no wait {new}"),
 )
+SLIPS = (  # of an amount that was paid or measured
+    *_FRAGMENTS,
+    *("actually it was {new}", "Correction: {new}.", "that should have been {new}"),
+    *("the last one came to {new} in fact", "checked, it was {new} not {old}", "my bad, was {new}"),
+    *("Sorry, I misread that. It was {new}.", "scratch that figure, {new}", "er, {new} actually"),
+    *("just looked again and that one was really {new}", "I got the previous entry wrong: {new}"),
+)
 
 
 def added(example: Example, threads: Sequence[Thread], random: Random) -> Example:

@@ -52,7 +52,8 @@ ROUNDS = (
     Round("sskoqr", 900, (1.2, 1.0), afresh=True),
     Round("ssdhlmnp", 500, (1.0, 0.03)),
     Round("tuvwxyzsdh", 850, (1.0, 0.95), kept=0.6, afresh=True, brief=5),
-    Round("tuvwxyzsi", 1050, (1.1, 0.03), kept=0.6, brief=18, picks=0.45),
+    Round("tuvwxyzsi", 450, (1.1, 0.64), kept=0.6, brief=18, picks=0.45),
+    Round("tuvwxyzsi", 700, (1.1, 0.03), kept=0.6, brief=12, picks=0.6),
 )
 BATCH = 8
 
@@ -176,7 +177,8 @@ def _mixed(
         picks += marking.picks(tokenizer, books, random)
     while len(brief) < plan.steps * plan.brief:
         brief += marking.tags(tokenizer, books, plain, random)
-    asked = random.sample([*drawn, *marking.unreplaced(books, random)], plan.steps * BATCH - wanted)
+    asked, rest = list(marking.slips(books, random)), [*drawn, *marking.unreplaced(books, random)]
+    asked += random.sample(rest, plan.steps * BATCH - wanted - len(asked))
     return [*(Answering.of(tokenizer, one) for one in asked), *random.sample(picks, wanted)], brief
 
 

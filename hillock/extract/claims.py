@@ -8,14 +8,11 @@ from typing import Literal
 from hillock.english.names import USER, Kind
 from hillock.results import Stance
 
-__all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Revises", "Sentence"]
+__all__ = ["USER", "Claim", "Cue", "Kind", "Mention", "Sentence"]
 
 # How a claim stands to what was known: it corrects it ("actually"), updates it ("now"), adds to
 # it ("also"), ends it ("no longer"), or tells of a state that is already over ("used to").
 Cue = Literal["corrects", "updates", "adds", "ends", "former", ""]
-
-# How something told is marked as a change: "ignore that", "was cancelled", "sorry", "now".
-Revises = Literal["retracts", "cancels", "corrects", "updates", ""]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,5 +65,5 @@ class Sentence:
     # "former", "possible" for what is allowed, foretold or conditional, or "quoted" where "I" is
     # someone other than the user, "open" for an unticked task, or "no value" for "#N/A".
     doubts: tuple[tuple[int, int, str], ...] = ()
-    revises: Revises = ""  # for something told
+    corrects: bool = False  # it is told, and says that what it replaces was a mistake
     names: tuple[Mention, ...] = ()  # and those whom it names, for a pronoun that may follow

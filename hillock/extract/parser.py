@@ -195,7 +195,6 @@ def _read_turn(line: Line, block: Block, context: Context, day: date | None) -> 
     quoted = is_quoted(block.text, line.offset)
     line, voice = _without_old_value(line), "" if quoted else speakers.voice(block)
     sentence = _read(line, context, voice, False, day, Stances(line, told=True))
-    sentence = replace(sentence, revises="")
     return speakers.spoken(sentence, replace(line, words=[]) if quoted else line, block)
 
 
@@ -218,4 +217,4 @@ def _read(
     claims, doubts = tuple(statements.claims()), tuple(statements.doubts())
     sentence = Sentence(line.text, 0, line.offset, claims, tuple(sorted(phrases.glosses())), doubts)
     named = filter(None, (phrases.mention(word) for word in line.words if word.name and told))
-    return replace(sentence, revises=stances.revises(), names=tuple(named))
+    return replace(sentence, corrects=told and stances.corrects(), names=tuple(named))

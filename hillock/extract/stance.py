@@ -8,13 +8,9 @@ from functools import cache
 from hillock.english import lexicon
 from hillock.english.lexicon import stems
 from hillock.english.text import fold
-from hillock.extract.claims import Cue, Revises
+from hillock.extract.claims import Cue
 from hillock.extract.words import FINITE, SUBJECTS, Line, Word
 
-_CHANGED = re.compile(
-    r"\b(?:(?:up|down) to \S*\d|(?:chang|switch|swapp|reschedul|postpon|mov|rais|replac)ed\b|new\b)"
-    r"|, not \S*\d"
-)
 _ENDED = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b")
 
 
@@ -176,34 +172,28 @@ class Stances:
         lows = self._lows if self._told else adverbs
         if lows & lexicon.words("adds") or "as well" in self._plain:
             return "adds"
-        if self.revises() == "corrects":
+        if self.corrects():
             return "corrects"
         if "instead" in lows or (self._told and _any_of("updates").search(self._plain)):
             return "updates"
         return "updates" if lows & (lexicon.words("updates") | {"new"}) else ""
 
-    def revises(self) -> Revises:
-        """Whether something told is marked as changing what was told before."""
-        if not self._told or self._doubtful or self._unsettled:
-            return ""
+    def corrects(self) -> bool:
+        """Whether something told says that what was told before was a mistake."""
+        if not self._told or self._doubtful or self._unsettled or self._retracts():
+            return False
+        found = _any_of("corrects").search(self._plain)
+        if self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain):
+            return False
+        return found is not None and (found.start() < 12 or found[0] not in ("wait", "sorry"))
+
+    def _retracts(self) -> bool:
         parts = re.split(r"[,;:.] *(?:please |so |but |and )?|^(?:please|actually) ", self._plain)
-        if any(map(_any_of("retracts").match, parts)):
-            return "retracts"
-        if _any_of("cancels").search(self._plain) and not self._lows & lexicon.words("negation"):
-            return "cancels"
-        corrects = _any_of("corrects").search(self._plain)
-        updated = self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain)
-        if corrects and (corrects.start() < 12 or corrects[0] not in ("wait", "sorry")):
-            return "updates" if updated else "corrects"
-        return "updates" if updated or _CHANGED.search(self._plain) else ""
+        return self._told and any(map(_any_of("retracts").match, parts))
 
     def doubts(self, verbs: list[Word]) -> list[tuple[int, int, str]]:
         """The stretches of the sentence that state nothing as true today."""
-        found = (
-            [(0, len(self._line.text), "hedged")]
-            if self._unsettled or self.revises() == "retracts"
-            else []
-        )
+        found = [(0, len(self._line.text), "hedged")] * (self._unsettled or self._retracts())
         for verb in verbs:
             if why := self.why_not(verb):
                 apart = ["conj", "cc", "advcl", "parataxis", "punct", "mark"]

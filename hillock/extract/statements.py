@@ -59,12 +59,6 @@ class Statements:
         light = clause.predicate[-1] in lexicon.words("be", "have", "do") or verb.kid("ccomp")
         if (value is None and light) or (value and value.name == subject.name):
             return
-        if (
-            subject.name == USER
-            and verb.stem in lexicon.stems("unsure")
-            and self._stances.revises()
-        ):
-            return  # "I said Monday, but ..." is talk about the memory, not something to keep
         qualifiers = tuple(
             (marker, found) for marker, word in clause.arguments if (found := phrases.mention(word))
         )

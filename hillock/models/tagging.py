@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hillock.english.text import terms
 from hillock.models import note_reader
 from hillock.models.channels import AT, KINDS, OPERATIONS, SIDES, TIMES, Kind, Operation
 from hillock.models.note_reader import Scores
@@ -18,6 +19,7 @@ from hillock.models.stretches import Stretch, whole_words
 Span = tuple[int, int]
 
 _LEAST_ITEM = -1.5  # log-odds
+_MAX_GAP = 3  # tokens in no part, across which one goes on unless another opens
 
 
 class Tagged(NamedTuple):
@@ -53,8 +55,9 @@ def parts(note: str) -> list[Tagged]:
     runs: list[list[int]] = []
     for at in np.flatnonzero((shown.owners == 0) & (scores[:, AT["kind"]].argmax(1) > 0)).tolist():
         in_word = note[shown.offsets[at][0] - 1 : shown.offsets[at][0] + 1].isalnum()
-        if runs and runs[-1][-1] == at - 1 and (in_word or scores[at, AT["opens"]].item() < 0):
-            runs[-1].append(at)
+        gap = at - runs[-1][-1] - 1 if runs else len(scores)
+        if (in_word and not gap) or (gap <= _MAX_GAP and scores[at, AT["opens"]].item() < 0):
+            runs[-1] += range(at - gap, at + 1)
         else:
             runs.append([at])
     return [
@@ -64,7 +67,7 @@ def parts(note: str) -> list[Tagged]:
             _runs(shown, scores, run, "time", TIMES),
         )
         for run in runs
-        if (span := _span(shown, run))
+        if (span := _span(shown, run)) and terms(note[slice(*span)])
     ]
 
 

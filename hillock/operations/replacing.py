@@ -138,6 +138,7 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     marks = note_reader.read(notes, note_reader.WHAT_CHANGED).marks
     old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
     is_event = {part.kind for one in words for part in one.parts} == {"event"}
+    is_event &= not any(one.is_mistake for one in words)
     for mark in old:
         at, start, end = mark.place
         found = before[at]
@@ -150,14 +151,13 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "repeated": float(notes[at][start:end].casefold() in text.casefold()),
             "task": float(kind == "task"),
             "by_event": float(is_event and kind != "task"),
+            "corrects": float(any(one.is_mistake for one in words)),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
         # Something that happened stands beside a document's rule, and beside what happened before.
         beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
-        for passage, first, last in list(found.layout.within(start, end))[
-            :1
-        ]:  # none in a speaker's name
-            yield Suspect(found.section, passage, first, last, signals, is_only_linked=beside)
+        if own := next(found.layout.within(start, end), None):  # none in a speaker's name
+            yield Suspect(found.section, *own, signals, is_only_linked=beside)
 
 
 def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: datetime) -> None:

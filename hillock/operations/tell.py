@@ -239,7 +239,7 @@ def _new_words(sentence: Sentence, own: Sequence[Part], registry: Registry) -> N
         if claim.is_whole
     ]
     is_hearsay = any(why in ("hedged", "possible") for _, _, why in sentence.doubts)
-    return NewWords(sentence.text, own, said, sentence.revises == "corrects", is_hearsay)
+    return NewWords(sentence.text, own, said, sentence.corrects, is_hearsay)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
@@ -89,10 +89,13 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
     by_amount = operation in ("max", "min")
     if by_amount:
         total(items)  # they must be of one unit
-    key: Callable[[Item], object] = (
-        (lambda item: _amount(item).number) if by_amount else (lambda item: (_days(item), item.id))
-    )
-    ranked = sorted(items, key=key, reverse=operation in ("max", "last"))  # type: ignore[arg-type]
+
+    def key(item: Item) -> tuple[Decimal | date | int, ...]:
+        return (_amount(item).number,) if by_amount else (_ends(item)[operation == "last"], item.id)
+
+    ranked = sorted(items, key=key, reverse=operation in ("max", "last"))
+    if not by_amount:
+        _days(ranked[0])  # one whose day cannot be told may be the one
     tied = [item for item in ranked if key(item) == key(ranked[0])]
     values = dict.fromkeys(_shown(item, asked, "amount" if by_amount else "day") for item in tied)
     return Result(tuple(values), f"the {_NAMES[operation]} of", ranked)
@@ -208,8 +211,12 @@ def _amount(item: Item) -> Amount:
     return item.amount
 
 
+def _ends(item: Item) -> Period:
+    return item.days or (date.min, date.max)
+
+
 def _days(item: Item) -> Period:
-    if item.days is None:
+    if item.days is None or item.days[0] == date.min:
         raise Unworkable("Not all of them have a day that I can tell.")
     return item.days
 

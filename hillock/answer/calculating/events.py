@@ -99,6 +99,8 @@ def _evidence(inquiry: Inquiry, tally: Tally, result: Result) -> Evidence:
 
 def _signals(inquiry: Inquiry, tally: Tally, read: str) -> dict[str, float]:
     scores, operation = [one.counted.score for one in tally.picked], inquiry.wanted.operation
+    changes = (change for one in tally.picked for change in one.layout.changed)
+    unsure = [change.confidence for change in changes if change.verdict == "unsure"]
     return {
         "weakest": bounded(min(scores)),
         "strongest": bounded(max(scores)),
@@ -109,4 +111,5 @@ def _signals(inquiry: Inquiry, tally: Tally, read: str) -> dict[str, float]:
         "listing": float(operation == "list"),
         "picks_one": float(operation in ("first", "last", "max", "min")),
         "alone": float(len(scores) == 1),
+        "linked": max(unsure, default=0.0),
     }

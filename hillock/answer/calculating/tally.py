@@ -17,7 +17,7 @@ from hillock.english.dates import Period
 from hillock.results import Citation
 from hillock.store import sections
 from hillock.store.layout import Layout
-from hillock.store.sections import Part, Section
+from hillock.store.sections import Section
 
 _DOUBTFUL = -1.5  # the log-odds from which a part that is left out is shown
 _AN_AMOUNT = -2.0  # and from which a stretch is the amount that is asked about
@@ -54,7 +54,7 @@ class Tally:
         return Side(name, [item for _, item in items])
 
     def _item(self, one: Picked, period: Period | None) -> Item | None:
-        part, days = one.part, _days(one.part)
+        part, days = one.part, _days(one)
         if period and days and (days[1] < period[0] or period[1] < days[0]):
             return None
         if one.counted.score <= 0:
@@ -81,10 +81,13 @@ class Tally:
         return Item(number, amount, days, label, part.day_start is not None)
 
 
-def _days(part: Part) -> Period | None:
-    if not (part.first_day and part.last_day):
-        return None
-    return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
+def _days(one: Picked) -> Period | None:
+    """An event whose day cannot be told was at least no later than its note."""
+    part = one.part
+    if part.first_day and part.last_day:
+        return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
+    told = date.fromisoformat(one.section.added_at[:10])
+    return (date.min, told) if part.kind == "event" else None
 
 
 def _occasions(items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:
