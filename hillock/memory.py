@@ -151,8 +151,12 @@ class Memory:
         as_of: date | None = None,
         associate: bool = True,
         source: PathLike | None = None,
+        early: Callable[[Answer], None] | None = None,
     ) -> Answer:
-        """Answer from evidence, or refuse. With `associate=False`, nothing is written."""
+        """Answer from evidence, or refuse. With `associate=False`, nothing is written.
+
+        `early` is given the plainly worded answer just before Ollama is asked, and only then.
+        """
         question = checked(question, "question", MAX_QUESTION_CHARS)
         settings = self.settings if gate is None else replace(self.settings, gate=gate)
         self._catch_up()
@@ -165,6 +169,7 @@ class Memory:
             as_of=as_of,
             associate=associate,
             source=source,
+            early=early,
         )
 
     def search(self, words: str, *, source: PathLike | None = None, limit: int = 10) -> list[Hit]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -49,6 +49,7 @@ class Asker:
         as_of: date | None,
         associate: bool,
         source: str | PathLike[str] | None,
+        early: Callable[[Answer], None] | None,
     ) -> Answer:
         started, now = perf_counter(), self._db.now()
         with self._db.read() as c:
@@ -74,8 +75,12 @@ class Asker:
         if isinstance(verdict, Refusal):
             answer = _refused(question, verdict)
         else:
-            plain = Wording(verdict.statement, False, None)
-            wording = self._renderer.word(verdict, settings, primed) if llm else plain
+            wording = Wording(verdict.statement)
+            plain = _answered(question, verdict, wording, tuple(related.values()))
+            if llm:
+                wording = self._renderer.word(
+                    verdict, settings, primed, lambda: early(plain) if early else None
+                )
             answer = _answered(question, verdict, wording, tuple(related.values()))
         return replace(answer, ms=(perf_counter() - started) * 1000)
 

@@ -52,7 +52,13 @@ class Renderer:
         self._default_models: dict[str, str] = {}
         self._resting_until: dict[tuple[str, str | None], float] = {}
 
-    def word(self, evidence: Evidence, settings: Settings, primed: Sequence[Fact] = ()) -> Wording:
+    def word(
+        self,
+        evidence: Evidence,
+        settings: Settings,
+        primed: Sequence[Fact] = (),
+        before: Callable[[], None] = lambda: None,
+    ) -> Wording:
         """The model's wording if it passes the check, or else the evidence's own statement."""
         host, plain = settings.ollama_host, evidence.statement
         if evidence.verbatim or evidence.route == "section":
@@ -61,6 +67,7 @@ class Renderer:
         if resting or prompt.size(plain) > prompt.MAX_STATEMENT_BYTES:
             return Wording(plain)
 
+        before()
         mode, model = settings.mode, None
         related = prompt.choose_related(evidence, primed) if mode == "conversational" else []
         try:
