@@ -172,13 +172,15 @@ class Memory:
             early=early,
         )
 
-    def search(self, words: str, *, source: PathLike | None = None, limit: int = 10) -> list[Hit]:
-        """The sections and notes that best match some words, in one file or folder if named."""
+    def search(
+        self, words: str, *, source: PathLike | None = None, limit: int = 10, exact: bool = False
+    ) -> list[Hit]:
+        """The sections and notes that best match some words, or with `exact` hold that very text."""
         from hillock.operations.search import search
 
         words = checked(words, "search", MAX_QUESTION_CHARS)
         with self._db.read() as c:
-            return search(c, words, scope.source_ids(c, source), limit)
+            return search(c, words, scope.source_ids(c, source), limit, exact)
 
     def around(self, passage: int) -> list[Hit]:
         """The section or note that a citation or a hit is from, between its neighbours."""
@@ -207,12 +209,20 @@ class Memory:
         with self._db.read() as c:
             return surveys.journal(c, wanted, since, until, limit)
 
-    def agenda(self, since: date | None = None, until: date | None = None) -> list[Entry]:
-        """Plans and dated tasks in order, from today and for 14 days unless told otherwise."""
+    def agenda(
+        self, since: date | None = None, until: date | None = None, *, wait: bool = True
+    ) -> list[Entry]:
+        """Plans and dated tasks in order, from today and for 14 days unless told otherwise.
+
+        Without `wait` no model is run, so text that is yet to be read for its days is left out.
+        """
         from hillock.answer.calculating import agenda
 
-        self._catch_up()
         first, last = agenda.fortnight(since or self._db.now().date())
+        if until and until < first:
+            raise InputError(f"The agenda would end on {until}, before it starts on {first}.")
+        if wait:
+            self._catch_up()
         with self._db.read() as c:
             return [entry for entry, _ in agenda.between(c, first, until or last)]
 
@@ -248,10 +258,14 @@ class Memory:
         with self._db.read() as c:
             return facts.load(c, overview.faded(c, now), now)
 
-    def context(self, budget: int) -> str:
-        """The strongest facts, one a line, within about `budget` tokens."""
+    def context(self, budget: int, topic: str | None = None) -> str:
+        """Standing instructions, open tasks, current notes and facts, in about `budget` tokens."""
+        from hillock.operations.briefing import briefing
+
+        topic = None if topic is None else checked(topic, "search", MAX_QUESTION_CHARS)
+        self._catch_up()
         with self._db.read() as c:
-            return surveys.context(c, budget, self._db.now())
+            return briefing(c, budget, topic, self._db.now())
 
     def graph(self, entity: str | None = None, *, depth: int = 2, limit: int = 300) -> list[Link]:
         """The facts nearest an entity, or else the newest. Retired facts are included."""

@@ -11,13 +11,13 @@ from itertools import islice
 from pathlib import Path
 
 from hillock.cli import forgetting
-from hillock.cli.display import changes, entries, fact_lists, hits, inventory
+from hillock.cli.display import agenda, changes, entries, fact_lists, hits, inventory
 from hillock.cli.display.labels import count, size
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.english import periods
-from hillock.errors import InputError, ModelError
-from hillock.results import Hit, IngestReport, Learned
+from hillock.errors import InputError
+from hillock.results import Entry, Hit, IngestReport, Learned
 
 FACTS_SHOWN = 200
 NOTES_SHOWN = 50
@@ -111,13 +111,12 @@ def settle(session: Session, replacement: int, replaces: bool) -> None:
     changes.settled(session.screen, replaces)
 
 
-def search(session: Session, words: str, source: str | None, limit: int) -> list[Hit]:
-    run = partial(session.memory.search, checked(words), source=source, limit=limit)
-    try:
-        return run()
-    except ModelError:  # a search needs one small model, so it does not wait for the rest up front
-        session.need_models()
-        return run()
+def search(
+    session: Session, words: str, source: str | None, limit: int, *, exact: bool = False
+) -> list[Hit]:
+    return session.with_models(
+        partial(session.memory.search, checked(words), source=source, limit=limit, exact=exact)
+    )
 
 
 def show_hits(session: Session, found: list[Hit]) -> None:
@@ -126,9 +125,9 @@ def show_hits(session: Session, found: list[Hit]) -> None:
         session.screen.notice("Nothing stored has those words.")
 
 
-def days(typed: str) -> tuple[date, date]:
-    """The first and last day of a date as people type it."""
-    if found := periods.days(typed, date.today()):
+def days(typed: str, lean: periods.Lean = -1) -> tuple[date, date]:
+    """The first and last day of a date as people type it: the latest such, or with 1 the next."""
+    if found := periods.days(typed, date.today(), lean):
         return found
     raise InputError(f"{typed!r} is not a date. Give one such as 2026-06-15, 15 June or yesterday.")
 
@@ -157,8 +156,7 @@ def list_notes(
     )
     shown = found[-limit:] if limit else found
     if as_json:
-        for note in shown:
-            session.screen.json(asdict(note))
+        session.screen.json(*map(asdict, shown))
     elif shown:
         entries.notes(session.screen, shown)
         if len(shown) < len(found):
@@ -167,6 +165,48 @@ def list_notes(
             )
     else:
         session.screen.notice("No note matches." if words or since or until else "No notes yet.")
+
+
+def planned(session: Session, since: str | None, until: str | None) -> list[Entry]:
+    """With no year, `since` is the nearest such day, and `until` the first from then on."""
+    today, first, last = date.today(), None, None
+    if since is not None:
+        leans: tuple[periods.Lean, ...] = (1,) if periods.is_bare_weekday(since) else (1, -1)
+        first = min((days(since, lean)[0] for lean in leans), key=lambda day: abs(day - today))
+    if until is not None:
+        back, ahead = days(until)[1], days(until, 1)[1]
+        last = back if back >= (first or today) else ahead
+    return session.with_models(partial(session.memory.agenda, first, last))
+
+
+def show_agenda(
+    session: Session, since: str | None, until: str | None, *, as_json: bool = False
+) -> None:
+    found = planned(session, since, until)
+    if as_json:
+        session.screen.json(*map(asdict, found))
+    elif found:
+        agenda.plans(session.screen, found)
+    else:
+        when = "for those days" if since or until else "for the next 14 days"
+        session.screen.notice(f"Nothing is planned {when}.")
+
+
+def list_tasks(session: Session, *, as_json: bool = False) -> None:
+    found = session.with_models(session.memory.todo)
+    if as_json:
+        session.screen.json(*(asdict(task) | {"due": task.day} for task in found))
+    elif found:
+        agenda.tasks(session.screen, found)
+    else:
+        session.screen.notice("No task is open.")
+
+
+def done(session: Session, task: int) -> None:
+    closed = session.memory.done(task)
+    session.screen.line(("Done: ", "green"), closed.text)
+    if closed.note is None:
+        session.screen.line((f"{closed.source} itself is not changed.", "dim"), indent=2)
 
 
 def list_facts(session: Session, entity: str | None, limit: int | None = FACTS_SHOWN) -> None:
@@ -184,8 +224,7 @@ def list_facts(session: Session, entity: str | None, limit: int | None = FACTS_S
 def show_history(session: Session, entity: str, *, as_json: bool = False) -> None:
     found = session.memory.history(entity)
     if as_json:
-        for fact in found:
-            session.screen.json(asdict(fact))
+        session.screen.json(*map(asdict, found))
     elif found:
         fact_lists.history(session.screen, found)
     else:

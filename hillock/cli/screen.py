@@ -48,10 +48,6 @@ class Screen:
         """Write one line, which wraps under its indent only on a terminal."""
         _write(self.out, styled(*parts), indent)
 
-    def lines(self, text: str, style: str = "") -> None:
-        for line in text.splitlines():
-            self.line((line, style))
-
     def passage(self, lines: Iterable[Sequence[Part]], indent: int = 0, style: str = "") -> None:
         """Write quoted lines. Only prose wraps, so that a long command is copied as one line."""
         for parts in lines:
@@ -63,9 +59,10 @@ class Screen:
     def prompt(self, question: str) -> None:
         self.err.print(styled((question, "bold")), soft_wrap=True)
 
-    def json(self, value: object) -> None:
+    def json(self, *values: object) -> None:
         # Escaped to ASCII, a line is the same in every locale and holds no control code.
-        print(json.dumps(value), flush=True)
+        for value in values:
+            print(json.dumps(value), flush=True)
 
     def table(self, rows: Iterable[Sequence[Part]], headers: Sequence[str] = ()) -> None:
         table = Table(box=None, pad_edge=False, show_header=bool(headers), header_style="dim")

@@ -8,17 +8,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from hillock.cli import downloads
 from hillock.cli.screen import Screen, at_terminal
-from hillock.errors import InputError
+from hillock.errors import InputError, ModelError
 from hillock.settings import Settings
 
 if TYPE_CHECKING:
     from hillock.memory import Memory
+
+T = TypeVar("T")
 
 YES = ("y", "yes")
 
@@ -89,6 +91,14 @@ class Session:
                 plain = replace(self.settings, extractor="parser")
                 downloads.fetch_missing(self.screen, plain, None)
             self._has_models = True
+
+    def with_models(self, job: Callable[[], T]) -> T:
+        """Run a job that seldom needs more than one model, and fetch them only if it does."""
+        try:
+            return job()
+        except ModelError:
+            self.need_models()
+            return job()
 
     def agrees(self, question: str) -> bool:
         return self.reply(f"{question} [y/N]").strip().lower() in YES

@@ -10,7 +10,7 @@ from hillock.documents import checklists, marks
 from hillock.documents.marks import Marks
 from hillock.english.text import ITEM_NUMBER
 
-Kind = Literal["prose", "item", "list", "row", "field", "code"]
+Kind = Literal["prose", "item", "list", "row", "field", "code", "plan"]
 
 UNKNOWN_SPEAKER = "Someone"
 NAMELESS = "|"  # the subject of a row whose naming cell is empty; no cell holds a bar
@@ -26,6 +26,7 @@ class Block:
     - row: a table's cells joined by " | "; `columns` holds their headers.
     - field: one "Label: value" line.
     - code: lines as they were written.
+    - plan: a calendar's event or to-do, in the lines that `calendars` gives it.
     """
 
     text: str

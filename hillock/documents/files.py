@@ -11,7 +11,7 @@ from hillock.settings import MAX_FILE_BYTES
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 # Their readers hold many times a file's size in memory.
 _LIMITS = {
-    **dict.fromkeys((".org", ".vtt", ".srt"), 20_000_000),
+    **dict.fromkeys((".org", ".vtt", ".srt", ".ics"), 20_000_000),
     **dict.fromkeys((".xlsx", ".ods", ".eml", *PICTURES), 50_000_000),
 }
 _LATIN_1 = ("iso-8859-1", "latin1")  # whoever declares it means Windows-1252, as browsers have it

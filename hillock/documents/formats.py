@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from hillock.documents.assembly import assemble
 from hillock.documents.document import Document
@@ -31,6 +32,7 @@ _READERS = {
     ".pptx": "office.slides",
     ".epub": "office.ebook",
     ".org": "org",
+    ".ics": "calendars",
     ".eml": "talk.mail",
     ".mbox": "talk.mail",
     ".vtt": "talk.captions",
@@ -71,5 +73,8 @@ def read(path: str | Path, me: str | None = None) -> Document:
         raise InputError(f"Cannot read {path}: {cause}.")
     data = read_bytes(path)
     reader = _READERS[path.suffix.lower()]
-    draft: Draft = import_module(f"hillock.documents.{reader}").draft(data, path)
+    module = import_module(f"hillock.documents.{reader}")
+    if reader == "calendars":  # its items are blocks already, with nothing to assemble
+        return cast(Document, module.read(data, path))
+    draft: Draft = module.draft(data, path)
     return assemble(draft, path.stem, me or "", is_note=reader in _NOTES)

@@ -105,7 +105,7 @@ def _read_told(line: Line, context: Context, own: bool, day: date) -> Sentence:
 
 
 def _lines(block: Block) -> list[Line]:
-    if block.kind in ("row", "code"):
+    if block.kind in ("row", "code", "plan"):
         return []
     if block.kind != "list":
         box = BOX.match(block.text)
@@ -171,7 +171,7 @@ def _read_block(
 ) -> list[Sentence]:
     if block.kind == "row":
         return [records.row(block)]
-    if block.kind == "code":
+    if block.kind in ("code", "plan"):
         return [Sentence(block.text)]
     if block.kind == "field" and not any(
         word.tag in FINITE for line in found for word in line.words

@@ -1,8 +1,7 @@
-"""Read-only views of a memory: its facts, its history, a prompt's worth, a neighbourhood."""
+"""Read-only views of a memory: its facts, its notes, its history, a neighbourhood."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import islice
@@ -16,9 +15,6 @@ from hillock.store.database import Database
 
 _LOADED_AT_ONCE = 500
 _TRACED = 400  # facts; well inside what the holographic trace can keep apart
-# Roughly how common tokenizers cut: short runs of letters or digits, and any other sign alone.
-_TOKEN = re.compile(r"[A-Za-z]{1,5}|\d{1,3}|\S|\n")
-_FEWEST_TOKENS = 4  # in a fact's line
 
 
 def listed(db: Database, entity: str | None, limit: int | None) -> Iterator[Fact]:
@@ -51,18 +47,6 @@ def journal(
 def history(c: Connection, entity: str, now: datetime) -> list[Fact]:
     """Every fact about an entity, past or present, oldest first."""
     return facts.load(c, sorted(facts.ids(c, entities.find(c, entity).id, True, None)), now)
-
-
-def context(c: Connection, budget: int, now: datetime) -> str:
-    """The strongest facts, one a line, that together take about `budget` tokens at most."""
-    _check("budget", budget)
-    lines = []
-    for fact in facts.load(c, overview.sharpest(c, now, budget // _FEWEST_TOKENS + 1), now):
-        line = " ".join(fact.text.split())
-        if (cost := len(_TOKEN.findall(f"{line}\n"))) <= budget:
-            lines.append(line)
-            budget -= cost
-    return "\n".join(lines)
 
 
 def graph(c: Connection, entity: str | None, depth: int, limit: int, now: datetime) -> list[Link]:

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import groupby
 
-from hillock.documents import calendars
 from hillock.english import dates
 from hillock.learn import parts
 from hillock.operations import replacing
@@ -80,9 +79,9 @@ def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[Part
             continue
         day = _day(section, block[0])
         if block[0].kind == "plan":
-            found = [
-                [Part(0, 0, len(one.text), "plan", *calendars.days_of(one.text))] for one in block
-            ]
+            from hillock.documents.calendars import schedule
+
+            found = [[Part(0, 0, len(one.text), *schedule(one.text))] for one in block]
         elif block[0].kind == "task":
             text, opening = Layout(block).text, _BOX.search(block[0].text)
             span = (opening.end() if opening else 0, len(text))

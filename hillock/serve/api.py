@@ -24,12 +24,15 @@ from hillock.serve.replies import (
     DEFAULT_HITS,
     MAX_FACTS,
     MAX_HITS,
-    Change,
-    Erased,
+    Agenda,
+    AskReply,
     FactList,
-    Found,
+    ForgetReply,
+    HitList,
     NoteList,
-    Verdict,
+    Task,
+    TaskList,
+    TellReply,
 )
 
 MAX_BODY_BYTES = 1_000_000
@@ -46,12 +49,18 @@ class Search(BaseModel, extra="forbid"):
     query: str
     source: str | None = None
     limit: int = Field(DEFAULT_HITS, ge=1, le=MAX_HITS)
+    exact: bool = False
 
 
 class Telling(BaseModel, extra="forbid"):
     statement: str
     agent: str | None = None  # who says so, if not the user
     date: datetime.date | None = None  # if not today
+
+
+class Closing(BaseModel, extra="forbid"):
+    id: int
+    agent: str | None = None  # who closes it, if not the user
 
 
 class Erasing(BaseModel, extra="forbid"):  # a mistyped `dry_run` must not erase
@@ -86,7 +95,7 @@ def create_app(memory: Memory, token: str, *, llm: bool = True) -> FastAPI:
         return JSONResponse(chat.completion(content, answer))
 
     @app.post("/ask")
-    def ask(asked: Question) -> Verdict:
+    def ask(asked: Question) -> AskReply:
         answer = memory.ask(
             asked.question,
             conversation=Conversation(),
@@ -94,19 +103,21 @@ def create_app(memory: Memory, token: str, *, llm: bool = True) -> FastAPI:
             associate=False,
             source=asked.source,
         )
-        return Verdict.model_validate(answer)
+        return AskReply.model_validate(answer)
 
     @app.post("/search")
-    def search(wanted: Search) -> Found:
-        hits = memory.search(wanted.query, source=wanted.source, limit=wanted.limit)
-        return Found.of(wanted.query, hits)
+    def search(wanted: Search) -> HitList:
+        hits = memory.search(
+            wanted.query, source=wanted.source, limit=wanted.limit, exact=wanted.exact
+        )
+        return HitList.of(wanted.query, hits)
 
     @app.post("/tell")
-    def tell(told: Telling) -> Change:
+    def tell(told: Telling) -> TellReply:
         learned = memory.tell(
             told.statement, conversation=Conversation(), agent=told.agent, day=told.date
         )
-        return Change.model_validate(learned)
+        return TellReply.model_validate(learned)
 
     @app.get("/facts")
     def facts(
@@ -123,10 +134,22 @@ def create_app(memory: Memory, token: str, *, llm: bool = True) -> FastAPI:
     ) -> NoteList:
         return NoteList.last(limit, memory.notes(words, since=since, until=until, limit=limit + 1))
 
+    @app.get("/agenda")
+    def agenda(since: datetime.date | None = None, until: datetime.date | None = None) -> Agenda:
+        return Agenda(entries=memory.agenda(since, until))
+
+    @app.get("/todo")
+    def todo() -> TaskList:
+        return TaskList.model_validate({"tasks": memory.todo()})
+
+    @app.post("/done")
+    def done(task: Closing) -> Task:
+        return Task.model_validate(memory.done(task.id, agent=task.agent))
+
     @app.delete("/notes/{note}")
-    def forget(note: int, wanted: Annotated[Erasing, Query()]) -> Erased:
+    def forget(note: int, wanted: Annotated[Erasing, Query()]) -> ForgetReply:
         erased = memory.forget(note=note, agent=wanted.agent, dry_run=wanted.dry_run)
-        return Erased.model_validate(erased)
+        return ForgetReply.model_validate(erased)
 
     return app
 

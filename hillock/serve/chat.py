@@ -16,7 +16,7 @@ from hillock.errors import InputError
 from hillock.memory import Memory
 from hillock.results import Answer, Citation
 from hillock.serve.attachments import typed
-from hillock.serve.replies import Verdict
+from hillock.serve.replies import AskReply
 from hillock.settings import MAX_QUESTION_CHARS
 
 MODEL = "hillock"
@@ -28,13 +28,13 @@ _JOB_REPLY = json.dumps({"title": "Hillock", "tags": [], "follow_ups": [], "quer
 _MARKUP = re.compile(r"[\[<`*~]|\\(?![^\W_])|(?<![^\W_])_|^[#>]")
 
 
-class Part(BaseModel):
+class ContentPart(BaseModel):
     text: str = ""  # an image or a sound has none
 
 
 class Message(BaseModel):
     role: str
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
 
     @property
     def text(self) -> str | None:
@@ -96,7 +96,7 @@ def _heading(kind: str) -> dict[str, Any]:
 
 
 def _verdict(answer: Answer | None) -> dict[str, Any] | None:
-    return Verdict.model_validate(answer).model_dump(mode="json") if answer else None
+    return AskReply.model_validate(answer).model_dump(mode="json") if answer else None
 
 
 def _content(answer: Answer) -> str:

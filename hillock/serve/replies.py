@@ -1,4 +1,4 @@
-"""The shapes in which MCP and HTTP hand over answers, hits and facts."""
+"""The shapes in which MCP and HTTP hand over answers, hits, notes, plans and facts."""
 
 from __future__ import annotations
 
@@ -7,9 +7,20 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
-from hillock.results import Citation, Excerpt, Fact, Hit, Note, Reason, Replacement, Route
+from hillock.results import (
+    Citation,
+    Entry,
+    Excerpt,
+    Fact,
+    Hit,
+    Note,
+    Reason,
+    Replacement,
+    Route,
+    Working,
+)
 
 DEFAULT_FACTS = 100
 MAX_FACTS = 10_000
@@ -18,7 +29,7 @@ MAX_HITS = 1_000
 
 
 # Candidates and near misses stay behind: a program could mistake them for an answer.
-class Verdict(BaseModel, from_attributes=True):
+class AskReply(BaseModel, from_attributes=True):
     """An answer with its evidence, or a refusal with its reason."""
 
     question: str
@@ -33,6 +44,8 @@ class Verdict(BaseModel, from_attributes=True):
     model_called: bool
     notice: str | None
     ms: float
+    working: Working | None
+    understood: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +55,14 @@ class SpelledHit(Hit):
     no_longer_true: tuple[str, ...] = ()  # `replaced` as words, since a model cannot count to them
 
 
-class Found(BaseModel):
+class HitList(BaseModel):
     """The best sections and notes for a query. None of them is claimed to be an answer."""
 
     query: str
     hits: list[SpelledHit]
 
     @classmethod
-    def of(cls, query: str, hits: Iterable[Hit]) -> Found:
+    def of(cls, query: str, hits: Iterable[Hit]) -> HitList:
         spelled = [
             SpelledHit(**asdict(hit), no_longer_true=tuple(hit.text[a:b] for a, b in hit.replaced))
             for hit in hits
@@ -57,7 +70,7 @@ class Found(BaseModel):
         return cls(query=query, hits=spelled)
 
 
-class Change(BaseModel, from_attributes=True):
+class TellReply(BaseModel, from_attributes=True):
     """What a statement changed. Facts that are `kept` may disagree with it, and still stand.
 
     So does the value of a replacement that is not `sure`, until the user settles it.
@@ -70,9 +83,10 @@ class Change(BaseModel, from_attributes=True):
     notes: tuple[str, ...]
     replacements: tuple[Replacement, ...]
     note: int | None
+    entries: tuple[Entry, ...]
 
 
-class Erased(BaseModel, from_attributes=True):
+class ForgetReply(BaseModel, from_attributes=True):
     """The facts that were erased, and how many sentences went with them."""
 
     facts: tuple[Fact, ...]
@@ -100,6 +114,26 @@ class NoteList(BaseModel):
             for n in notes[-limit:]
         ]
         return cls(notes=spelled, more=len(notes) > limit)
+
+
+class Agenda(BaseModel):
+    """Plans and dated tasks in order. One that recurs is there for each of its days."""
+
+    entries: list[Entry]
+
+
+class Task(BaseModel, from_attributes=True):
+    id: int
+    text: str
+    due: str | None = Field(validation_alias=AliasChoices("due", "day"))
+    source: str
+    note: int | None
+
+
+class TaskList(BaseModel):
+    """The open tasks, oldest first."""
+
+    tasks: list[Task]
 
 
 class FactList(BaseModel):

@@ -21,12 +21,15 @@ from hillock.serve.replies import (
     DEFAULT_HITS,
     MAX_FACTS,
     MAX_HITS,
-    Change,
-    Erased,
+    Agenda,
+    AskReply,
     FactList,
-    Found,
+    ForgetReply,
+    HitList,
     NoteList,
-    Verdict,
+    Task,
+    TaskList,
+    TellReply,
 )
 
 _INSTRUCTIONS = (
@@ -61,23 +64,24 @@ def create_server(memory: Memory, *, read_only: bool = False) -> MCPServer:
 
 def _add_reading_tools(server: MCPServer, memory: Memory) -> None:
     @server.tool(annotations=_READS)
-    def ask(question: str, source: Within = None) -> Verdict:
+    def ask(question: str, source: Within = None) -> AskReply:
         """Answer a question with the sentences that prove it, or refuse with a reason."""
         with _explained():
             answer = memory.ask(
                 question, conversation=Conversation(), llm=False, associate=False, source=source
             )
-        return Verdict.model_validate(answer)
+        return AskReply.model_validate(answer)
 
     @server.tool(annotations=_READS)
     def search(
         query: str,
         source: Within = None,
         limit: Annotated[int, Field(ge=1, le=MAX_HITS)] = DEFAULT_HITS,
-    ) -> Found:
+        exact: bool = False,
+    ) -> HitList:
         """Find passages by their words. A hit is not an answer: heed its `no_longer_true`."""
         with _explained():
-            return Found.of(query, memory.search(query, source=source, limit=limit))
+            return HitList.of(query, memory.search(query, source=source, limit=limit, exact=exact))
 
     @server.tool(annotations=_READS)
     def facts(entity: str | None = None, limit: Limit = DEFAULT_FACTS) -> FactList:
@@ -104,28 +108,48 @@ def _add_reading_tools(server: MCPServer, memory: Memory) -> None:
             return FactList.first(limit, memory.history(entity))
 
     @server.tool(annotations=_READS)
-    def context(budget: Annotated[int, Field(ge=1, le=100_000)] = 500) -> str:
-        """Give the sharpest current facts that fit in `budget` tokens of a prompt."""
+    def context(
+        budget: Annotated[int, Field(ge=1, le=100_000)] = 500, topic: str | None = None
+    ) -> str:
+        """Give standing instructions, open tasks, current notes and facts, in `budget` tokens."""
         with _explained():
-            return memory.context(budget)
+            return memory.context(budget, topic)
+
+    @server.tool(annotations=_READS)
+    def agenda(since: date | None = None, until: date | None = None) -> Agenda:
+        """List plans and dated tasks in order, by default from today and for 14 days."""
+        with _explained():
+            return Agenda(entries=memory.agenda(since, until))
+
+    @server.tool(annotations=_READS)
+    def todo() -> TaskList:
+        """List the open tasks."""
+        with _explained():
+            return TaskList.model_validate({"tasks": memory.todo()})
 
 
 def _add_writing_tools(server: MCPServer, memory: Memory) -> None:
     @server.tool(annotations=_ADDS)
-    def remember(statement: str, ctx: Context) -> Change:
+    def remember(statement: str, ctx: Context) -> TellReply:
         """Store a statement under your name. It never replaces what the user said."""
         with _explained():
             learned = memory.tell(statement, conversation=Conversation(), agent=_agent(ctx))
-        return Change.model_validate(learned)
+        return TellReply.model_validate(learned)
+
+    @server.tool(annotations=_ADDS)
+    def done(id: Id, ctx: Context) -> Task:
+        """Close a task that you yourself noted, by the id that `todo` gives."""
+        with _explained():
+            return Task.model_validate(memory.done(id, agent=_agent(ctx)))
 
     @server.tool(annotations=_ERASES)
-    def forget(ctx: Context, fact_id: Id | None = None, note_id: Id | None = None) -> Erased:
+    def forget(ctx: Context, fact_id: Id | None = None, note_id: Id | None = None) -> ForgetReply:
         """Erase for good your own note, or a fact that you alone stated. Give one of the ids."""
         with _explained():
             if (fact_id is None) == (note_id is None):
                 raise InputError("Give exactly one of fact_id and note_id.")
             erased = memory.forget(fact=fact_id, note=note_id, agent=_agent(ctx))
-        return Erased.model_validate(erased)
+        return ForgetReply.model_validate(erased)
 
 
 def _agent(ctx: Context) -> str:

@@ -199,6 +199,26 @@ def of_passage(c: Connection, passage_id: int) -> int | None:
     return row[0] if row else None
 
 
+def of_sources(c: Connection, source_ids: Iterable[int]) -> list[int]:
+    rows = c.execute(
+        "SELECT DISTINCT source_id << 32 | section FROM passage"
+        " WHERE source_id IN (SELECT value FROM json_each(?)) AND section NOTNULL",
+        (json.dumps(list(source_ids)),),
+    )
+    return [found for (found,) in rows]
+
+
+def holding(c: Connection, letters: str) -> list[int]:
+    """The keys of the sections with some ASCII letters in any case: notes newest first, then files."""
+    rows = c.execute(
+        "SELECT source_id << 32 | section FROM passage WHERE section NOTNULL"
+        " AND (instr(lower(text), ?1) OR instr(lower(heading), ?1))"
+        " GROUP BY 1 ORDER BY max(note_id) DESC, 1",
+        (letters.lower(),),
+    )
+    return [found for (found,) in rows]
+
+
 def neighbour(c: Connection, of: int, step: int) -> int | None:
     """The key of the section after one in its source, or with a `step` of -1 the one before."""
     source_id, number = split(of)

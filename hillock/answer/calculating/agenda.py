@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from sqlite3 import Connection
 from typing import cast
 
@@ -32,9 +32,9 @@ def between(
         for key in entries.keys(c, kind, source_ids, first.isoformat(), last.isoformat())
     }
     found = [
-        (replace(entry, day=day.isoformat()), cited)
+        (replace(entry, day=day.isoformat(), time=clock), cited)
         for part, entry, cited in _standing(c, keys, ("plan", "task"))
-        for day in occurrences(part, first, last)
+        for day, clock in occurrences(part, first, last)
     ]
     return sorted(found, key=lambda one: (one[0].day, one[0].time or "", one[0].id))
 
@@ -46,8 +46,8 @@ def open_tasks(c: Connection, source_ids: Collection[int] | None = None) -> list
     ]
 
 
-def occurrences(part: Part, first: date, last: date) -> list[date]:
-    """The days from `first` to `last` on which a part falls. One that lasts has only its first."""
+def occurrences(part: Part, first: date, last: date) -> list[tuple[date, str | None]]:
+    """Each day from `first` to `last` on which a part falls, with its time. One that lasts is given once."""
     if part.first_day is None:
         return []
     start, end = (
@@ -55,14 +55,19 @@ def occurrences(part: Part, first: date, last: date) -> list[date]:
         date.fromisoformat(part.last_day or "9999-12-31"),
     )
     if not part.repeats:
-        return [max(start, first)] if start <= last and first <= end else []
+        return [(max(start, first), part.time)] if start <= last and first <= end else []
     from dateutil.rrule import rrulestr
 
     rule = rrulestr(part.repeats, dtstart=datetime.combine(start, time()), forceset=True)
-    days = (
-        one.date() for one in rule.xafter(datetime.combine(max(start, first), time()), inc=True)
+    # A calendar's series may keep the time of another zone.
+    moments = (
+        (at.astimezone().date(), f"{at.astimezone():%H:%M}")
+        if at.tzinfo
+        else (at.date(), part.time)
+        for at in rule
     )
-    return list(islice(takewhile(lambda day: day <= min(last, end), days), _MAX_OCCURRENCES))
+    coming = dropwhile(lambda one: one[0] < first, moments)
+    return list(islice(takewhile(lambda one: one[0] <= min(last, end), coming), _MAX_OCCURRENCES))
 
 
 def is_off(layout: Layout, part: Part) -> bool:
@@ -90,7 +95,7 @@ def understood(c: Connection, told: Iterable[Section]) -> tuple[tuple[Entry, ...
             if part.kind == "task" or part.first_day or part.last_day:
                 entry = _entry(c, section, layout, part)
                 first = occurrences(part, date.min, date.max)[:1] if part.repeats else []
-                found.append(replace(entry, day=first[0].isoformat()) if first else entry)
+                found.append(replace(entry, day=first[0][0].isoformat()) if first else entry)
             elif part.day_start is not None and part.kind != "state":
                 phrase = layout.text[part.day_start : part.day_end]
                 doubts.append(f'I cannot tell which day "{phrase}" is. /edit mends it.')
@@ -98,7 +103,7 @@ def understood(c: Connection, told: Iterable[Section]) -> tuple[tuple[Entry, ...
 
 
 def fortnight(today: date) -> tuple[date, date]:
-    return today, today + timedelta(DAYS_AHEAD)
+    return today, today + min(timedelta(DAYS_AHEAD), date.max - today)
 
 
 def _standing(

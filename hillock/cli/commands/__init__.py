@@ -2,11 +2,19 @@
 
 import click
 
-from hillock.cli.commands import asking, installation, learning, searching, serving, upkeep
+from hillock.cli.commands import (
+    asking,
+    installation,
+    learning,
+    planning,
+    searching,
+    serving,
+    upkeep,
+)
 
 COMMANDS = [
     command
-    for module in (asking, installation, learning, searching, serving, upkeep)
+    for module in (asking, installation, learning, planning, searching, serving, upkeep)
     for command in vars(module).values()
     if isinstance(command, click.Command)
 ]

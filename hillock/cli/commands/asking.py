@@ -154,8 +154,7 @@ def sources(session: Session, as_json: bool) -> None:
     """List where the memory's sentences came from."""
     found = session.memory.sources()
     if as_json:
-        for source in found:
-            session.screen.json(asdict(source))
+        session.screen.json(*map(asdict, found))
     else:
         inventory.sources(session.screen, found)
 
@@ -172,6 +171,7 @@ def stats(session: Session, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("words", metavar="[TOPIC]", nargs=-1)
 @click.option(
     "--budget",
     type=click.IntRange(1, 10**9),
@@ -181,9 +181,11 @@ def stats(session: Session, as_json: bool) -> None:
     help="The most tokens to print.",
 )
 @pass_session
-def context(session: Session, budget: int) -> None:
-    """Print the facts that are worth a place in a prompt."""
-    session.screen.lines(session.memory.context(budget))
+def context(session: Session, words: tuple[str, ...], budget: int) -> None:
+    """Print instructions, open tasks, notes and facts for a prompt."""
+    topic = checked(" ".join(words)) or None
+    for line in session.with_models(lambda: session.memory.context(budget, topic)).splitlines():
+        session.screen.line(line)
 
 
 @click.command()

@@ -23,6 +23,7 @@ class _DashedWords(click.Command):
 
 @click.command(cls=_DashedWords)
 @click.argument("words", metavar="WORDS", nargs=-1, required=True)
+@click.option("--exact", is_flag=True, help="Only the hits that hold this very text.")
 @json_option
 @source_option
 @click.option(
@@ -35,7 +36,12 @@ class _DashedWords(click.Command):
 )
 @pass_session
 def search(
-    session: Session, words: tuple[str, ...], as_json: bool, source: str | None, limit: int
+    session: Session,
+    words: tuple[str, ...],
+    exact: bool,
+    as_json: bool,
+    source: str | None,
+    limit: int,
 ) -> int:
     """Find the sections and notes that have some words.
 
@@ -51,14 +57,14 @@ def search(
 
     if words != ("-",):
         query = " ".join(words)
-        show(query, actions.search(session, query, source, limit))
+        show(query, actions.search(session, query, source, limit, exact=exact))
         return 0
     status = 0
     for number, line in enumerate(stdin_lines(), 1):
         if line and not as_json:
             session.screen.line((f"== {line}", "bold"))
         try:
-            show(line, actions.search(session, line, source, limit) if line else [])
+            show(line, actions.search(session, line, source, limit, exact=exact) if line else [])
         except InputError as error:
             session.screen.error(f"Line {number}: {error}")
             show(line, [], error=str(error))

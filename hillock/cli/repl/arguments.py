@@ -38,6 +38,13 @@ def option(text: str, flag: str) -> tuple[str, str | None]:
     return rest, unquoted(found[1]).replace("\\ ", " ")
 
 
+def with_days(text: str) -> tuple[str, str | None, str | None]:
+    """`text`, its --since and its --until. A date runs to the next option, so needs no quotes."""
+    rest, *options = re.split(r"(?:^|\s)--(since|until)(?:=|\s+|$)", text)
+    days = dict(zip(options[::2], (unquoted(day.strip()) for day in options[1::2]), strict=True))
+    return unquoted(rest.strip()), days.get("since"), days.get("until")
+
+
 def paths(text: str) -> list[str]:
     """One path, spaces and all, if it exists; otherwise the words as a shell cuts them."""
     if not _exists(text):

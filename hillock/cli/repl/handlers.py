@@ -15,7 +15,7 @@ from hillock.cli import actions, editor, forgetting
 from hillock.cli.display import answers, fact_lists, hits, inventory, reasons
 from hillock.cli.display.labels import count
 from hillock.cli.model_choice import local_model, model_names
-from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted
+from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted, with_days
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
@@ -62,12 +62,14 @@ def ask_or_keep(repl: Repl, line: str) -> None:
 
 
 def search(repl: Repl, argument: str) -> None:
-    words, limit = option(argument, "--limit")
-    words, source = option(words, "--source")
-    if limit is None:  # it may have stood behind --source
-        words, limit = option(words, "--limit")
+    words, exact, limit, source = argument, False, None, None
+    for _ in range(3):  # each option may stand behind the others
+        words, exact = (words, exact) if exact else flagged(words, "--exact")
+        words, limit = (words, limit) if limit else option(words, "--limit")
+        words, source = (words, source) if source else option(words, "--source")
     most = HITS_SHOWN if limit is None else _number(limit, actions.MAX_HITS)
-    found = actions.search(repl.session, words, source and actions.expand(source), most)
+    source = source and actions.expand(source)
+    found = actions.search(repl.session, unquoted(words), source, most, exact=exact)
     repl.numbered = found
     actions.show_hits(repl.session, found)
 
@@ -101,11 +103,24 @@ def tell_or_forget(repl: Repl, line: str, day: date | None = None) -> None:
 
 
 def list_notes(repl: Repl, argument: str) -> None:
-    """A date runs to the next option, so "last week" needs no quotes."""
-    words, *options = re.split(r"(?:^|\s)--(since|until)(?:=|\s+|$)", argument)
-    days = dict(zip(options[::2], (unquoted(day.strip()) for day in options[1::2]), strict=True))
-    wanted = unquoted(words.strip()) or None
-    actions.list_notes(repl.session, wanted, days.get("since"), days.get("until"))
+    words, since, until = with_days(argument)
+    actions.list_notes(repl.session, words or None, since, until)
+
+
+def agenda(repl: Repl, argument: str) -> None:
+    """`/agenda next week` gives the first day and the last at once."""
+    period, since, until = with_days(argument)
+    actions.show_agenda(repl.session, since or period or None, until or period or None)
+
+
+def todo(repl: Repl, _: str) -> None:
+    actions.list_tasks(repl.session)
+
+
+def done(repl: Repl, argument: str) -> None:
+    if not (given := re.fullmatch(r"(?:task\s+)?(\d{1,18})", argument)):
+        raise InputError(f"{argument!r} is not a task's id. /todo shows the ids.")
+    actions.done(repl.session, int(given[1]))
 
 
 def edit(repl: Repl, argument: str) -> None:

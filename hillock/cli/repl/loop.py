@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
+from datetime import date, timedelta
 from difflib import get_close_matches
 
+from hillock.cli.display import agenda
 from hillock.cli.repl import handlers
 from hillock.cli.repl.arguments import option
 from hillock.cli.repl.readers import Pipe, Reader
@@ -35,7 +37,13 @@ def run(session: Session) -> int:
     )
     screen.line(("Type a statement or a question. /help lists the commands; Ctrl-D leaves.", "dim"))
     if empty:
-        screen.line(("No facts yet: /ingest reads your files, and /demo loads a sample.", "dim"))
+        screen.line(
+            ("Nothing is kept yet: /ingest reads your files, and /demo loads a sample.", "dim")
+        )
+    today = date.today()
+    agenda.at_a_glance(
+        screen, session.memory.agenda(today, today + timedelta(1), wait=False), today
+    )
     reader = Terminal(session)
     session.load_in_background()
     _loop(session, reader)
