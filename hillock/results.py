@@ -31,6 +31,7 @@ class Citation:
     speaker: str | None = field(default=None, compare=False)  # who said it, in a chat or a mail
     said: str | None = field(default=None, compare=False)  # and on which day
     scanned: bool = field(default=False, compare=False)  # read from a picture, so perhaps misread
+    columns: tuple[str, ...] = field(default=(), compare=False)  # the headers, of a table's row
 
     @property
     def remarks(self) -> list[str]:

@@ -50,7 +50,14 @@ def explained(inquiry: Inquiry, matcher: Matcher, weighed: tuple[Candidate, ...]
     named = [link.entities[0] for link in inquiry.links if len(link.entities) == 1 and link.whole]
     named = [entity for entity in named if entity.name != USER]
     rows = profile.known(matcher, named[0], 4 * _NEARBY) if named else []
-    asked = set(inquiry.probe.stems)
+    asked = set(inquiry.probe.stems).difference(*(terms(one.name) for one in named[:1]))
+    # A fact is on the subject if it is about whoever was named, or has another of the words.
+    rows = [
+        row
+        for row in rows
+        if (row.subject.is_named and row.subject.id == named[0].id)
+        or asked.intersection(terms(row.text))
+    ]
     rows.sort(key=lambda row: -len(asked.intersection(terms(row.text))))
     return Refusal(
         *_reason(inquiry, matcher, weighed, bool(near)),

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import date
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from hillock.cli import forgetting
-from hillock.cli.display import agenda, changes, entries, fact_lists, hits, inventory
+from hillock.cli.display import agenda, answers, changes, entries, fact_lists, hits, inventory
 from hillock.cli.display.labels import count, size
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.english import periods
 from hillock.errors import InputError
-from hillock.results import Entry, Hit, IngestReport, Learned
+from hillock.results import Answer, Entry, Hit, IngestReport, Learned
 
 FACTS_SHOWN = 200
 NOTES_SHOWN = 50
@@ -63,6 +65,35 @@ def import_file(session: Session, path: str, *, restore: bool = False) -> None:
         session.screen.line(f"Imported {count(report.facts, 'fact')} from {report.path}.")
     if report.detail:
         session.screen.notice(report.detail)
+
+
+def ask(session: Session, question: str, **options: Any) -> Answer:
+    """Ask and show. At a terminal the value and its quote come first, and Ollama's words follow."""
+    screen, shown = session.screen, list[Answer]()
+    session.need_models()
+    with ExitStack() as spinner:
+
+        def early(plain: Answer) -> None:
+            spinner.close()
+            answers.answer(screen, plain)
+            shown.append(plain)
+            spinner.enter_context(screen.busy("Ollama is wording it; Ctrl-C skips that"))
+
+        spinner.enter_context(screen.busy("Looking"))
+        try:
+            reply = session.memory.ask(
+                checked(question), early=early if screen.out.is_terminal else None, **options
+            )
+        except KeyboardInterrupt:
+            if not shown:
+                raise
+            reply = shown[0]
+    if shown:
+        answers.worded(screen, reply, shown[0])
+    else:
+        answers.answer(screen, reply)
+    session.notice_once(reply.notice)
+    return reply
 
 
 def tell(

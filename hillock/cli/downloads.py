@@ -13,9 +13,8 @@ from hillock.settings import Settings
 
 
 def missing(settings: Settings, *, repair: bool = False) -> dict[Model, Callable[[Model], None]]:
-    """Each model that these settings need and lack, or with `repair` have damaged, with what downloads it."""
-    models: dict[Model, Callable[[Model], None]]
-    models = {}
+    """Each needed model that is absent, or with `repair` damaged, and what downloads it."""
+    models: dict[Model, Callable[[Model], None]] = {}
     if (absent := catalogue.missing()) or repair:
         from hillock.models import installing
 

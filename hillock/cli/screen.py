@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 from rich.console import Console
@@ -23,6 +24,7 @@ Part = str | tuple[str, str]  # text, or text and its style
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
 _SENTENCE_END = re.compile(r"[^\s./][.!?:…][\"'”’)]*$|…$")
+_FIGURE = re.compile(r"[-−(]?[$£€¥₹]?-?\d[\d,.]*[%)]?")
 _LOG_SECONDS = 5.0  # between progress lines, when standard error is a file
 
 
@@ -64,16 +66,27 @@ class Screen:
         for value in values:
             print(json.dumps(value), flush=True)
 
-    def table(self, rows: Iterable[Sequence[Part]], headers: Sequence[str] = ()) -> None:
-        table = Table(box=None, pad_edge=False, show_header=bool(headers), header_style="dim")
+    def table(
+        self, rows: Iterable[Sequence[Part]], headers: Sequence[str] = (), indent: int = 0
+    ) -> None:
+        """A column of nothing but figures is set to the right."""
+        table = Table(box=None, pad_edge=False, show_header=any(headers), header_style="dim")
         cells = [[styled(cell) for cell in row] for row in rows]
-        for header in headers or [""] * len(cells[0]):
-            table.add_column(header, overflow="fold")
+        for header, *column in zip_longest(headers, *cells):
+            is_figures = all(_FIGURE.fullmatch(cell.plain) for cell in column if cell)
+            table.add_column(
+                styled(header or ""), overflow="fold", justify="right" if is_figures else "left"
+            )
         for row in cells:
             table.add_row(*row)
         # A pipe has no width, and a folded path could not be searched for.
         console = self.out if self.out.is_terminal else Console(width=10_000)
-        console.print(table)
+        for line in console.render_lines(
+            table, console.options.update_width(console.width - indent), pad=False
+        ):
+            text = Text.assemble(*((part.text, part.style or "") for part in line))
+            text.rstrip()
+            _write(self.out, text, indent, wrap=False)
 
     def notice(self, text: str) -> None:
         _write(self.err, styled((text, "yellow")))

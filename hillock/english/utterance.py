@@ -92,6 +92,19 @@ def is_plain_question(text: str) -> bool:
     )
 
 
+def opens_with_chatter(text: str) -> bool:
+    """Whether a short line begins as a greeting or thanks would."""
+    found = words(text)
+    openers = lexicon.words("chatter") - lexicon.words("function", "first_person", "preposition")
+    return 0 < len(found) <= 6 and found[0] in openers and not re.search(r"\d", text)
+
+
+def is_small_talk(text: str) -> bool:
+    """Whether it is that and nothing more: "hi", "ok, thank you"."""
+    idle = lexicon.words("chatter", "filler") | {"there", "very", "much"}
+    return opens_with_chatter(text) and idle.issuperset(words(text))
+
+
 def to_forget(text: str) -> str | None:
     """What "forget the wifi password" is about.
 

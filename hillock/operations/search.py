@@ -19,7 +19,7 @@ from hillock.store.layout import Layout
 from hillock.store.sections import Section
 
 _LOGITS_A_STEP = 3.0  # flattens the ranker's logits, so that scores do not all round to 0 or 1
-# With none of the words, a hit needs one of these: the ranker's logit, or a note's nearness in meaning.
+# With none of the words, a hit needs this logit of the ranker's, or a note this near a meaning.
 _RELEVANT, _NEAR = -8.0, 0.25
 
 
@@ -60,7 +60,7 @@ def around(c: Connection, passage_id: int) -> list[Hit]:
 
 
 def _holding(c: Connection, text: str, source_ids: Collection[int] | None) -> Iterator[Hit]:
-    """In any case and with any spacing. The word index would miss a text that starts in mid-word."""
+    """In any case and with any spacing. The word index would miss one that starts in mid-word."""
     pattern = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
     for key in sections.holding(c, max(re.findall("[A-Za-z0-9]*", text), key=len)):
         if source_ids is None or sections.split(key)[0] in source_ids:

@@ -13,7 +13,7 @@ from hillock.results import Citation, Fact, Stance
 from hillock.settings import HALF_LIFE_DAYS
 from hillock.store.entities import Entity
 from hillock.store.predicates import Predicate
-from hillock.store.sections import moment, speaker_in
+from hillock.store.sections import columns_in, moment, speaker_in
 
 MAX_RIVALS = 50  # a relation with more current values than this plainly holds many
 _HUB_FACTS = 100
@@ -85,6 +85,7 @@ class Support(NamedTuple):
     said: str | None = None
     scanned: int | None = None
     turn_glosses: str | None = None
+    row_glosses: str | None = None
 
     @property
     def speaker(self) -> str | None:
@@ -108,7 +109,9 @@ class Support(NamedTuple):
     def citation(self) -> Citation:
         told = self.added_at[:10] if self.kind in ("user", "agent") else None
         place = self.page, told, self.line, self.heading, self.passage_id
-        return Citation(self.text, self.source, *place, self.speaker, self.said, bool(self.scanned))
+        columns = columns_in(self.text, json.loads(self.row_glosses)) if self.row_glosses else ()
+        remarks = self.speaker, self.said, bool(self.scanned)
+        return Citation(self.text, self.source, *place, *remarks, columns)
 
 
 _SELECT = """
@@ -207,7 +210,8 @@ def _supports(c: Connection, fact_id: int, where: str, limit: int) -> list[Suppo
     found = c.execute(
         "SELECT passage_id, u.start, u.end, value_start, value_end, cue, extractor, confidence,"
         " text, heading, page, position, p.added_at, s.id, s.kind, name, title,"
-        " coalesce(said, dated), line, said, scanned, iif(p.kind LIKE '%turn', glosses, NULL)"
+        " coalesce(said, dated), line, said, scanned, iif(p.kind LIKE '%turn', glosses, NULL),"
+        " iif(p.kind = 'row', glosses, NULL)"
         " FROM support u CROSS JOIN passage p ON p.id = passage_id"
         " CROSS JOIN source s ON s.id = source_id"
         f" WHERE fact_id = ? AND {where} ORDER BY passage_id DESC LIMIT ?",

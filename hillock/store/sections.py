@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import accumulate
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -108,12 +109,22 @@ class Section:
     def citation(self, quote: str, first: Passage) -> Citation:
         told = self.added_at[:10] if self.is_note else None
         place = first.page, told, first.line, self.heading, first.id
-        return Citation(quote, self.source, *place, first.speaker, first.said, first.scanned)
+        columns = columns_in(first.text, first.glosses) if first.kind == "row" else ()
+        return Citation(
+            quote, self.source, *place, first.speaker, first.said, first.scanned, columns
+        )
 
 
 def speaker_in(glosses: Stretches) -> str | None:
     """Who said the turn that has these glosses."""
     return next((text.removesuffix(": ") for _, end, text in glosses if not end), None)
+
+
+def columns_in(row: str, glosses: Stretches) -> tuple[str, ...]:
+    """The header over each cell of the row that has these glosses."""
+    labels = {start: text.removesuffix(": ") for start, end, text in glosses if start == end}
+    starts = accumulate((len(cell) + 3 for cell in row.split(" | ")[:-1]), initial=0)
+    return tuple(labels.get(start, "") for start in starts)
 
 
 def stamp(now: datetime) -> str:

@@ -47,7 +47,7 @@ def open_tasks(c: Connection, source_ids: Collection[int] | None = None) -> list
 
 
 def occurrences(part: Part, first: date, last: date) -> list[tuple[date, str | None]]:
-    """Each day from `first` to `last` on which a part falls, with its time. One that lasts is given once."""
+    """Each day and time from `first` to `last` at which a part falls. One that lasts has one."""
     if part.first_day is None:
         return []
     start, end = (

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -51,29 +51,28 @@ def ask(
     """
     from hillock.conversation import Conversation
 
-    memory, batch = session.memory, words == ("-",)
+    batch = words == ("-",)
+    options: dict[str, Any] = {
+        "llm": session.llm and not no_llm,
+        "gate": gate,
+        "as_of": as_of.date() if as_of else None,
+        "source": source,
+        "associate": not batch,  # associations would let one line reorder the next one's answer
+    }
+    if not (batch or as_json):
+        actions.ask(session, " ".join(words), **options)
+        return 0
+    memory = session.memory
     session.need_models()
 
     def answer(question: str) -> Answer:
-        reply = memory.ask(
-            checked(question),
-            conversation=Conversation(),
-            llm=session.llm and not no_llm,
-            gate=gate,
-            as_of=as_of.date() if as_of else None,
-            source=source,
-            associate=not batch,  # associations would let one line reorder the next one's answer
-        )
+        reply = memory.ask(checked(question), conversation=Conversation(), **options)
         session.notice_once(reply.notice)
         return reply
 
     if batch:
         return _ask_each_line(session, answer, as_json)
-    reply = answer(" ".join(words))
-    if as_json:
-        session.screen.json(answers.as_json(reply))
-    else:
-        answers.answer(session.screen, reply)
+    session.screen.json(answers.as_json(answer(" ".join(words))))
     return 0
 
 

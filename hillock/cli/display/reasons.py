@@ -1,41 +1,53 @@
-"""Why a question was answered or refused: in sentences first, and then in scores."""
+"""Why a question was answered or refused, in plain words. The scores are for `ask --json`."""
 
 from __future__ import annotations
 
 from hillock.cli.display.excerpts import shortened
-from hillock.cli.display.labels import count
 from hillock.cli.screen import Screen
-from hillock.results import Answer, Route
+from hillock.results import Answer, Candidate, Route
 
 _HOW: dict[Route, str] = {
     "fact": "from a stored fact",
-    "passage": "with words read from a passage",
+    "passage": "with words read from a note or a passage",
     "section": "by quoting a section",
+    "computed": "by working it out",
+}
+# The verdicts that are terms of the gate's own. The others say themselves what they mean.
+_PLAINLY = {
+    "passed": "it answers the question",
+    "outscored": "another answer was better",
+    "too uncertain": "not sure enough",
+    "superseded": "it has since been replaced",
+    "hedged": "it is only reported, planned or supposed",
+    "possible": "it says only what may happen",
+    "denied": "the text denies it",
+    "former": "it used to be so",
+    "roles reversed": "the text has it the other way round",
+    "unsupported constraint": "it does not mention",
+    "another name": "it is about",
 }
 
 
 def why(screen: Screen, reply: Answer, source: str | None = None) -> None:
     within = f", of {source} alone" if source else ""
     screen.line("You asked ", (f'"{reply.question}"', "bold"), f"{within}.")
+    if reply.understood:
+        screen.line(f'It was understood as "{reply.understood}".')
     screen.line(_verdict(reply))
-    if reply.confidence is not None:
-        screen.line(f"Its confidence was {reply.confidence:.2f}, where 1 is certain.")
     screen.line(_wording(reply))
-    if not reply.candidates:
-        screen.line("Nothing else was weighed." if reply.route else "Nothing came near enough.")
-    else:
-        screen.line(f"It weighed {count(len(reply.candidates), 'candidate')}:")
+    if reply.candidates:
+        screen.line("It weighed:")
     for number, each in enumerate(reply.candidates, 1):
-        passed = each.verdict == "passed"
-        outcome = ("passed.", "green") if passed else (f"lost: {each.verdict}.", "yellow")
-        screen.line(f'{number}. The {each.route} "{shortened(each.text)}" ', outcome, indent=2)
-    _scores(screen, reply)
+        colour = "green" if each.verdict == "passed" else "yellow"
+        screen.line(f'{number}. "{shortened(each.text)}": ', (_outcome(each), colour), indent=2)
 
 
 def _verdict(reply: Answer) -> str:
     if reply.route is None:
         return " ".join(["Hillock refused.", *reply.notes[:1]])
-    return f"Hillock answered {_HOW[reply.route]}."
+    basis = f" from {reply.working.applied_to}" if reply.working else ""
+    sure = f", and is {reply.confidence:.0%} sure" if reply.confidence else ""
+    return f"Hillock answered {_HOW[reply.route]}{basis}{sure}."
 
 
 def _wording(reply: Answer) -> str:
@@ -48,11 +60,8 @@ def _wording(reply: Answer) -> str:
     return "Ollama was not called."
 
 
-def _scores(screen: Screen, reply: Answer) -> None:
-    screen.line(("Scores:", "dim"))
-    for number, each in enumerate(reply.candidates, 1):
-        scores = ", ".join(f"{slot} {score:.2f}" for slot, score in each.scores.items())
-        screen.line((f"{number}. {scores or 'none'}", "dim"), indent=2)
-    if reply.margin is not None:
-        screen.line((f"margin over the runner-up: z = {reply.margin:.1f}", "dim"), indent=2)
-    screen.line((f"time: {reply.ms:,.1f} ms", "dim"), indent=2)
+def _outcome(each: Candidate) -> str:
+    term, _, words = each.verdict.partition(": ")
+    if term not in _PLAINLY:
+        return f"{each.verdict.removesuffix('.')}."
+    return f'{_PLAINLY[term]} "{words}".' if words else f"{_PLAINLY[term]}."

@@ -19,10 +19,11 @@ from hillock.cli.repl.arguments import flagged, option, pair, paths, unquoted, w
 from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
+from hillock.conversation import Conversation
 from hillock.english.text import terms
-from hillock.english.utterance import to_forget
+from hillock.english.utterance import opens_with_chatter, to_forget
 from hillock.errors import InputError
-from hillock.results import Citation, Hit, Learned
+from hillock.results import Citation, Hit
 from hillock.settings import Gate, Mode, data_folder, default_db
 
 HITS_SHOWN = 5  # more would scroll the best one off the screen
@@ -35,27 +36,22 @@ DEMO_QUESTIONS = (
 
 
 def ask(repl: Repl, argument: str) -> None:
-    session = repl.session
     question, source = option(argument, "--source")
-    session.need_models()
-    with session.screen.busy("Looking"):
-        reply = session.memory.ask(
-            question, llm=session.llm, source=source and actions.expand(source)
-        )
+    within = source and actions.expand(source)
+    reply = actions.ask(repl.session, question, llm=repl.session.llm, source=within)
     repl.last, repl.last_source, repl.numbered = reply, source, reply.evidence or reply.near_misses
-    answers.answer(session.screen, reply)
-    session.notice_once(reply.notice)
 
 
 def ask_or_keep(repl: Repl, line: str) -> None:
     """For a line that could be a question or a note. It is a question only if it is answered."""
     ask(repl, line)
     cited = repl.last.evidence if repl.last else ()
+    is_chat = repl.last is not None and repl.last.reason == "not a question"
     known = set(terms(" ".join(f"{each.heading} {each.quote}" for each in cited)))
     # "wifi pw sunflower" may well be answered, with the old password.
     if cited and known.issuperset(terms(line)):
         repl.reader.remember(line)
-    elif (keep := repl.reader.offer("Keep the line as a note?")) is None:
+    elif is_chat or (keep := repl.reader.offer("Keep the line as a note?")) is None:
         repl.session.screen.notice(f"Not kept. This keeps it: /tell {line}")
     elif keep:
         _tell(repl, line)
@@ -102,6 +98,19 @@ def tell_or_forget(repl: Repl, line: str, day: date | None = None) -> None:
         repl.start_afresh()
 
 
+def tell_unless_chat(repl: Repl, line: str) -> None:
+    """Only the reader can tell that "Thanks, that helps." is no statement."""
+    session = repl.session
+    if opens_with_chatter(line) and to_forget(line) is None:
+        session.need_models()
+        asked = session.memory.ask(line, conversation=Conversation(), llm=False, associate=False)
+        if asked.reason == "not a question":
+            answers.pointer(session.screen)
+            session.screen.notice(f"Not kept. This keeps it: /tell {line}")
+            return
+    tell_or_forget(repl, line)
+
+
 def list_notes(repl: Repl, argument: str) -> None:
     words, since, until = with_days(argument)
     actions.list_notes(repl.session, words or None, since, until)
@@ -139,9 +148,8 @@ def edit(repl: Repl, argument: str) -> None:
     learned = session.memory.edit(note.id, checked(text))
     repl.start_afresh()
     session.screen.line((f"Edited note {note.id}.", "green"))
-    if learned != Learned(note=note.id):
-        decide = partial(repl.reader.keystroke, SETTLE_KEYS)
-        actions.show_learned(session, learned, decide, "/settle")
+    decide = partial(repl.reader.keystroke, SETTLE_KEYS)
+    actions.show_learned(session, replace(learned, note=None), decide, "/settle")
 
 
 def settle(repl: Repl, argument: str) -> None:

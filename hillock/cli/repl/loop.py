@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from difflib import get_close_matches
 
-from hillock.cli.display import agenda
+from hillock.cli.display import agenda, answers
 from hillock.cli.repl import handlers
 from hillock.cli.repl.arguments import option
 from hillock.cli.repl.readers import Pipe, Reader
@@ -17,7 +17,7 @@ from hillock.cli.repl.table import COMMANDS
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
-from hillock.english.utterance import is_plain_question, is_question
+from hillock.english.utterance import is_plain_question, is_question, is_small_talk
 from hillock.errors import InputError
 from hillock.settings import MAX_QUESTION_CHARS
 
@@ -88,6 +88,8 @@ def _act(repl: Repl, line: str) -> None:
     rest, source = option(line, "--source")
     if line.startswith("/"):
         _dispatch(repl, line)
+    elif is_small_talk(line):
+        answers.pointer(repl.session.screen)
     elif (is_question(rest) and (source or is_plain_question(rest))) or (
         source and line.startswith("--source")
     ):
@@ -96,7 +98,7 @@ def _act(repl: Repl, line: str) -> None:
     elif is_question(line) and len(line) <= MAX_QUESTION_CHARS:
         handlers.ask_or_keep(repl, line)
     else:  # a statement stays out of the history file, which an edit or an undo does not reach
-        handlers.tell_or_forget(repl, line)
+        handlers.tell_unless_chat(repl, line)
 
 
 def _dispatch(repl: Repl, line: str) -> None:
