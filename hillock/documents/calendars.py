@@ -36,7 +36,7 @@ from hillock.results import Entry
 _DAY = r"\d{4}-\d\d-\d\d"
 _SCHEDULE = re.compile(
     rf".*\n(?P<task>To do(?: by )?)?(?:(?P<first>{_DAY})(?: (?P<time>\d\d:\d\d))?"
-    rf"(?: to (?P<last>{_DAY})(?: \d\d:\d\d)?)?(?: (?P<zone>[A-Z][\w/+-]+))?)?"
+    rf"(?: to(?: (?P<last>{_DAY}))?(?: \d\d:\d\d)?)?(?: (?P<zone>[A-Z][\w/+-]+))?)?"
     r"(?:\nRepeats: (?P<rule>[A-Z\d=;,+-]+)(?:\nExcept: (?P<off>.+))?)?$",
     re.MULTILINE,
 )
@@ -166,7 +166,8 @@ def _span(start: date, length: timedelta) -> str:
     first, last = (at.astimezone() if at.tzinfo else at for at in (start, start + length))
     if last.time() == time():  # nothing of it falls on that day
         last -= timedelta(minutes=1)
-    return f"{first:%F %H:%M}" + f" to {last:%F %H:%M}" * (last > first)
+    end = f"{last:%F %H:%M}" if last.date() > first.date() else f"{last:%H:%M}"
+    return f"{first:%F %H:%M}" + f" to {end}" * (last > first)
 
 
 def _series(start: date, recurrence: Any, off: list[date]) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from datetime import date
 
-from hillock.english import lexicon
+from hillock.english import lexicon, periods
 from hillock.english.text import stem, words
 from hillock.english.wording import is_past
 
@@ -73,7 +74,7 @@ def is_question(text: str) -> bool:
         return False
     return not any(
         _may_be_verb(word, core[index + 2 :]) for index, word in enumerate(core[1:])
-    ) and (not is_past(core[0]) and core[0] not in ("i", "we"))
+    ) and (not is_past(core[0]) and core[0] not in ("i", "we", "always", "never"))
 
 
 def is_plain_question(text: str) -> bool:
@@ -100,9 +101,19 @@ def opens_with_chatter(text: str) -> bool:
 
 
 def is_small_talk(text: str) -> bool:
-    """Whether it is that and nothing more: "hi", "ok, thank you"."""
+    """Whether it is that and no more ("ok, thank you"), or is about no one but "you"."""
+    found = words(text)
     idle = lexicon.words("chatter", "filler") | {"there", "very", "much"}
-    return opens_with_chatter(text) and idle.issuperset(words(text))
+    if opens_with_chatter(text) and idle.issuperset(found):
+        return True
+    asking = lexicon.words("wh", "be", "do", "modal") | idle - {"i"}
+    return "you" in found and asking.issuperset(found)
+
+
+def ends_with_a_day(text: str) -> bool:
+    """As "MOT next tuesday" does, which is more often told than asked."""
+    typed = text.split()
+    return any(periods.days(" ".join(typed[at:]), date.today(), 1) for at in range(1, len(typed)))
 
 
 def to_forget(text: str) -> str | None:

@@ -35,11 +35,18 @@ def why(screen: Screen, reply: Answer, source: str | None = None) -> None:
         screen.line(f'It was understood as "{reply.understood}".')
     screen.line(_verdict(reply))
     screen.line(_wording(reply))
-    if reply.candidates:
+    if weighed := [each for each in reply.candidates if _came_close(each, reply)]:
         screen.line("It weighed:")
-    for number, each in enumerate(reply.candidates, 1):
+    for number, each in enumerate(weighed, 1):
         colour = "green" if each.verdict == "passed" else "yellow"
         screen.line(f'{number}. "{shortened(each.text)}": ', (_outcome(each), colour), indent=2)
+
+
+def _came_close(each: Candidate, reply: Answer) -> bool:
+    """Every relation of whoever is named is weighed, and most have nothing to do with it."""
+    if each.route == "fact" and each.verdict == "passed":
+        return reply.route == "fact"
+    return each.route != "fact" or each.verdict not in ("another relation", "not what was asked")
 
 
 def _verdict(reply: Answer) -> str:

@@ -21,9 +21,9 @@ from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.conversation import Conversation
 from hillock.english.text import terms
-from hillock.english.utterance import opens_with_chatter, to_forget
+from hillock.english.utterance import ends_with_a_day, opens_with_chatter, to_forget
 from hillock.errors import InputError
-from hillock.results import Citation, Hit
+from hillock.results import Answer, Citation, Hit
 from hillock.settings import Gate, Mode, data_folder, default_db
 
 HITS_SHOWN = 5  # more would scroll the best one off the screen
@@ -35,23 +35,26 @@ DEMO_QUESTIONS = (
 )
 
 
-def ask(repl: Repl, argument: str) -> None:
+def ask(repl: Repl, argument: str) -> Answer:
     question, source = option(argument, "--source")
     within = source and actions.expand(source)
     reply = actions.ask(repl.session, question, llm=repl.session.llm, source=within)
     repl.last, repl.last_source, repl.numbered = reply, source, reply.evidence or reply.near_misses
+    return reply
 
 
 def ask_or_keep(repl: Repl, line: str) -> None:
     """For a line that could be a question or a note. It is a question only if it is answered."""
-    ask(repl, line)
-    cited = repl.last.evidence if repl.last else ()
-    is_chat = repl.last is not None and repl.last.reason == "not a question"
-    known = set(terms(" ".join(f"{each.heading} {each.quote}" for each in cited)))
-    # "wifi pw sunflower" may well be answered, with the old password.
-    if cited and known.issuperset(terms(line)):
+    if ends_with_a_day(line) and not _is_asking(_tried(repl, line), line):
+        _tell(repl, line)
+        return
+    reply = ask(repl, line)
+    if not reply.refused and _is_asking(reply, line):
         repl.reader.remember(line)
-    elif is_chat or (keep := repl.reader.offer("Keep the line as a note?")) is None:
+    elif (
+        reply.reason == "not a question"
+        or (keep := repl.reader.offer("Keep the line as a note?")) is None
+    ):
         repl.session.screen.notice(f"Not kept. This keeps it: /tell {line}")
     elif keep:
         _tell(repl, line)
@@ -100,15 +103,12 @@ def tell_or_forget(repl: Repl, line: str, day: date | None = None) -> None:
 
 def tell_unless_chat(repl: Repl, line: str) -> None:
     """Only the reader can tell that "Thanks, that helps." is no statement."""
-    session = repl.session
-    if opens_with_chatter(line) and to_forget(line) is None:
-        session.need_models()
-        asked = session.memory.ask(line, conversation=Conversation(), llm=False, associate=False)
-        if asked.reason == "not a question":
-            answers.pointer(session.screen)
-            session.screen.notice(f"Not kept. This keeps it: /tell {line}")
-            return
-    tell_or_forget(repl, line)
+    may_be_chat = opens_with_chatter(line) and to_forget(line) is None
+    if may_be_chat and _tried(repl, line).reason == "not a question":
+        answers.pointer(repl.session.screen)
+        repl.session.screen.notice(f"Not kept. This keeps it: /tell {line}")
+    else:
+        tell_or_forget(repl, line)
 
 
 def list_notes(repl: Repl, argument: str) -> None:
@@ -350,6 +350,22 @@ def source_names(session: Session) -> list[str]:
 def _tell(repl: Repl, statement: str, day: date | None = None) -> None:
     decide = partial(repl.reader.keystroke, SETTLE_KEYS)
     actions.tell(repl.session, statement, decide, "/settle", day)
+
+
+def _tried(repl: Repl, line: str) -> Answer:
+    """What a line would get as a question. Nothing is shown, and it leaves no trace."""
+    repl.session.need_models()
+    with repl.session.screen.busy("Reading"):
+        return repl.session.memory.ask(
+            line, conversation=Conversation(), llm=False, associate=False
+        )
+
+
+def _is_asking(reply: Answer, line: str) -> bool:
+    """ "wifi pw sunflower" may well be answered, with the old password, so that is not enough."""
+    known = set(terms(" ".join(f"{each.heading} {each.quote}" for each in reply.evidence)))
+    is_listing = any(each.route == "computed" for each in reply.candidates[:1])
+    return is_listing or (bool(known) and known.issuperset(terms(line)))
 
 
 def _is_fact(session: Session, fact_id: int) -> bool:

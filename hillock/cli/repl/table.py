@@ -17,7 +17,7 @@ from hillock.settings import Gate, Mode
 class Command:
     usage: str  # the name, then its arguments, in brackets if they may be left out
     help: str
-    run: Callable[[Repl, str], None]
+    run: Callable[[Repl, str], object]
     takes: Literal["path", "entity", ""] = ""  # what Tab completes
     choices: Callable[[Session], Iterable[str]] = lambda _: ()  # words that Tab completes too
     remembered: bool = True  # whether the line goes into the history file
