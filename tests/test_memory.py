@@ -105,7 +105,7 @@ def test_associations_give_the_related_line_and_prime_with_true_facts_only(memor
     memory.tell("Orla works at Brimco.")
     memory.ask("What does Orla like?", llm=False)
     related = memory.ask("Where does Orla work?").related
-    assert related[0] == "figs" and "Tarn" not in related
+    assert "Vesk" in related and not {"figs", "Tarn"} & set(related)
     memory.settings = replace(memory.settings, mode="conversational")
     memory.ask("Where does Orla work?")
     assert [[fact.object for fact in primed] for _, primed in rendered] == [[], ["figs", "Vesk"]]

@@ -35,7 +35,7 @@ from hillock.results import Entry
 
 _DAY = r"\d{4}-\d\d-\d\d"
 _SCHEDULE = re.compile(
-    rf".*\n(?P<task>To do(?: by )?)?(?:(?P<first>{_DAY})(?: (?P<time>\d\d:\d\d))?"
+    rf".*\n(?P<task>To do(?: by )?)?(?P<days>(?P<first>{_DAY})(?: (?P<time>\d\d:\d\d))?"
     rf"(?: to(?: (?P<last>{_DAY}))?(?: \d\d:\d\d)?)?(?: (?P<zone>[A-Z][\w/+-]+))?)?"
     r"(?:\nRepeats: (?P<rule>[A-Z\d=;,+-]+)(?:\nExcept: (?P<off>.+))?)?$",
     re.MULTILINE,
@@ -51,6 +51,8 @@ class Schedule(NamedTuple):
     last_day: str | None = None
     time: str | None = None
     repeats: str | None = None
+    day_start: int | None = None  # the line that gives them
+    day_end: int | None = None
 
 
 def schedule(text: str) -> Schedule:
@@ -58,9 +60,10 @@ def schedule(text: str) -> Schedule:
     found = _SCHEDULE.match(text)
     if not found or not found["first"]:
         return Schedule("task" if found and found["task"] else "plan")
-    kind = "task" if found["task"] else "plan"
+    kind, span = "task" if found["task"] else "plan", found.span("days")
     if not found["rule"]:
-        return Schedule(kind, found["first"], found["last"] or found["first"], found["time"])
+        last = found["last"] or found["first"]
+        return Schedule(kind, found["first"], last, found["time"], None, *span)
     zone, clock = found["zone"], time.fromisoformat(found["time"] or "00:00")
 
     def local(day: str) -> str:
@@ -73,7 +76,7 @@ def schedule(text: str) -> Schedule:
     off = [line("EXDATE", day) for day in re.findall(_DAY, found["off"] or "")]
     rule = "\n".join([line("DTSTART", found["first"]), f"RRULE:{found['rule']}", *off])
     last = found["last"] and local(found["last"])
-    return Schedule(kind, local(found["first"]), last, found["time"], rule)
+    return Schedule(kind, local(found["first"]), last, found["time"], rule, *span)
 
 
 def read(data: bytes, path: Path) -> Document:

@@ -28,6 +28,7 @@ from hillock.store.database import Database
 _RELATED = 5
 _PRIMED = 3
 _WAITING_TURNS = 64  # kept while another writer is busy; older ones are only a ranking aid lost
+_NAMED = 3  # of the related, in an answer
 
 
 class Asker:
@@ -104,14 +105,18 @@ def _unless_erased(verdict: Evidence | Refusal) -> Evidence | Refusal:
 
 
 def _related(c: Connection, evidence: Evidence) -> dict[int, str]:
-    """The strongest associates by id. A replaced value must not reappear under its successor."""
+    """The strongest associates by id, each with its name if it has one of its own.
+
+    A replaced value must not reappear under its successor.
+    """
     active = evidence.entity_ids[-associations.MAX_ACTIVE :]
-    names = {
-        other: entities.get(c, other).name
+    found = {
+        other: entities.get(c, other)
         for other in associations.strongest(c, evidence.entity_ids, _RELATED)
         if not overview.is_outdated(c, active, other)
     }
-    return {other: name for other, name in names.items() if name not in (USER, *evidence.values)}
+    known = (USER, *evidence.values)
+    return {id_: one.name * one.is_named for id_, one in found.items() if one.name not in known}
 
 
 def _answered(
@@ -126,7 +131,7 @@ def _answered(
         route=evidence.route,
         confidence=evidence.confidence,
         notes=evidence.notes,
-        related=related,
+        related=tuple(filter(None, related))[:_NAMED],
         candidates=evidence.candidates,
         margin=evidence.margin,
         model_called=wording.model_called,

@@ -196,11 +196,12 @@ def reported(c: Connection, ids: Sequence[int], today: str) -> list[Replacement]
     for id_, verdict in replacements.by(c, ids).items():
         if verdict.verdict != "kept" and verdict.confidence >= least and verdict.old_id not in ids:
             old, cited = sections.cited(c, verdict.old_id)
-            value = old.text[verdict.start : verdict.end]
-            closes = any(
-                p.kind == "task" and p.start < verdict.end and verdict.start < p.end
+            tasks = [
+                old.text[p.start : p.end].partition("\n")[0]
                 for p in old.parts
-            )
+                if p.kind == "task" and p.start < verdict.end and verdict.start < p.end
+            ]
+            value, closes = "; ".join(tasks) or old.text[verdict.start : verdict.end], bool(tasks)
             since = verdict.since if (verdict.since or "") > today else None
             found.setdefault(
                 (value, old.text),

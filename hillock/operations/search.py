@@ -20,7 +20,7 @@ from hillock.store.sections import Section
 
 _LOGITS_A_STEP = 3.0  # flattens the ranker's logits, so that scores do not all round to 0 or 1
 # With none of the words, a hit needs this logit of the ranker's, or a note this near a meaning.
-_RELEVANT, _NEAR = -8.0, 0.25
+_RELEVANT, _NEAR = -8.0, 0.2
 
 
 def search(

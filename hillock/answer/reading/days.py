@@ -11,7 +11,7 @@ from hillock.answer.gather import Gathered
 from hillock.answer.inquiry import Inquiry
 from hillock.english import dates, periods
 from hillock.english.text import terms, words
-from hillock.store.sections import Part
+from hillock.store.sections import Part, Passage
 
 
 class Viewpoint:
@@ -107,6 +107,15 @@ def with_its_day(note: Gathered, start: int, end: int, today: date) -> str:
     if is_relative:
         return dates.RELATIVE.sub(day, value, count=1)
     return f"{value} ({day})" if periods.is_bare_weekday(value) and len(words(value)) < 3 else value
+
+
+def scheduled(passage: Passage, part: Part, today: date) -> str:
+    """When a calendar's plan is: all of its line of days, or for a series the next of them."""
+    if not part.repeats:
+        return passage.text[part.day_start : part.day_end]
+    for day, time in agenda.occurrences(part, today, date.max)[:1]:
+        return " ".join(filter(None, ("next on", dates.spell(day), time)))
+    return f"{passage.text[part.day_start : part.day_end]}, and over now"
 
 
 def has_passed(part: Part | None, today: date) -> bool:

@@ -13,7 +13,7 @@ from hillock.answer.facts.exact import Stated
 from hillock.answer.gather import Gathered, title
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.question import Asked
-from hillock.answer.reading import findings, quoting, signals
+from hillock.answer.reading import days, findings, quoting, signals
 from hillock.answer.reading.findings import Finding, Perusal
 from hillock.answer.reading.window import cells
 from hillock.english import lexicon, periods
@@ -217,6 +217,9 @@ def _value(
     values = tuple(part.text.strip(" ,;:") for part in parts)
     if day := finding.day:
         values = tuple(periods.resolved(value, day) for value in values)
+    for part in finding.passage.parts if finding.passage.kind == "plan" else ():
+        if finding.written.overlaps(part.day_start or 0, part.day_end or 0):
+            values = (days.scheduled(finding.passage, part, inquiry.today),)
     rivals = [
         other.citation
         for other in others

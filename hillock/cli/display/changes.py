@@ -28,7 +28,8 @@ def learned(screen: Screen, change: Learned) -> None:
 
 def unsure(screen: Screen, each: Replacement) -> None:
     told: Part = (f" ({origin(each.old)})", "dim")
-    screen.line(("This may replace ", "yellow"), *_value(each), told, _id(each), indent=2)
+    verb = "This may close " if each.closes_task else "This may replace "
+    screen.line((verb, "yellow"), *_value(each), told, _id(each), indent=2)
 
 
 def unsettled(screen: Screen, each: Replacement, command: str) -> None:
