@@ -67,7 +67,7 @@ def import_file(session: Session, path: str, *, restore: bool = False) -> None:
         session.screen.notice(report.detail)
 
 
-def ask(session: Session, question: str, **options: Any) -> Answer:
+def ask(session: Session, question: str, *, in_talk: bool = False, **options: Any) -> Answer:
     """Ask and show. At a terminal the value and its quote come first, and Ollama's words follow."""
     screen, shown = session.screen, list[Answer]()
     session.need_models()
@@ -90,6 +90,8 @@ def ask(session: Session, question: str, **options: Any) -> Answer:
             reply = shown[0]
     if shown:
         answers.worded(screen, reply, shown[0])
+    elif in_talk and reply.reason == "not a question":
+        answers.pointer(screen)
     else:
         answers.answer(screen, reply)
     session.notice_once(reply.notice)
@@ -115,10 +117,13 @@ def forget_as_told(session: Session, matter: str, *, ask: bool) -> bool:
     except InputError:
         session.screen.line("Nothing in the memory holds those words. The line was not kept.")
         return False
-    if ask:
-        return forgetting.forget(session, words=matter)
-    forgetting.preview(session, doomed)
-    changes.learned(session.screen, session.memory.tell(f"forget {matter}"))
+    if not ask:
+        forgetting.preview(session, doomed)
+        changes.learned(session.screen, session.memory.tell(f"forget {matter}"))
+    elif forgetting.forget(session, words=matter):
+        return True
+    else:
+        session.screen.notice("The line was not kept as a note.")
     return False
 
 

@@ -17,6 +17,11 @@ COMMAND = [sys.executable, "-m", "hillock"]
     "args",
     [
         ["nonsense"],
+        ["agenda", "--since", "whenever"],
+        ["agenda", "--since", "2030-01-02", "--until", "2030-01-01"],
+        ["agenda", "--json", "--ics"],
+        ["done", "99"],
+        ["done", "first"],
         ["ask"],
         ["ask", " "],
         ["ask", "why " * 600],
@@ -82,7 +87,7 @@ def test_a_closed_pipe_ends_the_command_in_silence(hillock, args):
         assert child.stderr.read() == b""
 
 
-@pytest.mark.parametrize("args", [["--help"], ["facts"], ["stats"]])
+@pytest.mark.parametrize("args", [["--help"], ["facts"], ["stats"], ["agenda"], ["todo"]])
 def test_quick_commands_import_no_heavy_library(args):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], *args],

@@ -40,10 +40,25 @@ def test_the_preview_numbers_each_place_and_some_can_be_kept(repl, hillock, kept
 
 def test_a_line_that_says_forget_opens_the_preview(repl, hillock, kept):
     run = repl("My wifi password is hunter22.", "forget the wifi password", "n")
-    assert "This erases 1 fact" in run.out and len(kept()) == 1
+    assert '1. "My wifi password is hunter22."' in run.out and len(kept()) == 1
     assert "--words 'wifi password'" in hillock("tell", "forget the wifi password").out
-    repl("forget the wifi password", "y")
+    assert len(kept()) == 1
+    repl("forget the wifi password", "y", "forget the wifi password is hunter22")
+    hillock("tell", "forget bank pin 48213")
     assert kept() == []
+
+
+def test_small_talk_gets_a_pointer_and_is_never_kept(repl, kept):
+    run = repl("hi", "Thanks!", "ok, thank you very much.", "what can you do?", "Good pin 4821.")
+
+    assert (run.out.count("/help"), run.err) == (4, "")
+    assert kept() == ["Good pin 4821."]
+
+
+def test_a_line_that_ends_in_a_day_or_opens_with_never_is_kept_unasked(repl, kept):
+    lines = ["piano tuner next friday", "never feed Bex nuts"]
+
+    assert (repl(*lines).err, kept()) == ("", lines)
 
 
 def test_sync_asks_before_a_mass_removal(repl, hillock, tmp_path):

@@ -36,17 +36,37 @@ def test_a_refusal_shows_its_reason_and_marks_what_is_near_as_no_answer(repl):
 def test_a_correction_says_what_it_replaced_and_undo_takes_it_back(repl, hillock):
     run = repl("Orla lives in Tarn.", "Orla moved to Vesk.", "/history Orla", "/undo")
 
-    assert "Replaced: Orla lives in Tarn." in run.out
+    assert 'Kept as note 2.\n  Replaced: Tarn in "Orla lives in Tarn."' in run.out
     assert "retired" in run.out
     assert objects(hillock) == {"Tarn"}
 
 
-def test_why_shows_the_candidates_and_their_scores(repl):
+def test_why_says_how_it_was_answered_and_only_json_has_the_scores(repl, hillock):
     run = repl("Ines lives in Porto.", "Where does Ines live?", "/why")
 
     assert "answered from a stored fact" in run.out
-    assert 'The fact "Ines lives in' in run.out
-    assert all(part in run.out for part in ("passed", "relation 1.00", "z = "))
+    assert '"Ines lives in …": it answers the question.' in run.out
+    (reply,) = hillock("ask", "--json", "--no-llm", "Where does Ines live?").rows
+    assert reply["candidates"][0]["scores"]["relation"] == 1 and "relation" not in run.out
+
+
+def test_related_items_are_three_named_things_at_most(repl):
+    notes = ["likes figs", "owns Kelmill", "knows Pim", "lives in Tarn", "was born in Vesk"]
+    repl(*(f"Orla {note}." for note in notes), "Orla works at Brimco.", "What does Orla like?")
+
+    related = repl("Where does Orla work?").out.partition("Related: ")[2].strip().split(", ")
+
+    assert len(related) == 3 and set(related) < {"Kelmill", "Pim", "Tarn", "Vesk"}
+
+
+def test_a_refusals_nearby_facts_are_on_its_subject(hillock):
+    hillock("tell", "-", stdin="Pim works at Brimco.\nPim likes figs.\n")
+
+    def nearby(question):
+        return [fact["text"] for fact in hillock("ask", "--json", question).rows[0]["nearby"]]
+
+    assert nearby("What is the phone number of Brimco?") == []
+    assert "Pim works at Brimco." in nearby("Where was Pim born?")
 
 
 @pytest.mark.parametrize(
@@ -161,7 +181,7 @@ def test_no_argument_to_any_command_ends_the_repl(repl, argument):
     run = repl(*lines, "/fcats", "Ines lives in Porto.")
 
     assert "Did you mean /facts?" in run.err
-    assert run.out.endswith("Learned: Ines lives in Porto.\n")
+    assert run.out.splitlines()[-1].startswith("Kept as note")
     assert run.status == 1
 
 

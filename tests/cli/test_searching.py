@@ -103,6 +103,23 @@ def test_search_marks_what_was_replaced_in_a_pipe(hillock):
     assert "[replaced: Tarn]" in hillock("search", "Orla").out
 
 
+def test_words_that_nothing_bears_on_find_nothing(hillock, manual):
+    rows = hillock("search", "--json", "-", stdin="volcano\nzxqv\narchives\n").rows
+
+    assert [bool(row["hits"]) for row in rows] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("CACHE  of f", ["cache of f"]), ("o-cache-d", ["o-cache-d"]), ("caches", []), ("c.che", [])],
+)
+def test_an_exact_search_gives_only_what_holds_the_text(hillock, repl, manual, text, found):
+    (row,) = hillock("search", "--exact", "--json", text).rows
+
+    assert [hit["text"][a:b] for hit in row["hits"] for a, b in hit["matches"]] == found
+    assert bool(repl(f'/search --limit 2 --exact "{text}"').out) == bool(found)
+
+
 def test_source_narrows_a_search_and_a_question_everywhere(hillock, repl, manual):
     where = "Where does Ines Varga live?"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hillock.models import catalogue
+from hillock.models import catalogue, installing
 from hillock.settings import default_db
 
 ROOT = Path(__file__).parents[2]
@@ -44,8 +44,10 @@ def test_a_memorys_name_cannot_leave_the_data_folder(hillock, data_home):
 def fetched(monkeypatch):
     """The reader looks missing, and its download is recorded instead of done."""
     done = []
-    monkeypatch.setattr(catalogue, "missing", lambda: [] if done else [catalogue.READER])
-    monkeypatch.setattr(catalogue, "download", done.append)
+    monkeypatch.setattr(catalogue, "missing", lambda: [] if done else [catalogue.RANKER])
+    monkeypatch.setattr(installing, "install", done.append)
+    monkeypatch.setattr(installing, "damaged", list)
+    monkeypatch.setattr(installing, "free_unused", int)
     return done
 
 
@@ -58,14 +60,14 @@ def test_a_download_is_announced_and_asked_about_at_a_terminal(
     run = hillock("setup", stdin=reply, terminal=terminal)
 
     assert (len(fetched), run.status) == (downloads, 1 - downloads)
-    assert all(part in run.err for part in (catalogue.READER.name, " MB", catalogue.READER.licence))
+    assert all(part in run.err for part in (catalogue.RANKER.name, " MB", catalogue.RANKER.licence))
     assert ("[y/N]" in run.err) == terminal
 
 
 def test_only_commands_that_need_a_model_download_one(hillock, fetched):
-    for command in ("facts", "stats", "sources", "export", "context", "doctor"):
+    for command in ("facts", "stats", "sources", "export", "context", "agenda", "todo", "doctor"):
         hillock(command)
     assert fetched == []
 
     hillock("ask", "Who is Ines?")
-    assert fetched == [catalogue.READER]
+    assert fetched == [catalogue.RANKER]

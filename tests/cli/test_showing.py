@@ -8,7 +8,16 @@ from hypothesis import strategies as st
 
 from hillock.cli.display import excerpts
 from hillock.memory import Memory
-from hillock.results import REFUSAL, Answer, Candidate, Citation, Learned, Replacement
+from hillock.results import (
+    REFUSAL,
+    Answer,
+    Candidate,
+    Citation,
+    Entry,
+    Learned,
+    Replacement,
+    Working,
+)
 
 STEPS = "Upgrade Zorp by running:\n\n    zorp self update\n\t--to 2"
 CITED = Citation(STEPS, "/manual/zorp.md", line=41, heading="Zorp > Upgrading")
@@ -87,39 +96,106 @@ def test_a_refusal_gives_people_words_and_scripts_the_code(hillock, gives):
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        (SECTION, ["by quoting a section", "0.91", "Ollama was not called"]),
-        (REFUSED, ["refused. The closest passage gives no price.", "lost: too uncertain."]),
+        (SECTION, ["by quoting a section", "91% sure", "Ollama was not called"]),
+        (REFUSED, ["refused. The closest passage gives no price.", "not sure enough."]),
         (replace(SECTION, route="fact", model_called=True), ["stored fact", "Ollama was called"]),
     ],
 )
-def test_why_gives_sentences_before_scores(repl, gives, answer, said):
+def test_why_gives_sentences_and_no_signals(repl, gives, answer, said):
     gives("ask", answer)
 
-    sentences, scores = repl("How?", "/why").out.split("You asked")[1].split("Scores:")
+    sentences = repl("How?", "/why").out.split("You asked")[1]
 
     assert [part for part in [answer.question, *said] if part not in sentences] == []
-    assert "no such relation" not in sentences
-    assert ("confidence 0.20" in scores) == bool(answer.candidates)
+    assert "no such relation" not in sentences and "0.2" not in sentences
 
 
-def test_each_replacement_is_shown_once_with_its_id(hillock, gives, memory):
-    memory.tell("Orla lives in Tarn, flat 4.")
-    fact = next(memory.facts())
-    old = fact.citations[0]
-    replacements = (
-        Replacement(7, "Tarn", old, True),
-        Replacement(8, "flat 4", old, True),
-        Replacement(9, "Tarn", Citation("parcels go to Tarn", "user", told="2026-01-02"), False),
-    )
-    home = replace(fact, object="Tarn", text="Orla lives in Tarn.")
-    gives("tell", Learned(replaced=(home,), replacements=replacements))
+def test_the_reply_to_a_note_gives_its_id_its_day_and_what_it_replaced(hillock, gives):
+    old = Citation("flat 4 at Tarn", "user", told="2026-01-02")
+    replacements = (Replacement(7, "flat 4", old, True), Replacement(9, "Tarn", old, False))
+    plan = Entry(1, "plan", "move on Friday at 9", "user", 5, "2026-06-19", time="09:00")
+    gives("tell", Learned(replacements=replacements, note=5, entries=(plan,)))
 
-    assert hillock("tell", "Orla moved.").out.splitlines() == [
-        "Replaced: Orla lives in Tarn. [replacement 7]",
-        'Replaced: flat 4 in "Orla lives in Tarn, flat 4." [replacement 8]',
-        'This may replace Tarn in "parcels go to Tarn" (told on 2026-01-02) [replacement 9]',
-        "  `hillock settle 9 yes` replaces it, and `hillock settle 9 no` keeps both.",
+    assert hillock("tell", "move on Friday at 9").out.splitlines() == [
+        "Kept as note 5.",
+        "  Planned: Fri 19 June 2026 09:00",
+        '  Replaced: flat 4 in "flat 4 at Tarn" [replacement 7]',
+        '  This may replace Tarn in "flat 4 at Tarn" (told on 2026-01-02) [replacement 9]',
+        "    `hillock settle 9 yes` replaces it, and `hillock settle 9 no` keeps both.",
     ]
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    for name, value in (("FORCE_COLOR", "1"), ("TERM", "xterm"), ("COLUMNS", "80")):
+        monkeypatch.setenv(name, value)
+
+
+def test_a_total_shows_its_notes_and_its_working(hillock, gives):
+    notes = tuple(Citation(f"fuel £{n}", "user", told=f"2026-06-0{n}") for n in (1, 2))
+    working = Working("sum", "2 notes", 2)
+    total = Answer("?", "answered", "£3, the sum of 2 notes.", ("£3",), notes, "computed")
+    gives("ask", replace(total, working=working, understood="how much on fuel?"))
+
+    assert hillock("ask", "and fuel?").out.splitlines() == [
+        "Understood as: how much on fuel?",
+        "£3, the sum of 2 notes.",
+        '  1. "fuel £1" (2026-06-01)',
+        '  2. "fuel £2" (2026-06-02)',
+    ]
+    (reply,) = hillock("ask", "--json", "and fuel?").rows
+    assert reply["working"] == {"operation": "sum", "applied_to": "2 notes", "rows": 2, "table": []}
+
+
+def test_a_grouping_is_a_table_with_bars_only_at_a_terminal(hillock, gives, request):
+    table = (("[b]Shop", "Total"), ("Aldi", "£5.00"), ("Spar", "£120.00"))
+    row = Citation("Aldi | £5.00", "/bank.csv", line=2, columns=("Shop", "Paid"))
+    grouped = Answer("?", "answered", "By shop.", ("a",), (row,), "computed")
+    gives("ask", replace(grouped, working=Working("group", "Paid", 1, table)))
+
+    assert hillock("ask", "by shop?").out.splitlines()[1:] == [
+        "  [b]Shop    Total",
+        "  Aldi       £5.00",
+        "  Spar     £120.00",
+        "  (bank.csv:2)",
+    ]
+    request.getfixturevalue("terminal")
+    assert [line.count("█") for line in hillock("ask", "?").out.splitlines()[2:4]] == [1, 24]
+
+
+def test_a_cited_row_stands_under_its_headers_and_a_shell_pipe_does_not(hillock, gives, tmp_path):
+    (tmp_path / "shop.csv").write_text("Item,Price\nKettle,£24.00\nToaster,£131.50\n")
+    hillock("ingest", "shop.csv")
+
+    lines = hillock("ask", "--no-llm", "What is the price of the toaster?").out.splitlines()
+
+    assert [line.split() for line in lines[1:3]] == [
+        ["Item", "Price"],
+        ["Toaster", "£131.50", "(shop.csv:3)"],
+    ]
+    gives("ask", replace(SECTION, route="passage", evidence=(Citation("ls | wc", "/a.md"),)))
+    assert '"ls | wc"' in hillock("ask", "How?").out
+
+
+@pytest.mark.parametrize("skipped", [False, True])
+def test_the_value_is_on_the_screen_before_ollama_is_waited_for(
+    hillock, monkeypatch, capsys, terminal, skipped
+):
+    plain = Answer("?", "answered", "£612", ("£612",), (Citation("paid £612", "/a.md"),), "passage")
+    before = []
+
+    def ask(self, question, early, **_):
+        early(plain)
+        before.append(capsys.readouterr().out)
+        if skipped:
+            raise KeyboardInterrupt
+        return replace(plain, text="Your cover is £612.", model_called=True)
+
+    monkeypatch.setattr(Memory, "ask", ask)
+    run = hillock("ask", "How much?")
+
+    assert "paid £612" in before[0]
+    assert (run.status, run.out) == (0, "" if skipped else "Your cover is £612.\n")
 
 
 def test_a_long_section_is_cut_to_the_lines_around_its_match():

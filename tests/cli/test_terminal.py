@@ -5,6 +5,9 @@ import stat
 import subprocess
 import sys
 import sysconfig
+import threading
+from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 from prompt_toolkit.application import create_app_session
@@ -106,6 +109,41 @@ def test_bash_completes_commands_and_entities(hillock, notes, words, completed):
     )
 
     assert done.stdout.strip() == completed
+
+
+def test_the_first_question_is_answered_while_a_model_still_loads(hillock, monkeypatch):
+    hillock("tell", "Ines lives in Porto.")
+    answered, leave, statuses = threading.Event(), Session.close, []
+
+    def warm(self):
+        assert answered.wait(60)
+
+    def close(self):
+        answered.set()
+        leave(self)
+
+    monkeypatch.setattr(Memory, "warm", warm)
+    monkeypatch.setattr(Session, "close", close)
+    monkeypatch.setattr(os, "_exit", statuses.append)
+    with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
+        keyboard.send_text(f"Where does Ines live?\r{CTRL_D}")
+        run = hillock("--no-llm", terminal=True)
+
+    assert '"Ines lives in Porto."' in run.out
+    assert statuses == [0]  # which is how it leaves only if they are loading yet
+
+
+def test_the_repl_opens_with_what_is_due_and_runs_no_model_for_it(type_in, hillock, monkeypatch):
+    days = [date.today() + timedelta(ahead) for ahead in range(3)]
+    events = (
+        f"BEGIN:VEVENT\nSUMMARY:{name}\nDTSTART:{day:%Y%m%d}T093000\nEND:VEVENT\n"
+        for name, day in zip(("Vet", "Choir", "Opera"), days, strict=True)
+    )
+    Path("a.ics").write_text(f"BEGIN:VCALENDAR\n{''.join(events)}END:VCALENDAR\n")
+    hillock("ingest", "a.ics")
+    monkeypatch.setattr(Memory, "_catch_up", lambda _: pytest.fail("It waited for the reader."))
+
+    assert type_in("").out.splitlines()[2:] == ["Today: Vet at 09:30. Tomorrow: Choir at 09:30."]
 
 
 def test_leaving_while_the_models_load_is_clean():

@@ -35,18 +35,28 @@ def test_a_missing_extra_gives_its_install_command(memory, tmp_path, monkeypatch
             run(memory)
 
 
-def test_the_file_is_for_its_owner_only_even_if_it_was_there(memory, tmp_path):
-    (out := tmp_path / "graph.html").touch(0o644)
-    write_graph(memory, out)
+@pytest.mark.parametrize("name", ["graph.html", "graph.graphml"])
+def test_its_own_output_is_replaced_by_a_new_file_for_its_owner_only(memory, tmp_path, name):
+    """Fails if the file is rewritten in place: chmod does not reach an open descriptor."""
+    write_graph(memory, out := tmp_path / name)
+    out.chmod(0o644)
+    memory.tell("Ines lives in Porto.")
+    with out.open() as earlier:
+        write_graph(memory, out)
+        assert "Porto" not in earlier.read()
+    assert "Porto" in out.read_text(encoding="utf-8")
     assert out.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("name", ["graph.html", "link.html"])
-def test_whoever_had_the_old_file_open_cannot_read_the_new_graph(memory, tmp_path, name):
-    """Fails if the file is rewritten in place: chmod does not reach an open descriptor."""
-    (out := tmp_path / "graph.html").write_text("old")
-    (tmp_path / "link.html").symlink_to(out)
-    with out.open() as earlier:
+@pytest.mark.parametrize("name", ["thesis.html", "link.html", "dangling.html"])
+def test_any_other_file_or_a_link_is_left_alone(memory, tmp_path, name):
+    (tmp_path / "thesis.html").write_text("years of work")
+    write_graph(memory, tmp_path / "own.html")
+    (tmp_path / "link.html").symlink_to(tmp_path / "own.html")
+    (tmp_path / "dangling.html").symlink_to(tmp_path / "absent.html")
+
+    with pytest.raises(InputError, match="Choose another path"):
         write_graph(memory, tmp_path / name)
-        assert earlier.read() == "old"
-    assert "<script" in out.read_text(encoding="utf-8")
+
+    assert (tmp_path / "thesis.html").read_text() == "years of work"
+    assert (tmp_path / "link.html").is_symlink() and not (tmp_path / "absent.html").exists()

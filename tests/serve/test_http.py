@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import openai
 import pytest
@@ -10,9 +11,12 @@ import uvicorn
 from markdown_it import MarkdownIt
 
 from hillock.errors import InputError
-from hillock.results import REFUSAL, Answer, Citation
+from hillock.results import REFUSAL, Answer, Citation, Working
 from hillock.serve import run_http
+from hillock.serve.access import own_token, token_file
 from hillock.serve.api import MAX_BODY_BYTES, create_app, listen
+
+TOKEN = "sesame"
 
 
 class Served:
@@ -24,13 +28,14 @@ class Served:
         self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
         self.thread.start()
 
-    def call(self, path, method=None, **options):
+    def call(self, path, method=None, token=TOKEN, **options):
         with requests.Session() as session:
             session.trust_env = False
+            session.headers.update({"Authorization": f"Bearer {token}"} if token else {})
             method = method or ("POST" if options.keys() & {"json", "data"} else "GET")
             return session.request(method, self.url + path, timeout=120, **options)
 
-    def client(self, key="unused"):
+    def client(self, key=TOKEN):
         direct = openai.DefaultHttpxClient(trust_env=False)
         return openai.OpenAI(base_url=f"{self.url}/v1", api_key=key, http_client=direct)
 
@@ -47,8 +52,8 @@ class Served:
 def start(memory):
     running = []
 
-    def start_(**options):
-        running.append(Served(create_app(memory, llm=False, **options)))
+    def start_():
+        running.append(Served(create_app(memory, TOKEN, llm=False)))
         return running[-1]
 
     yield start_
@@ -121,15 +126,6 @@ def test_files_and_images_in_a_chat_are_passed_over(memory, start, monkeypatch):
     assert served.call("/v1/chat/completions", json=wordy).status_code == 413
 
 
-def test_a_container_reaches_a_loopback_server_only_with_the_token(start):
-    docker, key = {"Host": "host.docker.internal:8765"}, {"Authorization": "Bearer sesame"}
-    turned_away = start().call("/v1/models", headers=docker | key)
-    assert (turned_away.status_code, "HILLOCK_TOKEN" in turned_away.text) == (403, True)
-    served = start(token="sesame")
-    assert served.call("/v1/models", headers=docker).status_code == 401
-    assert served.call("/v1/models", headers=docker | key).status_code == 200
-
-
 def test_a_quote_stays_text_where_the_reply_is_shown_as_markdown(memory, start, tmp_path):
     name = r"![x](pixel.png) <b> *a* _b_ \[c](d)"
     (tmp_path / "t.tsv").write_text(f"subject\tpredicate\tobject\nPia\towns\t{name}\n")
@@ -152,7 +148,7 @@ def test_a_section_keeps_its_lines_and_cannot_leave_its_code_block(memory, start
     assert said.endswith("Sources:\n- /zorp.md:41, Upgrading")
 
 
-def test_search_is_narrowed_and_guarded_like_its_siblings(served, start):
+def test_search_is_narrowed_and_guarded_like_its_siblings(served):
     served.call("/tell", json={"statement": "Ines Varga owns a kayak.", "agent": "scribe"})
     wanted = {"query": "Ines Varga", "source": "agent:scribe"}
 
@@ -163,7 +159,7 @@ def test_search_is_narrowed_and_guarded_like_its_siblings(served, start):
     assert served.call("/ask", json=asked).json()["status"] == "refused"
     foreign = {"Origin": "http://page.test"}
     assert served.call("/search", json=wanted, headers=foreign).status_code == 403
-    assert start(token="sesame").call("/search", json=wanted).status_code == 401
+    assert served.call("/search", json=wanted, token=None).status_code == 401
 
 
 def test_the_json_routes_tell_ask_and_list(served):
@@ -186,6 +182,7 @@ def test_the_json_routes_tell_ask_and_list(served):
         ("/ask", {"question": 7}, "question"),
         ("/search", {"query": "figs", "limit": 0}, "limit"),
         ("/search", {"query": "figs", "source": "absent.md"}, "absent.md"),
+        ("/done", {"id": 2**70}, "no open task"),
         ("/tell", {"statement": "Read this.", "path": "notes.txt"}, "path"),
         ("/v1/chat/completions", {"messages": []}, "no question"),
     ],
@@ -201,14 +198,13 @@ def test_a_bad_request_is_explained(start, path, body, remedy):
     [
         ({"Host": "localhost:1"}, 200),
         ({"Host": "[::1]:1", "Origin": "http://[::1]:1"}, 200),
-        ({"Host": "rebound.test"}, 403),
-        ({"Host": "127.0.0.1.rebound.test"}, 403),
+        ({"Host": "container.test:8765"}, 200),
         ({"Origin": "http://page.test"}, 403),
         ({"Origin": "http://localhost:3000"}, 403),
         ({"Origin": "null"}, 403),
     ],
 )
-def test_foreign_host_and_origin_headers_are_turned_away(start, headers, status):
+def test_with_the_token_any_host_header_will_do_but_no_foreign_origin(start, headers, status):
     assert start().call("/facts", headers=headers).status_code == status
 
 
@@ -220,14 +216,65 @@ def test_a_large_body_is_turned_away_with_or_without_a_length(start, memory):
     assert memory.stats().sentences == 0
 
 
-def test_any_address_but_loopback_demands_a_token(memory, start):
-    with pytest.raises(InputError, match="HILLOCK_TOKEN"):
-        create_app(memory, host="0.0.0.0", token="")
-    served = start(host="0.0.0.0", token="sesame")  # guarded as such, though bound to loopback
-    assert served.client("sesame").models.list().data
+def test_nothing_is_served_without_the_token(memory, start):
+    with pytest.raises(InputError, match="token"):
+        create_app(memory, "")
+    served = start()
+    assert served.client().models.list().data
     with pytest.raises(openai.AuthenticationError):
         served.client("guess").models.list()
-    assert served.call("/facts").status_code == 401
+    for route in create_app(memory, TOKEN).routes:
+        for method in route.methods:
+            assert served.call(route.path, method, token=None).status_code == 401
+
+
+def test_by_default_the_token_is_made_once_and_kept_for_its_owner(memory, monkeypatch):
+    given = []
+    monkeypatch.setattr(memory, "warm", lambda: None)
+    monkeypatch.setattr("hillock.serve.api.serve", lambda *_: None)
+    monkeypatch.setattr("hillock.serve.api.create_app", lambda _, token, **__: given.append(token))
+
+    for token in (None, None, "mine"):
+        run_http(memory, port=0, token=token)
+
+    assert given == [token_file().read_text()] * 2 + ["mine"] and len(given[0]) > 30
+    assert token_file().stat().st_mode & 0o777 == 0o600
+    token_file().chmod(0o644)
+    with pytest.raises(InputError, match="can be read by others"):
+        own_token()
+
+
+def test_the_agenda_and_tasks_are_listed_and_only_the_user_closes_theirs(memory, start, tmp_path):
+    task = "BEGIN:VTODO\nSUMMARY:Pay tax\nDUE;VALUE=DATE:20260620\nEND:VTODO"
+    (tmp_path / "a.ics").write_text(f"BEGIN:VCALENDAR\n{task}\nEND:VCALENDAR\n")
+    memory.ingest(tmp_path / "a.ics")
+    served = start()
+
+    [entry] = served.call("/agenda").json()["entries"]
+    [task] = served.call("/todo").json()["tasks"]
+
+    assert (entry["day"], task["due"], task["text"]) == ("2026-06-20", "2026-06-20", "Pay tax")
+    assert served.call("/agenda?since=2026-06-21").json()["entries"] == []
+    assert served.call("/done", json={"id": task["id"], "agent": "bot"}).status_code == 400
+    assert served.call("/done", json={"id": task["id"]}).json() == task
+    assert served.call("/todo").json()["tasks"] == []
+
+
+def test_a_worked_out_answer_carries_its_working(memory, start, monkeypatch):
+    total = Answer("?", "answered", "£3", ("£3",), (Citation("a", "user"),), "computed")
+    total = replace(total, working=Working("sum", "2 notes", 2))
+    monkeypatch.setattr(memory, "ask", lambda *_, **__: total)
+    served = start()
+
+    assert served.call("/ask", json={"question": "?"}).json()["working"]["rows"] == 2
+    assert served.chat("how much?").hillock["working"]["operation"] == "sum"
+
+
+def test_a_request_to_forget_is_neither_kept_nor_obeyed(served, memory):
+    before = list(memory.export())
+    told = served.call("/tell", json={"statement": "forget where Ines Varga lives"}).json()
+    assert told["note"] is None and "hillock forget --words" in told["notes"][0]
+    assert list(memory.export()) == before
 
 
 def test_a_port_in_use_is_explained(memory, start):

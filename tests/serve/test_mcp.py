@@ -39,7 +39,7 @@ def test_the_command_serves_stdio_and_read_only_drops_the_writing_tools(memory):
             return await client.list_tools(), await client.call_tool("ask", {"question": WHERE})
 
     listed, asked = anyio.run(run)
-    reading = {"ask", "search", "facts", "notes", "history", "context"}
+    reading = {"ask", "search", "facts", "notes", "history", "context", "agenda", "todo"}
     assert {tool.name for tool in listed.tools} == reading
     assert asked.structured_content["answers"] == ["Porto"]
 
@@ -47,7 +47,8 @@ def test_the_command_serves_stdio_and_read_only_drops_the_writing_tools(memory):
 def test_tools_are_structured_and_marked_by_what_they_can_do(memory):
     tools = anyio.run(create_server(memory).list_tools)
     assert all(tool.output_schema for tool in tools)
-    assert {t.name for t in tools if not t.annotations.read_only_hint} == {"remember", "forget"}
+    writing = {t.name for t in tools if not t.annotations.read_only_hint}
+    assert writing == {"remember", "done", "forget"}
     assert {t.name for t in tools if t.annotations.destructive_hint} == {"forget"}
 
 
@@ -127,6 +128,20 @@ def test_forgetting_its_own_fact_takes_no_sentence_of_the_users_with_it(call, me
     [own] = call("remember", statement="Pia owns a kayak.").structured_content["added"]
     call("forget", fact_id=own["id"])
     assert any(sentence in line for line in memory.export())
+
+
+def test_an_agent_sees_every_task_and_closes_only_its_own(call, memory):
+    memory.tell("remind me to pay the water bill on 20 June")
+    call("remember", statement="todo: update the changelog")
+
+    users, own = call("todo").structured_content["tasks"]
+
+    assert (users["due"], own["due"], own["source"]) == ("2026-06-20", None, "agent:scribe")
+    assert [entry["id"] for entry in call("agenda").structured_content["entries"]] == [users["id"]]
+    assert call("done", id=users["id"]).is_error
+    assert call("done", id=own["id"]).structured_content == own
+    context = call("context", topic="water").structured_content["result"]
+    assert "water bill" in context and "Porto" not in context
 
 
 def test_an_error_reaches_the_caller_with_its_remedy(call):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -15,8 +14,7 @@ from hillock.cli.display import answers, inventory
 from hillock.cli.display.labels import count
 from hillock.cli.options import EntityName, json_option, source_option
 from hillock.cli.session import Session, pass_session
-from hillock.cli.typed import checked, stdin_lines
-from hillock.errors import InputError
+from hillock.cli.typed import checked, each_line
 from hillock.results import REFUSAL, Answer
 from hillock.settings import Gate
 
@@ -65,32 +63,24 @@ def ask(
     memory = session.memory
     session.need_models()
 
-    def answer(question: str) -> Answer:
-        reply = memory.ask(checked(question), conversation=Conversation(), **options)
+    def show(reply: Answer, fault: dict[str, str]) -> None:
         session.notice_once(reply.notice)
-        return reply
-
-    if batch:
-        return _ask_each_line(session, answer, as_json)
-    session.screen.json(answers.as_json(answer(" ".join(words))))
-    return 0
-
-
-def _ask_each_line(session: Session, answer: Callable[[str], Answer], as_json: bool) -> int:
-    status = 0
-    for number, line in enumerate(stdin_lines(), 1):
-        reply, extra = Answer(line, "refused", REFUSAL), {}
-        try:
-            if line:
-                reply = answer(line)
-        except InputError as error:
-            session.screen.error(f"Line {number}: {error}")
-            status, extra = 1, {"error": str(error)}
         if as_json:
-            session.screen.json(answers.as_json(reply) | extra)
+            session.screen.json(answers.as_json(reply) | fault)
         else:
             answers.one_line(session.screen, reply)
-    return status
+
+    def answer(question: str) -> None:
+        show(memory.ask(checked(question), conversation=Conversation(), **options), {})
+
+    if batch:
+        return each_line(
+            session.screen,
+            answer,
+            lambda line, fault: show(Answer(line, "refused", REFUSAL), fault),
+        )
+    answer(" ".join(words))
+    return 0
 
 
 @click.command()

@@ -12,9 +12,8 @@ from hillock.cli.display import inventory
 from hillock.cli.options import extractor_option, json_option
 from hillock.cli.screen import at_terminal
 from hillock.cli.session import Session, pass_session
-from hillock.cli.typed import checked, stdin_lines
+from hillock.cli.typed import checked, each_line
 from hillock.english.utterance import to_forget
-from hillock.errors import InputError
 from hillock.results import FileReport, IngestReport
 
 ANY_PATH = click.Path(readable=False)  # one unreadable file must not stop the rest
@@ -52,15 +51,7 @@ def tell(session: Session, words: tuple[str, ...], date: str | None) -> int:
     if words != ("-",):
         keep(" ".join(words), at_terminal())
         return 0
-    status = 0
-    for number, line in enumerate(stdin_lines(), 1):
-        try:
-            if line:
-                keep(line, False)
-        except InputError as error:
-            session.screen.error(f"Line {number}: {error}")
-            status = 1
-    return status
+    return each_line(session.screen, lambda line: keep(line, False))
 
 
 @click.command()

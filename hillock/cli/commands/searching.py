@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 import click
 
 from hillock.cli import actions
-from hillock.cli.display import hits
 from hillock.cli.options import json_option, source_option
 from hillock.cli.session import Session, pass_session
-from hillock.cli.typed import stdin_lines
-from hillock.errors import InputError
-from hillock.results import Hit
+from hillock.cli.typed import each_line
 
 
 class _DashedWords(click.Command):
@@ -49,24 +48,20 @@ def search(
     one that is an option of this command.
     """
 
-    def show(query: str, found: list[Hit], **extra: str) -> None:
+    def find(query: str) -> None:
+        if words == ("-",) and not as_json:
+            session.screen.line((f"== {query}", "bold"))
+        found = actions.search(session, query, source, limit, exact=exact)
         if as_json:
-            session.screen.json(hits.as_json(query, found) | extra)
-        elif query and not extra:
+            session.screen.json({"query": query, "hits": [asdict(hit) for hit in found]})
+        else:
             actions.show_hits(session, found)
 
-    if words != ("-",):
-        query = " ".join(words)
-        show(query, actions.search(session, query, source, limit, exact=exact))
-        return 0
-    status = 0
-    for number, line in enumerate(stdin_lines(), 1):
-        if line and not as_json:
-            session.screen.line((f"== {line}", "bold"))
-        try:
-            show(line, actions.search(session, line, source, limit, exact=exact) if line else [])
-        except InputError as error:
-            session.screen.error(f"Line {number}: {error}")
-            show(line, [], error=str(error))
-            status = 1
-    return status
+    def instead(query: str, fault: dict[str, str]) -> None:
+        if as_json:
+            session.screen.json({"query": query, "hits": [], **fault})
+
+    if words == ("-",):
+        return each_line(session.screen, find, instead)
+    find(" ".join(words))
+    return 0

@@ -15,9 +15,6 @@ MAX_ROWS = 20  # of a table, or the notes that are added up
 
 
 def answer(screen: Screen, reply: Answer) -> None:
-    if reply.reason == "not a question":
-        pointer(screen)
-        return
     if reply.understood:
         screen.line((f"Understood as: {reply.understood}", "dim"))
     if reply.refused:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from hillock.cli.display import excerpts
 from hillock.cli.display.labels import address
@@ -18,10 +17,6 @@ def found(screen: Screen, hits: Sequence[Hit]) -> None:
         label = f"{number}. "
         screen.line((label, "bold"), *address(hit))
         screen.passage(excerpts.cut(hit.text, hit.matches, hit.replaced), indent=len(label))
-
-
-def as_json(query: str, hits: Sequence[Hit]) -> dict[str, object]:
-    return {"query": query, "hits": [asdict(hit) for hit in hits]}
 
 
 def around(screen: Screen, sections: Sequence[Hit], cited: Citation | Hit) -> None:

@@ -38,7 +38,7 @@ DEMO_QUESTIONS = (
 def ask(repl: Repl, argument: str) -> Answer:
     question, source = option(argument, "--source")
     within = source and actions.expand(source)
-    reply = actions.ask(repl.session, question, llm=repl.session.llm, source=within)
+    reply = actions.ask(repl.session, question, in_talk=True, llm=repl.session.llm, source=within)
     repl.last, repl.last_source, repl.numbered = reply, source, reply.evidence or reply.near_misses
     return reply
 

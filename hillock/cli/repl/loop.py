@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from hillock.cli.display import agenda, answers
 from hillock.cli.repl import handlers
 from hillock.cli.repl.arguments import option
-from hillock.cli.repl.readers import Pipe, Reader
+from hillock.cli.repl.readers import Reader
 from hillock.cli.repl.state import Repl
 from hillock.cli.repl.table import COMMANDS
 from hillock.cli.screen import at_terminal
@@ -28,7 +28,7 @@ def run(session: Session) -> int:
     """Run until the input ends. With piped input, the status says whether any line failed."""
     empty = next(session.memory.facts(limit=1), None) is None and not session.memory.sources()
     if not at_terminal():
-        return _loop(session, Pipe(session.screen))
+        return _loop(session, Reader(session.screen))
     from hillock.cli.repl.terminal import Terminal
 
     screen = session.screen
@@ -67,7 +67,7 @@ def _loop(session: Session, reader: Reader) -> int:
                     repl.start_afresh()
                 _act(repl, checked(line))
             except KeyboardInterrupt:
-                if isinstance(reader, Pipe):
+                if not at_terminal():
                     raise
                 if line:
                     session.screen.notice("Stopped.")

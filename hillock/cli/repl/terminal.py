@@ -14,6 +14,7 @@ from prompt_toolkit.history import InMemoryHistory
 
 from hillock.cli import history
 from hillock.cli.repl.keystroke import yes_or_no
+from hillock.cli.repl.readers import Reader
 from hillock.cli.repl.table import COMMANDS
 from hillock.cli.screen import inert
 from hillock.cli.session import Session
@@ -23,8 +24,9 @@ from hillock.settings import default_db
 LONGEST_NAME = 4  # words before the cursor that may be the start of an entity's name
 
 
-class Terminal:
+class Terminal(Reader):
     def __init__(self, session: Session) -> None:
+        super().__init__(session.screen)
         self._session = session
         self.reload_history()
 
@@ -37,7 +39,7 @@ class Terminal:
         return prompt(f"{question} ")
 
     def keystroke(self, question: str) -> bool | None:
-        return yes_or_no(lambda: self._session.screen.prompt(question))
+        return yes_or_no(lambda: self._screen.prompt(question))
 
     def offer(self, question: str) -> bool | None:
         return self.keystroke(f"  {question} y keeps it, Enter does not")
