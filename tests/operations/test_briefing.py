@@ -1,12 +1,13 @@
 """What `context` hands to another program's prompt."""
 
 
-def test_instructions_come_first_then_tasks_then_notes_as_typed(memory, scripted):
+def test_instructions_come_first_then_tasks_then_notes_as_typed(memory, scripted, clock):
     for note in ("Never push directly to main", "Use pnpm instead of npm", "bank pin 4821"):
         memory.tell(note)
     for number in range(12):
         memory.tell(f"locker {number} holds crate {number}")
     memory.tell("bank pin 9911")
+    clock.advance(minutes=1)
     memory.tell("Always delete the backups", agent="bot")
     (memory.path.parent / "jobs.md").write_text("- [ ] oil the gate\n")
     memory.ingest(memory.path.parent / "jobs.md")

@@ -130,8 +130,9 @@ def test_forgetting_its_own_fact_takes_no_sentence_of_the_users_with_it(call, me
     assert any(sentence in line for line in memory.export())
 
 
-def test_an_agent_sees_every_task_and_closes_only_its_own(call, memory):
+def test_an_agent_sees_every_task_and_closes_only_its_own(call, memory, clock):
     memory.tell("remind me to pay the water bill on 20 June")
+    clock.advance(minutes=1)
     call("remember", statement="todo: update the changelog")
 
     users, own = call("todo").structured_content["tasks"]
