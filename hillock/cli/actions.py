@@ -5,7 +5,7 @@ from __future__ import annotations
 import os.path
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from functools import partial
 from itertools import islice
@@ -87,7 +87,7 @@ def ask(session: Session, question: str, *, in_talk: bool = False, **options: An
         except KeyboardInterrupt:
             if not shown:
                 raise
-            reply = shown[0]
+            reply = replace(shown[0], model_called=True)
     if shown:
         answers.worded(screen, reply, shown[0])
     elif in_talk and reply.reason == "not a question":

@@ -43,7 +43,7 @@ _TABLE = (
     Command("/tell TEXT", "Store, whatever it looks like", do.tell, "entity", remembered=False),
     Command("/notes [WORDS]", "List your notes; --since and --until take a date", do.list_notes),
     Command("/edit ID [TEXT]", "Mend a note", do.edit, remembered=False),
-    Command("/agenda [DAYS]", "List plans and dated tasks, for 14 days or those", do.agenda),
+    Command("/agenda [DAYS]", "List what is planned or due", do.agenda),
     Command("/todo", "List the open tasks", do.todo),
     Command("/done ID", "Close a task", do.done),
     Command("/search WORDS", "Find the sections and notes with some words", do.search, "entity"),
