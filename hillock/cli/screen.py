@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import zip_longest
 from pathlib import Path
 
 from rich.console import Console
@@ -72,10 +71,13 @@ class Screen:
         """A column of nothing but figures is set to the right."""
         table = Table(box=None, pad_edge=False, show_header=any(headers), header_style="dim")
         cells = [[styled(cell) for cell in row] for row in rows]
-        for header, *column in zip_longest(headers, *cells):
-            is_figures = all(_FIGURE.fullmatch(cell.plain) for cell in column if cell)
+        for at in range(max(map(len, [headers, *cells]))):
+            header = headers[at] if at < len(headers) else ""
+            is_figures = all(
+                _FIGURE.fullmatch(row[at].plain) for row in cells if row[at:] and row[at]
+            )
             table.add_column(
-                styled(header or ""), overflow="fold", justify="right" if is_figures else "left"
+                styled(header), overflow="fold", justify="right" if is_figures else "left"
             )
         for row in cells:
             table.add_row(*row)

@@ -79,8 +79,9 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
             (name, str(total(some) if items[0].amount else len(some)))
             for name, some in groups.items()
         )
+        table = (("", "Total" if items[0].amount else "Count"), *rows)
         return Result(
-            tuple(f"{name}: {value}" for name, value in rows), "the totals of", items, rows
+            tuple(f"{name}: {value}" for name, value in rows), "the totals of", items, table
         )
     if operation == "list":
         return Result(
