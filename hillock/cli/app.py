@@ -92,8 +92,14 @@ def main(args: Sequence[str] | None = None, config: Mapping[str, object] | None 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a narrow locale must not lose an answer
     try:
-        defaults = _defaults(config or {})
-        return int(cli.main(args, "hillock", standalone_mode=False, default_map=defaults) or 0)
+        status = cli.main(
+            args,
+            "hillock",
+            standalone_mode=False,
+            windows_expand_args=False,  # it would rewrite the $, % and * in a note
+            default_map=_defaults(config or {}),
+        )
+        return int(status or 0)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "hillock"
         Screen().error(f"{error.format_message()} See `{command} --help`.")

@@ -13,7 +13,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from hillock.errors import InputError, StoreError
 from hillock.store import copying, word_index
@@ -48,6 +49,12 @@ _MESSAGES = {
     ),
     sqlite3.SQLITE_BUSY: "Another program is holding on to {path}. Close it and try again.",
 }
+
+
+def uri(path: PurePath) -> str:
+    """`Path.as_uri` makes the server of a Windows share the URI's host, which SQLite refuses."""
+    written = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{written}" if written.startswith("/") else f"file:///{written}"
 
 
 class Database:
@@ -206,7 +213,7 @@ class Database:
         if self._closed:
             raise StoreError(f"The memory {self.path} was closed. Open it again.")
         c = sqlite3.connect(
-            f"{self.path.as_uri()}?mode={mode}",
+            f"{uri(self.path)}?mode={mode}",
             uri=True,
             timeout=_READ_WAIT_MS / 1000,
             isolation_level=None,
