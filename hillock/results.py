@@ -181,6 +181,15 @@ class Learned:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """How much of one kind a file holds that was not read."""
+
+    kind: str  # in the singular, as "hidden slide"
+    count: int
+    words: int = 0  # in all of them, where that is known
+
+
+@dataclass(frozen=True, slots=True)
 class FileReport:
     """What became of one file."""
 
@@ -189,6 +198,7 @@ class FileReport:
     detail: str = ""  # the cause of a skip or failure, or a warning
     sentences: int = 0
     facts: int = 0
+    left_out: tuple[LeftOut, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,12 +43,12 @@ def assemble(draft: Draft, name: str, me: str = "", is_note: bool = False) -> Do
     title, parts = _take_title(draft.title[:_MAX_HEADING_CHARS], parts)
     blocks = tuple(sectioned(_runs(parts)))
     dated, warnings = own_date(draft.dated, title, [p for p in parts if p.kind != "code"], name)
-    warnings += losses.unread(draft.source, title, blocks)
     if not blocks:
         warnings.append("It holds no text to read.")
     if is_foreign(blocks):
         warnings.append("It does not seem to be in English, and extraction is English only.")
-    return Document(title, blocks, dated, (*draft.warnings, *warnings), draft.awaits_ocr)
+    left_out = losses.counted(draft, title, blocks)
+    return Document(title, blocks, dated, (*draft.warnings, *warnings), draft.awaits_ocr, left_out)
 
 
 def _demoted(part: Part) -> Part:
@@ -145,6 +145,7 @@ def _block(part: Part, kind: Kind, headings: Headings) -> Block:
         in_title=part.in_title,
         is_entry=part.is_entry,
         speaker=part.speaker,
+        writer=part.writer,
         by_user=part.by_user,
         said=part.said,
         scanned=part.scanned,

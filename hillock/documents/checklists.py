@@ -7,8 +7,22 @@ from collections.abc import Iterator
 
 from hillock.documents.shapes import BOX
 
+TICKED, UNTICKED = "☒ ", "☐ "
+DROPPED = "[-]"  # a task that was not done, and is no longer to do
 # In running prose, "[ ]" is as likely an empty list. A box opens a line, an item or a cell.
 _BEFORE_BOX = re.compile(r"(?:^|[-|:] |\d\. )$")
+_SYMBOLS = {
+    font: {ord(key) + page: box for keys, box in boxes for key in keys for page in (0, 0xF000)}
+    for font, boxes in {
+        "wingdings": (("opqr¨", UNTICKED), ("xýþ", TICKED)),
+        "wingdings 2": (("£*", UNTICKED), ("QRST", TICKED)),
+    }.items()
+}
+
+
+def drawn(text: str, font: str) -> str:
+    """A text with the boxes of a symbol font spelt as the characters that they look like."""
+    return text.translate(_SYMBOLS.get(font.strip("'").lower(), {}))
 
 
 def unticked(text: str) -> Iterator[tuple[int, int]]:

@@ -9,6 +9,7 @@ from typing import Literal
 from hillock.documents import checklists, marks
 from hillock.documents.marks import Marks
 from hillock.english.text import ITEM_NUMBER
+from hillock.results import LeftOut
 
 Kind = Literal["prose", "item", "list", "row", "field", "code"]
 
@@ -39,7 +40,8 @@ class Block:
     in_title: bool = False  # the subject is the note's own, so its heading already names it
     is_entry: bool = False  # a row among many about its subject, as in a bank statement
     speaker: str = ""  # who said or sent it
-    by_user: bool = False  # the speaker is the memory's owner
+    writer: str = ""  # whose "I" it holds if it is no turn: who signed it, or whose byline it is under
+    by_user: bool = False  # the speaker or the writer is the memory's owner
     said: date | None = None  # and on which day
     scanned: bool = False  # it was recognised in a picture, so it may be misread
     # An edit elsewhere in the file changes these, and leaves it the same block.
@@ -63,9 +65,9 @@ class Block:
             return self.kind
         if self.speaker:
             return "own turn" if self.by_user else "turn"
-        return (
-            "task" if any(start <= len(self.number) for start, _ in self.open_tasks) else self.kind
-        )
+        opens = any(start <= len(self.number) for start, _ in self.open_tasks)
+        dropped = self.text.startswith(checklists.DROPPED, len(self.number))
+        return "task" if opens and not dropped else self.kind
 
     def page_at(self, offset: int) -> int | None:
         return marks.at(self.pages, offset)
@@ -85,3 +87,4 @@ class Document:
     dated: date | None = None  # the date that the document gives for itself
     warnings: tuple[str, ...] = ()
     awaits_ocr: bool = False  # it has pages that went unread for want of the `ocr` extra
+    left_out: tuple[LeftOut, ...] = ()

@@ -11,49 +11,89 @@ from lxml.etree import _Element as Element
 
 from hillock.documents import marks
 from hillock.documents.characters import clean
-from hillock.documents.parts import Part
+from hillock.documents.checklists import TICKED, UNTICKED
+from hillock.documents.parts import HIDDEN, STRUCK, Omitted, Part
 from hillock.documents.raised import superscript
 from hillock.documents.tables import table
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_NOT_CONTENT = "head title script style noscript template nav svg iframe select button del s strike"
 _BLOCKS = (
     "p div section article main header footer aside blockquote figure figcaption address details "
     "summary form fieldset legend center caption dl dt dd hr table tr td th ul ol menu li pre"
 )
 BLOCK_TAGS = frozenset(_BLOCKS.split()) | HEADINGS.keys()
-UNREAD_TAGS = frozenset(_NOT_CONTENT.split())
-_UNREAD_CLASSES = frozenset(
-    {"footnote-ref", "footnote-backref", "headerlink", "mw-editsection", "linenos"}
-)
-_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|line-through", re.IGNORECASE)
+# Each with the kind of text that it holds, if any.
+UNREAD_TAGS = {
+    **dict.fromkeys(("head", "title", "script", "style"), ""),
+    **dict.fromkeys(("noscript", "template", "iframe"), HIDDEN),
+    **dict.fromkeys(("del", "s", "strike"), STRUCK),
+    **{"nav": "menu", "select": "menu", "button": "button", "svg": "drawing"},
+}
+_MARK_CLASSES = frozenset({"footnote-backref", "footnote-back", "headerlink", "mw-editsection", "linenos"})
+# How EPUB, ARIA and publishers' classes name the mark of a page or of a note.
+_MARK_ROLE = re.compile(r"\b(?:page-?(?:break|num|number|no)|(?:foot|end)?note-?ref|backlink)\b")
+_MARK_TEXT = re.compile(r"\W*(?:[^\W\d]{1,4}\.? ?)?\w{0,7}\W*")  # "13", "[Pg xiv]"
+_NOTE_NUMBER = re.compile(r"\d{1,3}|[*†‡]{1,3}")
+_HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _CITATION = re.compile(r"\[[^\]]{1,20}\]")
-_ALL_TEXT = (
-    "//text()[not(ancestor::*[self::script or self::style or self::nav or @role='navigation'])]"
-)
+_ALL_TEXT = "//text()[not(ancestor::*[self::script or self::style or self::head])]"
 _MAX_SPAN = 100
 
 
 def is_unread(element: Element) -> bool:
+    return _unread_kind(element) is not None
+
+
+def _unread_kind(element: Element) -> str | None:
+    """What an element is, if it is not read. Mere markup has no name."""
     if element.tag in UNREAD_TAGS or not isinstance(element.tag, str):
+        return UNREAD_TAGS.get(element.tag, "")
+    if element.tag == "sup" and _CITATION.fullmatch(_written(element)):
+        return ""
+    if not element.attrib:
+        return None
+    if _is_mark(element):
+        return ""
+    if element.get("hidden") is not None or _HIDING_STYLE.search(element.get("style", "")):
+        return HIDDEN
+    if "line-through" in element.get("style", "").lower():
+        return STRUCK
+    return "menu" if element.get("role") == "navigation" else None
+
+
+def _is_mark(element: Element) -> bool:
+    """Whether it numbers a page, a line or a note, and so would run into the figures beside it."""
+    if not _MARK_CLASSES.isdisjoint(element.get("class", "").split()):
         return True
-    if element.tag == "sup" and _CITATION.fullmatch("".join(map(str, element.itertext()))):
-        return True
-    return bool(element.attrib) and (
-        element.get("hidden") is not None
-        or element.get("role") == "navigation"
-        or not _UNREAD_CLASSES.isdisjoint(element.get("class", "").split())
-        or _HIDING_STYLE.search(element.get("style", "")) is not None
-    )
+    if _MARK_ROLE.search(" ".join(element.get(name, "") for name in ("epub:type", "role", "class"))):
+        return _MARK_TEXT.fullmatch(" ".join(_written(element).split())[:50]) is not None
+    if "#" not in element.get("href", "") or not _NOTE_NUMBER.fullmatch(_written(element)):
+        return False
+    return bool(re.search(r"[\w.,;!?”’]$", _before(element)[-1:]))  # unlike in "see rule 2"
+
+
+def _written(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def omitted(element: Element) -> Iterator[Omitted]:
+    """All that is not read of an element."""
+    if (kind := _unread_kind(element)) is None:
+        for child in element:
+            yield from omitted(child)
+    elif isinstance(element.tag, str) and (kind or element.tag not in UNREAD_TAGS):
+        text = " ".join(map(str, element.itertext()))
+        if any(map(str.isalnum, text)):
+            yield Omitted(kind, text)
 
 
 def with_signs(page: Element) -> Element:
     """The page with its raised digits and its tick boxes spelt as characters."""
     for element in page.iter("sup", "input"):
         if element.tag == "input" and element.get("type", "").lower() == "checkbox":
-            element.text = "☐ " if element.get("checked") is None else "☒ "
+            element.text = UNTICKED if element.get("checked") is None else TICKED
         elif element.tag == "sup" and len(inner := list(islice(element.iter(), 4))) < 4:
-            written = "".join(map(str, element.itertext()))
+            written = _written(element)
             if (shown := superscript(_before(element), written)) != written:
                 for one in inner[1:]:
                     one.text = one.tail = None
@@ -65,14 +105,14 @@ def _before(element: Element) -> str:
     """The last of the text that stands before an element in its paragraph."""
     earlier, parent = element.getprevious(), element.getparent()
     if earlier is not None:
-        return earlier.tail or earlier.text or "".join(map(str, earlier.itertext()))
+        return earlier.tail or earlier.text or _written(earlier)
     if parent is None or parent.text or parent.tag in BLOCK_TAGS:
         return "" if parent is None else parent.text or ""
     return _before(parent)
 
 
 def all_text(page: Element) -> str:
-    """Every word of a page, seen or not, but for its scripts and menus."""
+    """Every word of a page, seen or not, but for its head and its scripts."""
     return " ".join(map(str, cast("list[object]", page.xpath(_ALL_TEXT))))
 
 

@@ -1,36 +1,41 @@
-"""Notice, for any format, when much of a file's text reached no section."""
+"""Count, by kind, what a file holds that reached no section."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from hillock.documents.characters import pieces, printable
 from hillock.documents.document import Block
+from hillock.documents.parts import Draft
+from hillock.results import LeftOut
 
-# Of 725 real files, only two tables of contents leave out this share as markup.
-_MUCH = 0.25
-_FEWEST_WORDS = 8
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _AT_ONCE = 1_000_000  # characters
+_LONGEST_WORD = 40
 
 
-def unread(source: str, title: str, blocks: Iterable[Block]) -> list[str]:
-    """A warning, if many of the words of `source` are not among those that were read.
+def counted(draft: Draft, title: str, blocks: Iterable[Block]) -> tuple[LeftOut, ...]:
+    """What its reader says that it passed over, and then any other words that went missing.
 
     It quotes nothing, since what was left out may be what the user has asked to forget.
     """
-    left = _counted([source])
-    total = left.total()
-    lost = (left - _counted([title, *_texts(blocks)])).total()
-    if lost < max(_FEWEST_WORDS, _MUCH * total):
-        return []
-    return [
-        f"About {lost / total:.0%} of its text ({lost:,} words) was not read: it is hidden, struck "
-        "out, quoted, outside the body or in markup that hides it. If you need that text, save it "
-        "as plain text."
+    texts: dict[str, list[str]] = defaultdict(list)
+    for kind, text in draft.omitted:
+        texts[kind].append(text)
+    found = [
+        LeftOut(kind, len(all_), sum(len(text.split()) for text in all_))
+        for kind, all_ in texts.items()
+        if kind
     ]
+    held = _counted([draft.source])
+    known = _counted([title, *_texts(blocks), *(text for _, text in draft.omitted)])
+    # Markup or a hyphen may part a word in the source that was read whole.
+    joined = [word for word in known - held if len(word) <= _LONGEST_WORD]
+    ends = {end for word in joined for at in range(len(word)) for end in (word[:at], word[at:])}
+    lost = sum(times for word, times in (held - known).items() if word not in ends)
+    return (*found, LeftOut("other word", lost)) if lost else tuple(found)
 
 
 def _texts(blocks: Iterable[Block]) -> Iterator[str]:

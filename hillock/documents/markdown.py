@@ -20,7 +20,6 @@ from hillock.documents.characters import MAX_BLOCK_CHARS, pieces, printable
 from hillock.documents.files import decode
 from hillock.documents.frontmatter import split_front_matter
 from hillock.documents.parts import Draft
-from hillock.documents.talk.openings import is_conversation
 
 # Stand-ins that the parser leaves alone. The text has been cleared of control characters.
 _BAR, _LINE_FEED = "\x01", "\x02"
@@ -31,11 +30,13 @@ _WIKI_LINK = re.compile(
 _INLINE = re.compile(
     r"(?P<code>(?<![`\\])(?P<ticks>`{1,4})(?!`)(?s:.{1,1000}?)(?<!`)(?P=ticks)(?!`))"
     rf"|{_WIKI_LINK.pattern}|(?P<callout>^\[![\w-]+\][-+]?(?P<title>[^\n]*))"
-    r"|%%[^%]{0,5000}%%|(?<=\w:):(?= )|==(?=\w)(?<!\S==)|(?<=\w)==(?!\w)"
+    r"|(?<!\w)%%(?P<comment>[^%]{0,5000})%%(?!\w)|(?<=\w:):(?= )"
+    r"|(?<![\w=])==(?P<lit>[^\s=](?:[^=]|=(?!=)){0,2000}+)(?<!\s)==(?![\w=])"
 )
-# A link's target, a tag, a link's definition, a role's name, or what follows a fence.
+# A link's target, a tag, a link's definition, a role's name, a MyST target, or what follows a fence.
 _MARKUP = re.compile(
-    r"\]\([^()\n]{0,2000}\)|\]\[[^\[\]\n]{0,200}\]|</?\w[^<>]{0,2000}>|^ *\[[^\[\]^\n]{1,200}\]: .*"
+    r"\]\([^()\n]{0,2000}\)|\]\[[^\[\]\n]{0,200}\]|</?\w[^<>]{0,2000}>|<[^<>\n]{1,300}>`|https?://\S+"
+    r"|^ *\[[^\[\]^\n]{1,200}\]:\s.*|^\(.{1,200}\)=$"
     r"|\{[\w:-]{1,40}\}|^ *(?:```|~~~|:::|!!!).*|!\[[^\[\]\n]{0,500}|\[\[[^\[\]|\n]{1,300}\|",
     re.MULTILINE,
 )
@@ -47,11 +48,11 @@ _ROLE = re.compile(r"\{([\w:+-]{1,40})\}$")
 def draft(data: bytes, path: Path) -> Draft:
     front, text = split_front_matter(web.without_pictures(printable(decode(data, path))))
     body = of_text(text, path)
-    return replace(front, parts=front.parts + body.parts, source=body.source)
+    return replace(front, parts=front.parts + body.parts, source=body.source, omitted=body.omitted)
 
 
 def of_text(text: str, path: Path) -> Draft:
-    source, by_line = _MARKUP.sub(" ", text), is_conversation(text)
+    source = _MARKUP.sub(" ", text)
     # The bar in [[note|alias]] would end a table's cell.
     text = _WIKI_LINK.sub(lambda link: link[0].replace("|", _BAR), text)
     # Every break is kept, so that wraps are told from notes and fields as in plain text.
@@ -62,10 +63,9 @@ def of_text(text: str, path: Path) -> Draft:
     parser.core.ruler.before("inline", "prepare", _prepare)
     parser.core.ruler.push("roles", _read_roles)
     parser.core.ruler.push("stray_tags", tags.keep_strays)
+    parser.core.ruler.push("marks_in_words", tags.keep_marks_in_words)
     markup = parser.render(text, {"path": path}).replace(_LINE_FEED, "\n").replace(_BAR, "|")
-    if by_line:  # two breaks end a paragraph
-        markup = markup.replace("<br />", "<br><br>")
-    return Draft(web.rendered(markup, path), source=source)
+    return web.rendered(markup, path, source)
 
 
 def _prepare(state: StateCore) -> None:
@@ -104,7 +104,9 @@ def _shown(found: re.Match[str]) -> str:
     if found["target"]:
         note, _, section = found["target"].partition("#")
         return "" if found["embed"] else found["alias"] or note.rpartition("/")[2] or section
-    return _LINE_FEED * found[0].count("\n")
+    if found["comment"]:
+        return "<!-- {} -->".format(escape(found["comment"]).replace("\n", _LINE_FEED))
+    return _INLINE.sub(_shown, found["lit"] or "")
 
 
 def _read_roles(state: StateCore) -> None:

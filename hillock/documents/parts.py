@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hillock.documents import marks
 from hillock.documents.characters import verbatim
@@ -29,15 +29,27 @@ class Part:
     in_title: bool = False
     is_entry: bool = False
     speaker: str = ""
+    writer: str = ""
     by_user: bool = False
     said: date | None = None
     scanned: bool = False
     address: str = ""  # of the speaker, in mail
-    quoted: bool = False  # it is in a block quotation
+    quoted: int = 0  # how many block quotations hold it
 
     def excerpt(self, start: int, text: str) -> Part:
         pages, lines = (marks.excerpt(m, start, len(text)) for m in (self.pages, self.lines))
         return replace(self, text=text, pages=pages, lines=lines)
+
+
+# The kinds of omission that several formats share.
+HIDDEN, STRUCK, PLACEHOLDER = "hidden passage", "struck-out passage", "placeholder"
+
+
+class Omitted(NamedTuple):
+    """Something that a reader passed over."""
+
+    kind: str  # as in LeftOut; empty for markup, which is no loss
+    text: str = ""  # its words, if they are among those of the draft's source
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +62,7 @@ class Draft:
     properties: int = 0  # how many of the first parts are its front matter
     aliases: tuple[str, ...] = ()  # the other names that its front matter gives it
     awaits_ocr: bool = False  # as in Document
+    omitted: tuple[Omitted, ...] = ()
 
 
 def code(text: str, line: int | None = None) -> Part:

@@ -40,7 +40,7 @@ _TAGS = {
     **{"table": "table", "row": "tr", "entry": "td", "block_quote": "div", "rubric": "h6"},
 }
 _UNSEEN = (
-    *(nodes.comment, nodes.substitution_definition, nodes.label, nodes.raw),
+    *(nodes.substitution_definition, nodes.label, nodes.raw),
     *(nodes.footnote_reference, nodes.citation_reference),
 )
 # A directive's first line, an option, a role's name or a link's target.
@@ -51,7 +51,7 @@ _DISPATCHING = threading.Lock()
 
 def draft(data: bytes, path: Path) -> Draft:
     text = printable(decode(data, path))
-    return Draft(web.rendered(as_html(text, path), path), source=_MARKUP.sub(" ", text))
+    return web.rendered(as_html(text, path), path, _MARKUP.sub(" ", text))
 
 
 def as_html(text: str, path: Path, first_line: int = 1) -> str:
@@ -147,6 +147,8 @@ class _Writer:
                 if not isinstance(node.parent, nodes.section) or node["level"] > 2:
                     quoted.line = node.get("line")
                     yield directives.code_html(quoted.astext(), self._line(quoted))
+        elif isinstance(node, nodes.comment):
+            yield f"<!-- {escape(' '.join(node.astext().split()))} -->"
         elif isinstance(node, nodes.option_group):
             yield f'<dt {web.LINE}="{self._line(node)}">{escape(node.astext())}</dt>'
         elif isinstance(node, nodes.field) and not node[1].children:

@@ -87,7 +87,7 @@ def _pictures(data: bytes, path: Path) -> Iterator[tuple[Any, int]]:
                 image.seek(at)
                 if image.width * image.height > MAX_PIXELS:
                     raise too_large
-                upright = ImageOps.exif_transpose(image).convert("RGBA")
+                upright = _in_eight_bits(ImageOps.exif_transpose(image)).convert("RGBA")
                 upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
                 paper = Image.new("RGBA", upright.size, "white")
                 yield Image.alpha_composite(paper, upright), at + 1
@@ -95,6 +95,16 @@ def _pictures(data: bytes, path: Path) -> Iterator[tuple[Any, int]]:
         raise too_large from error
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"{path} is damaged or is not a picture. Save it again.") from error
+
+
+def _in_eight_bits(picture: Any) -> Any:
+    """Pillow would clip deeper greys at 255, which is nearly black on their own scale."""
+    if not picture.mode.startswith(("I", "F")):
+        return picture
+    picture = picture.convert("F")
+    darkest, lightest = picture.getextrema()
+    scale = 255 / ((lightest - darkest) or 1)
+    return picture.point(lambda grey: (grey - darkest) * scale).convert("L")
 
 
 def _recognised(picture: Any, page: int) -> list[Line]:

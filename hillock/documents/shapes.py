@@ -9,9 +9,11 @@ from itertools import pairwise
 from hillock.english import lexicon
 
 BULLET = re.compile(r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *")
-# A task's box, which is open or ticked. In Org and Logseq a word does for an open one.
+# A task's box, which is open or ticked. Note apps put any other mark in the box that opens an item,
+# as in "[>]", and in Org and Logseq a word does for an open one.
 BOX = re.compile(
-    r"(?:(?<![^\s|])(?:(?P<open>\[[ /-]\])|\[[xX]\])(?!\S)|(?P<empty>[☐⬜]|^TODO\b:?)|[☑☒✅]) ?"
+    r"(?:(?<![^\s|])(?:\[[xX✓✔]\]|(?P<open>\[[ /-]\]|(?:^|(?<=\d\. ))\[[^\d…]\]))(?!\S)"
+    r"|(?P<empty>[☐⬜]|^TODO\b:?)|[☑☒✅]) ?"
 )
 FIGURE = re.compile(r"[-+(]?[$£€¥₹]? ?\d[\d\s.,:/()%$£€¥₹+-]{0,60}[kKmM]?|[^\s@]+@\S+\.\w+")
 STOP = re.compile(r"[.!?。！？][\"'”’)\] ]{0,4}$")

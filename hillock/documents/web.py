@@ -17,7 +17,7 @@ from hillock.documents import elements, marks, shapes, wraps
 from hillock.documents.characters import clean
 from hillock.documents.elements import BLOCK_TAGS, HEADINGS, is_unread, text_of
 from hillock.documents.files import decode
-from hillock.documents.parts import Draft, Part, code
+from hillock.documents.parts import Draft, Omitted, Part, code
 from hillock.errors import InputError
 
 LINE = "hillock-line"  # in HTML made from another format, an element's line in that file
@@ -52,7 +52,8 @@ def of_page(markup: str, path: Path) -> Draft:
     opens = bool(found) and found[0].kind == "heading" and found[0].level == 1
     alone = sum(part.kind == "heading" and part.level == 1 for part in found) == 1
     title = "" if opens and alone else clean(page.findtext("head/title") or "")
-    return Draft(found, title, clean(dated), source=elements.all_text(page))
+    omitted = tuple(elements.omitted(page))
+    return Draft(found, title, clean(dated), source=elements.all_text(page), omitted=omitted)
 
 
 def without_pictures(markup: str) -> str:
@@ -60,9 +61,12 @@ def without_pictures(markup: str) -> str:
     return _INLINE_DATA.sub(lambda found: "#" + "\n" * found[0].count("\n"), markup)
 
 
-def rendered(markup: str, path: Path) -> list[Part]:
-    """The parts of the HTML that a file of another format stands for."""
-    return _Reader(rendered=True).read(_parse(f"<body>{markup}</body>", path))
+def rendered(markup: str, path: Path, source: str = "") -> Draft:
+    """Read the HTML that a file of another format stands for. `source` is as in Draft."""
+    page = _parse(f"<body>{markup}</body>", path)
+    remarks = (one.text or "" for one in page.iter(etree.Comment))
+    omitted = (*elements.omitted(page), *(Omitted("comment", t) for t in remarks if t.strip()))
+    return Draft(_Reader(rendered=True).read(page), source=source, omitted=omitted)
 
 
 def _parse(markup: str, path: Path) -> Element:
@@ -205,7 +209,7 @@ class _Reader:
 
     def _append(self, part: Part) -> None:
         if part.text:
-            part = replace(part, quoted=True) if self._quotes else part
+            part = replace(part, quoted=self._quotes) if self._quotes else part
             self._parts.append(replace(part, shared=self._shared) if self._shared else part)
             self._shared = self._groups
 

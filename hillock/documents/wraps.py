@@ -9,6 +9,7 @@ from itertools import compress, pairwise
 
 from hillock.documents import marks, shapes
 from hillock.documents.parts import Part
+from hillock.documents.talk.openings import is_conversation
 from hillock.english import lexicon
 
 # No note ends in one of these, whereas "turn the heating on" is whole.
@@ -26,9 +27,13 @@ def mend(parts: Sequence[Part]) -> list[Part]:
     """Turn parts of several lines into paragraphs, items and fields of one line each."""
     wrapped = [part.kind != "code" and "\n" in part.text for part in parts]
     margin = find_margin([part.text.split("\n") for part in compress(parts, wrapped)])
+    talk = any(wrapped) and is_conversation("\n".join(p.text for p in parts if p.kind != "code"))
     mended: list[Part] = []
     for part, is_wrapped in zip(parts, wrapped, strict=True):
-        mended += unwrap(part, margin, hangs=part.kind == "item") if is_wrapped else [part]
+        if is_wrapped and talk:  # any line may open a turn
+            mended += (part.excerpt(at.start(), at[0]) for at in re.finditer(".+", part.text))
+        else:
+            mended += unwrap(part, margin, hangs=part.kind == "item") if is_wrapped else [part]
     return mended
 
 

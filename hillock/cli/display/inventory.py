@@ -26,6 +26,11 @@ def report(screen: Screen, outcome: IngestReport) -> None:
     for cause, number in causes.items():
         if number > MAX_PER_CAUSE:
             screen.line((f"and {number - MAX_PER_CAUSE:,} more: {cause}", "dim"))
+    partial = [file for file in outcome.files if file.left_out]
+    for file in partial[:MAX_PER_CAUSE]:
+        screen.line(("Left out: ", "yellow"), f"{file.path}: {_left_out([file])}")
+    if rest := partial[MAX_PER_CAUSE:]:
+        screen.line((f"and of {count(len(rest), 'more file')}: {_left_out(rest)}", "dim"))
     screen.line(_summary(outcome.files))
 
 
@@ -59,6 +64,17 @@ def _told(file: FileReport) -> str:
     if file.path in file.detail:
         return file.detail
     return f"{file.path}: {file.detail}" if file.detail else file.path
+
+
+def _left_out(files: Sequence[FileReport]) -> str:
+    counts, words = Counter[str](), Counter[str]()
+    for one in (one for file in files for one in file.left_out):
+        counts[one.kind] += one.count
+        words[one.kind] += one.words
+    return ", ".join(
+        count(number, kind) + (f" ({count(words[kind], 'word')})" if words[kind] else "")
+        for kind, number in counts.items()
+    )
 
 
 def _summary(files: Sequence[FileReport]) -> str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from lxml import etree
 
 from hillock.documents.files import check_size
+from hillock.documents.parts import Omitted
 from hillock.errors import HillockError, InputError
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how both encrypted and old binary Office files begin
@@ -44,10 +45,24 @@ def xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
 
 
 def text(archive: zipfile.ZipFile, members: re.Pattern[str], tag: str) -> str:
-    """The text of all elements of a name in some members. A paragraph or a string ends a word."""
+    """The text of all elements of a name in some members."""
+    names = filter(members.fullmatch, archive.namelist())
+    return "".join(text_in(xml(archive, name), tag) for name in names)
+
+
+def text_in(root: etree._Element, tag: str = "t") -> str:
+    """A paragraph or a string ends a word."""
     return "".join(
         element.text or "" if etree.QName(element).localname == tag else " "
-        for name in filter(members.fullmatch, archive.namelist())
-        for element in xml(archive, name).iter(*(f"{{*}}{n}" for n in (tag, *_BETWEEN_WORDS)))
+        for element in root.iter(*(f"{{*}}{name}" for name in (tag, *_BETWEEN_WORDS)))
         if next(element.iterancestors("{*}Fallback"), None) is None  # a copy for older readers
     )
+
+
+def omitted(archive: zipfile.ZipFile, kinds: Mapping[str, str]) -> Iterator[Omitted]:
+    """The members that hold words and are not read. Each kind has a pattern for their names."""
+    for kind, members in kinds.items():
+        for name in filter(re.compile(members).fullmatch, archive.namelist()):
+            root = xml(archive, name)
+            held = " ".join(text_in(root, tag) for tag in ("t", "text", "v"))
+            yield from [Omitted(kind, held)] * any(map(str.isalpha, held))

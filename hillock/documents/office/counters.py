@@ -45,7 +45,7 @@ class WordLists:
         self._begun: set[tuple[str, int]] = set()
 
     def next(self, list_id: str, depth: int) -> str:
-        """The label of the next paragraph at a depth. A bullet has none."""
+        """The label of the next paragraph at a depth. A bullet has none, unless it is a box."""
         if (level := self._level(list_id, depth)) is None:
             return ""
         counts = self._counts[_value(self._lists[list_id], "abstractNumId")]
@@ -58,7 +58,7 @@ class WordLists:
         for deeper in [at for at in counts if at > depth]:
             del counts[deeper]
         if _value(level, "numFmt") == "bullet":
-            return ""
+            return _value(level, "lvlText") * (_value(level, "lvlText") in "☐☒☑")
 
         def number(found: re.Match[str]) -> str:
             above = self._level(list_id, at := int(found[1]) - 1)

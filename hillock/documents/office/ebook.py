@@ -38,4 +38,5 @@ def draft(data: bytes, path: Path) -> Draft:
         [replace(part, lines=()) for chapter in chapters for part in chapter.parts],
         clean(package.findtext(".//{*}title") or ""),
         source=" ".join(chapter.source for chapter in chapters),
+        omitted=tuple(one for chapter in chapters for one in chapter.omitted),
     )

@@ -16,24 +16,50 @@ from pptx.oxml.ns import qn
 from hillock.documents import marks, wraps
 from hillock.documents.characters import clean
 from hillock.documents.office import archives
-from hillock.documents.parts import Draft, Part
+from hillock.documents.parts import HIDDEN, STRUCK, Draft, Omitted, Part
 from hillock.documents.raised import superscript
 from hillock.documents.tables import table
 
-_WITH_TEXT = re.compile(r"ppt/(?:slides/slide|notesSlides/notesSlide|diagrams/data)\d*\.xml")
-_FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
+_WITH_TEXT = re.compile(r"ppt/(?:slides/slide|notesSlides/notesSlide)\d*\.xml")
+_UNREAD = {
+    "diagram": r"ppt/diagrams/data\d*\.xml",
+    "chart": r"ppt/charts/chart\d*\.xml",
+    "comment": r"ppt/comments/\w*\.xml",
+}
+_UNSEEN = {
+    HIDDEN: ".//*[*/p:cNvPr[@hidden='1' or @hidden='true']]",
+    STRUCK: ".//a:r[*[@strike!='noStrike']]",
+    "running foot": ".//p:sp[*/*/p:ph[@type='ftr' or @type='dt']]",
+    "": ".//p:sp[*/*/p:ph[@type='sldNum']]",
+}
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 
 
 def draft(data: bytes, path: Path) -> Draft:
     with archives.opened(data, path, "a PowerPoint file") as archive:
-        parts, seen = [], set()
+        parts, omitted, seen = [], list(archives.omitted(archive, _UNREAD)), set()
         for number, slide in enumerate(pptx.Presentation(io.BytesIO(data)).slides, 1):
-            if slide.part not in seen:  # a slide that is listed again would escape the size limit
-                seen.add(slide.part)
+            if slide.part in seen:  # a slide that is listed again would escape the size limit
+                continue
+            seen.add(slide.part)
+            omitted += _take_unseen(slide)
+            if slide.element.get("show") in ("0", "false"):
+                held = [slide, *([slide.notes_slide] if slide.has_notes_slide else [])]
+                text = " ".join(archives.text_in(one.element) for one in held)
+                omitted.append(Omitted("hidden slide", text))
+            else:
                 found = wraps.mend(list(_slide(slide, number)))
                 parts += [replace(part, pages=marks.only(number)) for part in found]
-        return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"))
+        return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"), omitted=tuple(omitted))
+
+
+def _take_unseen(slide: Any) -> Iterator[Omitted]:
+    """Take out of a slide what it hides, strikes out or only repeats."""
+    for kind, query in _UNSEEN.items():
+        for element in slide.element.xpath(query):
+            element.getparent().remove(element)
+            text = archives.text_in(element)
+            yield from [Omitted(kind, text)] * bool(text.strip())
 
 
 def _slide(slide: Any, number: int) -> Iterator[Part]:
@@ -54,7 +80,7 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[Part]:
             yield from _shapes(shape.shapes)
         elif getattr(shape, "has_table", False):
             yield from table(_grid(shape.table), headed=shape.table.first_row)
-        elif shape.has_text_frame and role not in _FURNITURE:
+        elif shape.has_text_frame:
             yield from _paragraphs(shape.text_frame, role in _BULLETED)
 
 
@@ -75,8 +101,7 @@ def _text(paragraph: Any) -> str:
     found = [""]
     for run in paragraph._p.iterchildren(qn("a:r"), qn("a:fld"), qn("a:br")):
         text = "\n" if run.tag == qn("a:br") else run.findtext(qn("a:t")) or ""
-        if not run.xpath("*[@strike!='noStrike']"):
-            found.append(superscript(found[-1], text) if run.xpath("*[@baseline>0]") else text)
+        found.append(superscript(found[-1], text) if run.xpath("*[@baseline>0]") else text)
     return "".join(found)
 
 

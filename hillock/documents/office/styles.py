@@ -7,8 +7,10 @@ from typing import Any
 
 from docx.oxml.ns import qn
 
+from hillock.documents.parts import HIDDEN, PLACEHOLDER, STRUCK
+
 _OFF = ("0", "false", "off")
-_HIDING = ("w:strike", "w:dstrike", "w:vanish")
+_HIDING = {"w:vanish": HIDDEN, "w:strike": STRUCK, "w:dstrike": STRUCK}
 _DEEPEST = 30  # styles that are based on one another; this also ends a loop
 
 
@@ -41,11 +43,12 @@ class Styles:
         own = value(run, *path) or self._from(value(run, "w:rPr", "w:rStyle"), path)
         return own or self._from(paragraph_style, path)
 
-    def hides(self, run: Any, paragraph_style: str | None) -> bool:
-        """Whether a run is hidden, struck out, or a form's prompt to type something."""
-        return value(run, "w:rPr", "w:rStyle") == "PlaceholderText" or any(
-            is_on(self.of_run(run, paragraph_style, name)) for name in _HIDING
-        )
+    def hidden_as(self, run: Any, paragraph_style: str | None) -> str:
+        """What a run is if it is hidden, struck out, or a form's prompt to type something."""
+        if value(run, "w:rPr", "w:rStyle") == "PlaceholderText":
+            return PLACEHOLDER
+        found = (name for name in _HIDING if is_on(self.of_run(run, paragraph_style, name)))
+        return _HIDING.get(next(found, ""), "")
 
     def _from(self, style_id: str | None, path: tuple[str, ...]) -> str | None:
         if (style_id, path) not in self._inherited:

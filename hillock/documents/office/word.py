@@ -11,14 +11,17 @@ from typing import Any
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from hillock.documents import shapes, wraps
+from hillock.documents.checklists import TICKED, UNTICKED, drawn
 from hillock.documents.characters import clean
 from hillock.documents.office import archives
+from hillock.documents.office.annotations import Anchors, Note, placed
 from hillock.documents.office.counters import WordLists, labelled
 from hillock.documents.office.styles import Styles, is_on, value
-from hillock.documents.parts import Draft, Part, code
+from hillock.documents.parts import PLACEHOLDER, Draft, Omitted, Part, code
 from hillock.documents.raised import superscript
 from hillock.documents.tables import table
 
@@ -27,28 +30,45 @@ _CHARACTERS = {qn(tag): character for tag, character in _MARKS.items()}
 _REMOVED = {qn("w:del"), qn("w:moveFrom")}
 _UNREAD_STYLES = re.compile(r"toc \d")
 _CODE_STYLES = re.compile(r".*\bcode\b.*|html preformatted|macro")
-_WITH_TEXT = re.compile(r"word/(?:document|footnotes|endnotes|comments|header|footer)\d*\.xml")
+_WITH_TEXT = re.compile(r"word/(?:document|footnotes|endnotes|comments)\d*\.xml")
+_MARGINS = {"running head": r"word/header\d*\.xml", "running foot": r"word/footer\d*\.xml"}
+_NOTES = {
+    "footnote": RELATIONSHIP_TYPE.FOOTNOTES,
+    "endnote": RELATIONSHIP_TYPE.ENDNOTES,
+    "comment": RELATIONSHIP_TYPE.COMMENTS,
+}
+_REFERENCES = {qn(f"w:{kind}Reference"): kind for kind in _NOTES}
 _BOLD_HEADING_LEVEL = 10
 
 
 def draft(data: bytes, path: Path) -> Draft:
     with archives.opened(data, path, "a Word document") as archive:
         document = docx.Document(io.BytesIO(data))
-        parts = wraps.mend(list(_with_code(_Reader(document).parts(document.element.body))))
-        return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"))
+        reader = _Reader(document)
+        parts = wraps.mend(list(_with_code(placed(reader.parts(document.element.body)))))
+        omitted = (*reader.omitted(), *archives.omitted(archive, _MARGINS))
+        return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"), omitted=omitted)
 
 
 class _Reader:
     def __init__(self, document: Any) -> None:
         self._styles = Styles(document.styles.element)
-        related = document.part.rels.values()
-        found = (one.target_part for one in related if one.reltype == RELATIONSHIP_TYPE.NUMBERING)
-        self._lists = WordLists(next((part.element for part in found), None))
+        related = {r.reltype: r.target_part for r in document.part.rels.values() if not r.is_external}
+        numbering = related.get(RELATIONSHIP_TYPE.NUMBERING)
+        self._lists = WordLists(numbering.element if numbering else None)
+        self._notes = {
+            (kind, note.get(qn("w:id"))): note
+            for kind, relation in _NOTES.items()
+            if relation in related
+            for note in parse_xml(related[relation].blob)
+        }
+        self._unseen: dict[Any, str] = {}  # the kind of each element that was passed over
 
-    def parts(self, container: Any) -> Iterator[Part]:
+    def parts(self, container: Any) -> Iterator[Part | Note]:
         for child in container:
             if child.tag == qn("w:p"):
                 yield from self._paragraph(child)
+                yield from self._attached(child)
                 # A text box is stored twice, once for older readers, so equal boxes are read once.
                 boxes = {self._text(box): box for box in child.xpath(".//w:txbxContent")}
                 for box in boxes.values():
@@ -56,8 +76,42 @@ class _Reader:
             elif child.tag == qn("w:tbl") and _holds_data(child):
                 headed = is_on(value(child, "w:tr", "w:trPr", "w:tblHeader"))
                 yield from table(self._grid(child), headed=headed)
-            elif _is_shown(child):
+                for row in child.iter(qn("w:tr")):
+                    yield from self._attached(row)
+            elif self._shows(child):
                 yield from self.parts(child)
+
+    def omitted(self) -> Iterator[Omitted]:
+        """Word cuts a passage into many runs, so those of one paragraph count as one."""
+        for (kind, _), run in groupby(self._unseen, lambda e: (self._unseen[e], e.getparent())):
+            found = (one for element in run for one in element.iter(qn("w:t"), qn("w:delText")))
+            if (text := "".join(one.text or "" for one in found)).strip():
+                yield Omitted(kind, text)
+
+    def _shows(self, element: Any) -> bool:
+        """False for what was deleted, and for a content control that nobody has filled in."""
+        if element.tag in _REMOVED:
+            self._unseen[element] = "tracked deletion"
+        elif element.tag == qn("w:sdt") and is_on(value(element, "w:sdtPr", "w:showingPlcHdr")):
+            self._unseen |= {} if _box(element) else {element: PLACEHOLDER}
+        return element not in self._unseen
+
+    def _attached(self, element: Any) -> Iterator[Note]:
+        """The notes of a paragraph or a row."""
+        if not self._notes or next(element.iter(*_REFERENCES), None) is None:
+            return
+        anchors = Anchors()
+        for one in element.iter(*map(qn, ("w:p", "w:t", "w:commentRangeStart")), *_REFERENCES):
+            key = one.get(qn("w:id"), "")
+            if not self._unseen.keys().isdisjoint(one.iterancestors()):
+                continue
+            if one.tag == qn("w:commentRangeStart"):
+                anchors.start(key)
+            elif not (kind := _REFERENCES.get(one.tag)):
+                anchors.read(one.text or "" if one.tag == qn("w:t") else " ")
+            elif (note := self._notes.pop((kind, key), None)) is not None:
+                author, anchor = note.get(qn("w:author"), ""), anchors.words(key * (kind == "comment"))
+                yield Note(kind.title(), clean(self._text(note)), clean(author)[:60], anchor)
 
     def _paragraph(self, element: Any) -> Iterator[Part]:
         names = self._styles.names(element)
@@ -66,7 +120,9 @@ class _Reader:
             return
         text = "\n".join(filter(None, map(clean, self._text(element).split("\n"))))
         depth, label = self._place_in_list(element, names, bool(text))
-        if not text or (names and _UNREAD_STYLES.fullmatch(names[0])):
+        if names and _UNREAD_STYLES.fullmatch(names[0]):
+            self._unseen[element] = "contents list"
+        if not text or element in self._unseen:
             return
         level = _heading_level(element, names, text)
         if level is not None:
@@ -105,14 +161,15 @@ class _Reader:
         if element.tag == qn("w:p"):
             style = value(element, "w:pPr", "w:pStyle")
         for child in element:
-            if child.tag != qn("w:r"):
-                yield from self._runs(child, style) if _is_shown(child) else ()
+            if box := _box(child):
+                yield box, False
+            elif child.tag != qn("w:r"):
+                yield from self._runs(child, style) if self._shows(child) else ()
                 yield from [("\n", False)] * (child.tag == qn("w:p"))
-            elif not self._styles.hides(child, style):
-                text = "".join(
-                    (part.text or "") if part.tag == qn("w:t") else _CHARACTERS.get(part.tag, "")
-                    for part in child
-                )
+            elif kind := self._styles.hidden_as(child, style):
+                self._unseen[child] = kind
+            else:
+                text = "".join(map(_characters, child))
                 yield text, self._styles.of_run(child, style, "w:vertAlign") == "superscript"
 
     def _grid(self, element: Any) -> Iterator[list[str]]:
@@ -122,16 +179,31 @@ class _Reader:
             cells = [""] * min(row.grid_before, 100)
             for cell in row.xpath(".//w:tc"):
                 merged = cell.vMerge == "continue" and len(cells) < len(above)
-                shown = all(map(_is_shown, cell.iterancestors(qn("w:sdt"))))
+                shown = all(map(self._shows, cell.iterancestors(qn("w:sdt"))))
                 text = above[len(cells)] if merged else clean(self._text(cell)) * shown
                 cells += [text] * min(cell.grid_span, 100)
             yield (above := cells)
 
 
-def _is_shown(element: Any) -> bool:
-    """False for what was deleted, and for a content control that nobody has filled in."""
-    unfilled = element.tag == qn("w:sdt") and is_on(value(element, "w:sdtPr", "w:showingPlcHdr"))
-    return not unfilled and element.tag not in _REMOVED
+def _box(element: Any) -> str:
+    """The state of a check-box control, whose own character may be any of any font."""
+    box = element.find(f"{qn('w:sdtPr')}/{{*}}checkbox") if element.tag == qn("w:sdt") else None
+    if box is None:
+        return ""
+    checked = box.find("{*}checked")
+    return TICKED if checked is not None and is_on(checked.get(qn("w14:val"), "on")) else UNTICKED
+
+
+def _characters(part: Any) -> str:
+    """What one child of a run shows."""
+    if part.tag == qn("w:t"):
+        return part.text or ""
+    if part.tag == qn("w:sym"):
+        return drawn(chr(int(part.get(qn("w:char"), "20"), 16)), part.get(qn("w:font"), ""))
+    if part.tag == qn("w:fldChar") and value(part, "w:ffData", "w:checkBox"):
+        states = (value(part, "w:ffData", "w:checkBox", name) for name in ("w:checked", "w:default"))
+        return TICKED if is_on(next(filter(None, states), None)) else UNTICKED
+    return _CHARACTERS.get(part.tag, "")
 
 
 def _with_code(parts: Iterator[Part]) -> Iterator[Part]:

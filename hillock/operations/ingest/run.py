@@ -220,7 +220,8 @@ class Ingest:
         elif changed:
             journal.barrier(c, f"the re-reading of {job.path}", now)
         detail = " ".join(filter(None, (*job.document.warnings, guard.notice())))
-        return FileReport(str(job.path), "read", detail, *sources.size(c, source_id))
+        sentences, facts = sources.size(c, source_id)
+        return FileReport(str(job.path), "read", detail, sentences, facts, job.document.left_out)
 
     def _drop(self, path: Path, folders: Sequence[Path], held: bool) -> FileReport | None:
         with self._db.read() as c:
