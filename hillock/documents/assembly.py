@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from hillock.documents import losses, marks, shapes, subjects
 from hillock.documents.characters import MAX_BLOCK_CHARS, pieces
@@ -33,16 +34,16 @@ _CODE_LINE = re.compile(r"[^\n]+")
 Headings = tuple[str, ...]
 
 
-def assemble(draft: Draft, name: str, me: str = "", is_note: bool = False) -> Document:
-    """`name` is the file's name, which may hold its date, or the subject of a note."""
-    draft = attribution.attributed(draft, me)
+def assemble(draft: Draft, path: Path, me: str = "", is_note: bool = False) -> Document:
+    """The `path` may hold the file's date, or the subject of a note."""
+    draft = attribution.with_user(attribution.attributed(draft), me)
     draft = replace(draft, parts=list(subjects.nested(list(subjects.with_values(draft.parts)))))
     if is_note and not any(part.speaker for part in draft.parts):
-        draft = subjects.named(draft, name)
+        draft = subjects.named(draft, path.stem)
     parts = [_demoted(part) for part in draft.parts if any(map(str.isalnum, part.text))]
     title, parts = _take_title(draft.title[:_MAX_HEADING_CHARS], parts)
     blocks = tuple(sectioned(_runs(parts)))
-    dated, warnings = own_date(draft.dated, title, [p for p in parts if p.kind != "code"], name)
+    dated, warnings = own_date(draft.dated, title, [p for p in parts if p.kind != "code"], path)
     if not blocks:
         warnings.append("It holds no text to read.")
     if is_foreign(blocks):

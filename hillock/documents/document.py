@@ -40,7 +40,9 @@ class Block:
     in_title: bool = False  # the subject is the note's own, so its heading already names it
     is_entry: bool = False  # a row among many about its subject, as in a bank statement
     speaker: str = ""  # who said or sent it
-    writer: str = ""  # whose "I" it holds if it is no turn: who signed it, or whose byline it is under
+    writer: str = (
+        ""  # whose "I" it holds if it is no turn: who signed it, or whose byline it is under
+    )
     by_user: bool = False  # the speaker or the writer is the memory's owner
     said: date | None = None  # and on which day
     scanned: bool = False  # it was recognised in a picture, so it may be misread

@@ -29,7 +29,9 @@ UNREAD_TAGS = {
     **dict.fromkeys(("del", "s", "strike"), STRUCK),
     **{"nav": "menu", "select": "menu", "button": "button", "svg": "drawing"},
 }
-_MARK_CLASSES = frozenset({"footnote-backref", "footnote-back", "headerlink", "mw-editsection", "linenos"})
+_MARK_CLASSES = frozenset(
+    {"footnote-backref", "footnote-back", "headerlink", "mw-editsection", "linenos"}
+)
 # How EPUB, ARIA and publishers' classes name the mark of a page or of a note.
 _MARK_ROLE = re.compile(r"\b(?:page-?(?:break|num|number|no)|(?:foot|end)?note-?ref|backlink)\b")
 _MARK_TEXT = re.compile(r"\W*(?:[^\W\d]{1,4}\.? ?)?\w{0,7}\W*")  # "13", "[Pg xiv]"
@@ -65,7 +67,9 @@ def _is_mark(element: Element) -> bool:
     """Whether it numbers a page, a line or a note, and so would run into the figures beside it."""
     if not _MARK_CLASSES.isdisjoint(element.get("class", "").split()):
         return True
-    if _MARK_ROLE.search(" ".join(element.get(name, "") for name in ("epub:type", "role", "class"))):
+    if _MARK_ROLE.search(
+        " ".join(element.get(name, "") for name in ("epub:type", "role", "class"))
+    ):
         return _MARK_TEXT.fullmatch(" ".join(_written(element).split())[:50]) is not None
     if "#" not in element.get("href", "") or not _NOTE_NUMBER.fullmatch(_written(element)):
         return False

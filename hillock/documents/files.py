@@ -17,6 +17,11 @@ _LIMITS = {
 _LATIN_1 = ("iso-8859-1", "latin1")  # whoever declares it means Windows-1252, as browsers have it
 
 
+def suffix_of(path: Path) -> str:
+    """The suffix that tells a file's format. Apple Mail exports a mailbox as `Name.mbox/mbox`."""
+    return ".mbox" if path.name == "mbox" else path.suffix.lower()
+
+
 def check_size(path: Path, size: int, verb: str = "is") -> None:
     limit = MAX_FILE_BYTES if verb != "is" else _LIMITS.get(path.suffix.lower(), MAX_FILE_BYTES)
     if size > limit:

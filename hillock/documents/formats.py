@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hillock.documents.assembly import assemble
 from hillock.documents.document import Document
-from hillock.documents.files import PICTURES, read_bytes
+from hillock.documents.files import PICTURES, read_bytes, suffix_of
 from hillock.documents.parts import Draft
 from hillock.errors import InputError
 
@@ -50,7 +50,7 @@ _NOTES = ("plain", "markdown", "org")  # a file of these may be named after its 
 
 def unsupported(path: Path) -> str | None:
     """Why a file of this name cannot be read, or None when it can."""
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in PICTURES:
         from hillock.documents import scans
 
@@ -69,7 +69,10 @@ def read(path: str | Path, me: str | None = None) -> Document:
     path = Path(path)
     if cause := unsupported(path):
         raise InputError(f"Cannot read {path}: {cause}.")
-    data = read_bytes(path)
-    reader = _READERS[path.suffix.lower()]
-    draft: Draft = import_module(f"hillock.documents.{reader}").draft(data, path)
-    return assemble(draft, path.stem, me or "", is_note=reader in _NOTES)
+    is_note = _READERS[suffix_of(path)] in _NOTES
+    return assemble(draft(read_bytes(path), path), path, me or "", is_note)
+
+
+def draft(data: bytes, path: Path) -> Draft:
+    found: Draft = import_module(f"hillock.documents.{_READERS[suffix_of(path)]}").draft(data, path)
+    return found

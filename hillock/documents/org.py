@@ -25,7 +25,9 @@ _UNREAD = {"#+BEGIN_COMMENT": ("#+END_COMMENT", "comment"), ":LOGBOOK:": (":END:
 # Most people set their keywords in Emacs, and not in the file.
 _OPEN = "TODO NEXT STARTED DOING WAIT WAITING HOLD SOMEDAY MAYBE"
 _DROPPED = "CANCELLED CANCELED KILL ABANDONED DROPPED WONTFIX"
-_PARTLY_DONE = re.compile(r"^( *(?:[-+*]|\d+[.)]) )\[-\]")  # in Markdown that box is a dropped task's
+_PARTLY_DONE = re.compile(
+    r"^( *(?:[-+*]|\d+[.)]) )\[-\]"
+)  # in Markdown that box is a dropped task's
 _PROPERTY = re.compile(r":([\w-]+): +(\S.*)")
 _EMPHASIS = re.compile(r"(?<![^\s(])([/=~_+])(?=\S)((?:(?!\1).){1,300})(?<=\S)\1(?![^\s.,;:!?)])")
 _AS_MARKDOWN = {"/": "*", "_": "*", "=": "`", "~": "`", "+": "~~"}
@@ -109,7 +111,9 @@ def _body(lines: Sequence[str]) -> Iterator[str | Part | Omitted]:
             named = found and found[1].upper() not in ("ID", "CUSTOM_ID")
             text = found and f"{found[1].replace('_', ' ')}: {_unlinked(found[2])}"
             yield Part("field", clean(_STAMP.sub(r"\1\2", text))) if named and text else ""
-        elif (word := bare.upper().partition(" ")[0]) == ":PROPERTIES:" and at < last.get(":END:", 0):
+        elif (word := bare.upper().partition(" ")[0]) == ":PROPERTIES:" and at < last.get(
+            ":END:", 0
+        ):
             inside = "drawer"
             yield ""
         elif word in _UNREAD and at < last.get(_UNREAD[word][0], 0):

@@ -63,6 +63,7 @@ class Draft:
     aliases: tuple[str, ...] = ()  # the other names that its front matter gives it
     awaits_ocr: bool = False  # as in Document
     omitted: tuple[Omitted, ...] = ()
+    author: str = ""  # from outside the body, as its title is
 
 
 def code(text: str, line: int | None = None) -> Part:

@@ -69,7 +69,9 @@ def keep_marks_in_words(state: StateCore) -> None:
                 if _IN_WORD.search(_around(children, start, at)):
                     for mark in (children[start], child):
                         mark.type, mark.content = "text", mark.markup
-            elif child.type == "code_inline" and re.search(r"\w\0\w", _around(children, at, at), re.A):
+            elif child.type == "code_inline" and re.search(
+                r"\w\0\w", _around(children, at, at), re.A
+            ):
                 child.content = child.markup + child.content + child.markup
 
 

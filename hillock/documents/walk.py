@@ -17,14 +17,14 @@ _HIDDEN = (".", "~$")  # Word keeps a lock file called ~$name.docx beside an ope
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Located:
     path: Path  # absolute, with links resolved
     skipped: str | None = None  # why it cannot be read
     failed: bool = False  # the skip is an error, not just another kind of file in a folder
     root: Path | None = None  # the folder that was given, when the file was found in one
 
 
-def find_files(given: Iterable[str | Path]) -> Iterator[Found]:
+def find_files(given: Iterable[str | Path]) -> Iterator[Located]:
     """Each file once, in a steady order. Hidden files and folders count only when named."""
     seen: set[Path] = set()
     for name in given:
@@ -36,7 +36,7 @@ def find_files(given: Iterable[str | Path]) -> Iterator[Found]:
             for match in matches:
                 yield from _visit(match, seen, named=False)
         else:
-            yield Found(path.absolute(), "nothing matches this pattern", failed=True)
+            yield Located(path.absolute(), "nothing matches this pattern", failed=True)
 
 
 def _expand(base: Path, parts: tuple[str, ...]) -> Iterator[Path]:
@@ -55,7 +55,7 @@ def _expand(base: Path, parts: tuple[str, ...]) -> Iterator[Path]:
                 yield from _expand(base / name, parts[1:])
 
 
-def _visit(start: Path, seen: set[Path], named: bool) -> Iterator[Found]:
+def _visit(start: Path, seen: set[Path], named: bool) -> Iterator[Located]:
     waiting: list[tuple[Path, Path | None]] = [(start, None)]
     while waiting:
         written, root = waiting.pop()
@@ -70,11 +70,13 @@ def _visit(start: Path, seen: set[Path], named: bool) -> Iterator[Found]:
         except OSError as error:
             broken = os.path.islink(written) and not os.path.exists(written)  # noqa: PTH110, PTH114
             cause = "the link leads nowhere" if broken else str(error.strerror).lower()
-            yield Found(path, cause, asked or not broken, root)
+            yield Located(path, cause, asked or not broken, root)
             continue
         if names is not None:
             shown = [name for name in names if not name.startswith(_HIDDEN)]
+            if "mbox" in shown:  # beside it, Apple Mail leaves only an index
+                shown = [name for name in shown if name != "table_of_contents"]
             waiting += [(path / name, root or path) for name in reversed(shown)]
         else:
             skipped = unsupported(path) if stat.S_ISREG(mode) else "it is not a regular file"
-            yield Found(path, skipped, asked and skipped is not None, root)
+            yield Located(path, skipped, asked and skipped is not None, root)

@@ -52,8 +52,14 @@ def of_page(markup: str, path: Path) -> Draft:
     opens = bool(found) and found[0].kind == "heading" and found[0].level == 1
     alone = sum(part.kind == "heading" and part.level == 1 for part in found) == 1
     title = "" if opens and alone else clean(page.findtext("head/title") or "")
-    omitted = tuple(elements.omitted(page))
-    return Draft(found, title, clean(dated), source=elements.all_text(page), omitted=omitted)
+    return Draft(
+        found,
+        title,
+        clean(dated),
+        source=elements.all_text(page),
+        omitted=tuple(elements.omitted(page)),
+        author=clean(named.get("author", ""))[:80],
+    )
 
 
 def without_pictures(markup: str) -> str:

@@ -174,20 +174,26 @@ def _read_block(
     if block.kind == "code":
         return [Sentence(block.text)]
     if block.kind == "field" and not any(
-        word.tag in FINITE for line in found for word in line.words
+        word.tag in FINITE or (block.writer and word.low == "my")
+        for line in found
+        for word in line.words
     ):
         box = BOX.match(block.text)
         field = records.field(block.text[box.end() if box else 0 :], block.subject, block.in_title)
         return [numbering.restored(field, box[0] if box else "")]
     if block.speaker:
         return revised([_read_turn(line, block, context, day) for line in found])
-    # In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else.
-    return revised(
-        [
-            _read(line, context, USER * (not _is_anothers(block.text, line)), False, day)
-            for line in found
-        ]
-    )
+    return revised([_read_prose(line, block, context, day) for line in found])
+
+
+def _read_prose(line: Line, block: Block, context: Context, day: date | None) -> Sentence:
+    """In "Dov: I keep goats", and in the later sentences of a quotation, "I" is someone else."""
+    label = re.match(r"[A-Z][\w .]{0,30}: ", block.text)
+    labelled = label and not (block.writer and block.writer in label[0])
+    if labelled or is_quoted(block.text, line.offset):
+        return _read(line, context, "", False, day)
+    sentence = _read(line, context, speakers.voice(block), False, day)
+    return speakers.spoken(sentence, line, block) if block.writer else sentence
 
 
 def _read_turn(line: Line, block: Block, context: Context, day: date | None) -> Sentence:
@@ -196,11 +202,6 @@ def _read_turn(line: Line, block: Block, context: Context, day: date | None) -> 
     line, voice = _without_old_value(line), "" if quoted else speakers.voice(block)
     sentence = _read(line, context, voice, False, day, Stances(line, told=True))
     return speakers.spoken(sentence, replace(line, words=[]) if quoted else line, block)
-
-
-def _is_anothers(text: str, line: Line) -> bool:
-    labelled = re.match(r"[A-Z][\w .]{0,30}: ", text) is not None
-    return labelled or is_quoted(text, line.offset)
 
 
 def _read(

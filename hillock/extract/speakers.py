@@ -1,4 +1,4 @@
-"""Make a sentence of a turn readable alone: who said it, and that its "I" is that person."""
+"""Make a sentence of a turn or a signed text readable alone: its "I" is whoever said it."""
 
 from __future__ import annotations
 
@@ -17,12 +17,13 @@ _ONESELF = {"i": "", "me": "", "myself": "", "my": "'s", "mine": "'s"}
 
 
 def voice(block: Block) -> str:
-    """Whom "I" stands for in a turn. It is empty when nobody knows."""
-    return USER if block.by_user else "" if block.speaker == UNKNOWN_SPEAKER else block.speaker
+    """Whom "I" stands for in a block. It is empty when nobody knows."""
+    name = block.speaker or block.writer
+    return USER if block.by_user or not name else "" if name == UNKNOWN_SPEAKER else name
 
 
 def spoken(sentence: Sentence, line: Line, block: Block) -> Sentence:
-    glosses = [(0, 0, f"{block.speaker}: "), *sentence.glosses]
+    glosses = [(0, 0, f"{block.speaker}: ")] * bool(block.speaker) + list(sentence.glosses)
     own = [word for at, word in enumerate(line.words) if _is_oneself(line, at)]
     if block.by_user or not own:
         return replace(sentence, glosses=tuple(glosses))

@@ -217,7 +217,7 @@ SCRAPS = [
 def test_any_text_is_read_into_clean_blocks_or_refused(text):
     for reader in (plain, markdown, restructured, web, sheets):
         with suppress(InputError):
-            for block in assemble(reader.draft(text.encode(), Path("a")), "a").blocks:
+            for block in assemble(reader.draft(text.encode(), Path("a")), Path("a")).blocks:
                 assert block.text.strip() and "".join(block.text.split()).isprintable()
                 assert 1 <= block.line_at(0) <= text.count("\n") + 1
                 assert block.kind != "row" or len(block.text.split(" | ")) == len(block.columns)

@@ -183,7 +183,7 @@ SCRAPS = [
 def test_any_text_is_read_into_clean_blocks_or_refused(text):
     for reader in (plain, mail, captions, org):
         with suppress(InputError):
-            for block in assemble(reader.draft(text.encode(), Path("a.vtt")), "a").blocks:
+            for block in assemble(reader.draft(text.encode(), Path("a.vtt")), Path("a")).blocks:
                 assert block.text.strip() and "".join(block.text.split()).isprintable()
 
 

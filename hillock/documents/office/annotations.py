@@ -16,7 +16,7 @@ _HELD = 3  # as Part.shared; no section should open with a note
 
 
 @dataclass(slots=True)
-class Note:
+class Annotation:
     label: str  # "Footnote", "Endnote" or "Comment"
     text: str
     author: str = ""  # of a comment
@@ -47,12 +47,12 @@ class Anchors:
         return " ".join(clean(text).split()[-_QUOTED_WORDS:])
 
 
-def placed(found: Iterable[Part | Note]) -> Iterator[Part]:
+def placed(found: Iterable[Part | Annotation]) -> Iterator[Part]:
     """The parts and their notes, which wait for the end of a list or a table."""
-    waiting: list[Note] = []
+    waiting: list[Annotation] = []
     before = ""
     for one in (*found, None):
-        if isinstance(one, Note):
+        if isinstance(one, Annotation):
             waiting += [one] * bool(one.text)
             continue
         if one is None or one.kind not in ("item", "row"):
@@ -63,7 +63,7 @@ def placed(found: Iterable[Part | Note]) -> Iterator[Part]:
             yield one
 
 
-def _part(note: Note, before: str) -> Part:
+def _part(note: Annotation, before: str) -> Part:
     """It quotes its anchor unless it stands straight after it."""
     label = f"{note.label} by {note.author}" if note.author else note.label
     if not before.endswith(note.anchor):

@@ -39,4 +39,5 @@ def draft(data: bytes, path: Path) -> Draft:
         clean(package.findtext(".//{*}title") or ""),
         source=" ".join(chapter.source for chapter in chapters),
         omitted=tuple(one for chapter in chapters for one in chapter.omitted),
+        author=clean(package.findtext(".//{*}creator") or "")[:80],
     )

@@ -15,7 +15,7 @@ from hillock.documents import web
 from hillock.documents.characters import clean
 from hillock.documents.checklists import TICKED, UNTICKED, drawn
 from hillock.documents.office import archives
-from hillock.documents.office.annotations import Anchors, Note, placed
+from hillock.documents.office.annotations import Anchors, Annotation, placed
 from hillock.documents.office.grids import Grids, Rows
 from hillock.documents.parts import HIDDEN, PLACEHOLDER, STRUCK, Draft, Omitted, Part
 
@@ -24,7 +24,11 @@ _TAGS = {
     **{"table:table": "table", "table:table-header-rows": "thead", "table:table-row": "tr"},
 }
 _SPACES = {"text:s": " ", "text:tab": " ", "text:line-break": "<br>"}
-_BREAKS = {"table:table-row": "\n", "text:list-item": "\n", **dict.fromkeys((*_SPACES, "text:p"), " ")}
+_BREAKS = {
+    "table:table-row": "\n",
+    "text:list-item": "\n",
+    **dict.fromkeys((*_SPACES, "text:p"), " "),
+}
 _NOTES = ("text:note", "office:annotation")
 # Each with the kind of text that it holds, if any.
 _UNREAD = {
@@ -48,11 +52,16 @@ def draft(data: bytes, path: Path) -> Draft:
         )
         if document.body.tag == "office:spreadsheet":
             return _workbook(document, Grids(path), source)
-        writer = _Writer(document, path)
+        writer = _HtmlWriter(document, path)
         parts = [replace(part, lines=()) for part in placed(writer.parts(document.body))]
         for kind, tag in {"running head": "{*}header", "running foot": "{*}footer"}.items():
-            margins = (" ".join(map(str, one.itertext())) for one in archives.xml(archive, "styles.xml").iter(tag))
-            writer.omitted += (Omitted(kind, text) for text in margins if any(map(str.isalpha, text)))
+            margins = (
+                " ".join(map(str, one.itertext()))
+                for one in archives.xml(archive, "styles.xml").iter(tag)
+            )
+            writer.omitted += (
+                Omitted(kind, text) for text in margins if any(map(str.isalpha, text))
+            )
         return Draft(parts, source=source, omitted=tuple(writer.omitted))
 
 
@@ -134,7 +143,7 @@ def _paragraphs(element: Any) -> str:
     return " ".join("".join(_plain(one)) for one in inner or [element])
 
 
-class _Writer:
+class _HtmlWriter:
     def __init__(self, document: Any, path: Path) -> None:
         styles, self._path = document.get_styles(), path
         self._styles = {(s.tag, _get(s, "style:name")): s for s in styles}
@@ -145,11 +154,11 @@ class _Writer:
             for box in document.body.get_elements("descendant::form:checkbox")
         }
         self._anchors = Anchors()
-        self._notes: list[Note] = []  # those of the paragraph, list or table in hand
-        self._ranges: dict[str, Note] = {}  # the comments whose last word is yet to come
+        self._notes: list[Annotation] = []  # those of the paragraph, list or table in hand
+        self._ranges: dict[str, Annotation] = {}  # the comments whose last word is yet to come
         self.omitted: list[Omitted] = []
 
-    def parts(self, body: Any) -> Iterator[Part | Note]:
+    def parts(self, body: Any) -> Iterator[Part | Annotation]:
         markup: list[str] = []
         for block in self._blocks(body):
             self._anchors.read("\n")
@@ -234,7 +243,9 @@ class _Writer:
         self._anchors = anchors
         label = _get(element, "text:note-class").title()[:20] or "Comment"
         author = clean("".join(one.text for one in element.get_elements("dc:creator")))[:60]
-        note = Note(label, " ".join(part.text for part in found.parts), author, anchors.words())
+        note = Annotation(
+            label, " ".join(part.text for part in found.parts), author, anchors.words()
+        )
         self._notes.append(note)
         if key:
             self._ranges[key] = note

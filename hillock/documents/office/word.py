@@ -15,10 +15,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from hillock.documents import shapes, wraps
-from hillock.documents.checklists import TICKED, UNTICKED, drawn
 from hillock.documents.characters import clean
+from hillock.documents.checklists import TICKED, UNTICKED, drawn
 from hillock.documents.office import archives
-from hillock.documents.office.annotations import Anchors, Note, placed
+from hillock.documents.office.annotations import Anchors, Annotation, placed
 from hillock.documents.office.counters import WordLists, labelled
 from hillock.documents.office.styles import Styles, is_on, value
 from hillock.documents.parts import PLACEHOLDER, Draft, Omitted, Part, code
@@ -44,16 +44,18 @@ _BOLD_HEADING_LEVEL = 10
 def draft(data: bytes, path: Path) -> Draft:
     with archives.opened(data, path, "a Word document") as archive:
         document = docx.Document(io.BytesIO(data))
-        reader = _Reader(document)
+        reader = _WordReader(document)
         parts = wraps.mend(list(_with_code(placed(reader.parts(document.element.body)))))
         omitted = (*reader.omitted(), *archives.omitted(archive, _MARGINS))
         return Draft(parts, source=archives.text(archive, _WITH_TEXT, "t"), omitted=omitted)
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, document: Any) -> None:
         self._styles = Styles(document.styles.element)
-        related = {r.reltype: r.target_part for r in document.part.rels.values() if not r.is_external}
+        related = {
+            r.reltype: r.target_part for r in document.part.rels.values() if not r.is_external
+        }
         numbering = related.get(RELATIONSHIP_TYPE.NUMBERING)
         self._lists = WordLists(numbering.element if numbering else None)
         self._notes = {
@@ -64,7 +66,7 @@ class _Reader:
         }
         self._unseen: dict[Any, str] = {}  # the kind of each element that was passed over
 
-    def parts(self, container: Any) -> Iterator[Part | Note]:
+    def parts(self, container: Any) -> Iterator[Part | Annotation]:
         for child in container:
             if child.tag == qn("w:p"):
                 yield from self._paragraph(child)
@@ -96,7 +98,7 @@ class _Reader:
             self._unseen |= {} if _box(element) else {element: PLACEHOLDER}
         return element not in self._unseen
 
-    def _attached(self, element: Any) -> Iterator[Note]:
+    def _attached(self, element: Any) -> Iterator[Annotation]:
         """The notes of a paragraph or a row."""
         if not self._notes or next(element.iter(*_REFERENCES), None) is None:
             return
@@ -110,8 +112,11 @@ class _Reader:
             elif not (kind := _REFERENCES.get(one.tag)):
                 anchors.read(one.text or "" if one.tag == qn("w:t") else " ")
             elif (note := self._notes.pop((kind, key), None)) is not None:
-                author, anchor = note.get(qn("w:author"), ""), anchors.words(key * (kind == "comment"))
-                yield Note(kind.title(), clean(self._text(note)), clean(author)[:60], anchor)
+                author, anchor = (
+                    note.get(qn("w:author"), ""),
+                    anchors.words(key * (kind == "comment")),
+                )
+                yield Annotation(kind.title(), clean(self._text(note)), clean(author)[:60], anchor)
 
     def _paragraph(self, element: Any) -> Iterator[Part]:
         names = self._styles.names(element)
@@ -201,7 +206,9 @@ def _characters(part: Any) -> str:
     if part.tag == qn("w:sym"):
         return drawn(chr(int(part.get(qn("w:char"), "20"), 16)), part.get(qn("w:font"), ""))
     if part.tag == qn("w:fldChar") and value(part, "w:ffData", "w:checkBox"):
-        states = (value(part, "w:ffData", "w:checkBox", name) for name in ("w:checked", "w:default"))
+        states = (
+            value(part, "w:ffData", "w:checkBox", name) for name in ("w:checked", "w:default")
+        )
         return TICKED if is_on(next(filter(None, states), None)) else UNTICKED
     return _CHARACTERS.get(part.tag, "")
 

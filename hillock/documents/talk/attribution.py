@@ -1,4 +1,4 @@
-"""Give each part of a conversation its speaker and its day."""
+"""Give each part its speaker and its day, or its writer, and say which of them is the user."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from hillock.documents import marks, shapes, wraps
-from hillock.documents.parts import Draft, Part
+from hillock.documents.document import UNKNOWN_SPEAKER
+from hillock.documents.parts import Draft, Omitted, Part
+from hillock.documents.talk.authorship import UNSURE, with_writers
 from hillock.documents.talk.openings import Opening, turns_in
 from hillock.english import dates
 from hillock.english.dates import days_in
@@ -19,42 +22,101 @@ _DAY_LEVEL = 30  # below any heading that a file has of its own
 _WRAPPED_CHARS = 60
 _MAX_JOINED_CHARS = 2_000
 _ONESELF = frozenset({"me", "you"})  # as apps label their owner's turns
+# What a chat app writes in place of a message. In any language, Android's is in angle brackets.
+_STAND_INS = {
+    "chat attachment": re.compile(
+        r"<[^<>@/]{3,200}>|(?:.{1,150} )?(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
+        r"|\S.{0,150}\.\w{3,4} \(file attached\)|.{1,150} <attached: [^<>]{1,200}>"
+    ),
+    "deleted message": re.compile(r"(?:This message was deleted|You deleted this message)\.?|null"),
+    "chat notice": re.compile(r"Messages (?:and calls|to this \w+).{0,40} end-to-end encrypt.*"),
+}
+_EDITED = " <This message was edited>"
 
 
-def attributed(draft: Draft, me: str) -> Draft:
-    """A draft in which each turn has its speaker. `me` lists the user's names and addresses."""
-    parts, warnings = draft.parts, draft.warnings
-    if not any(part.speaker for part in parts):
-        lines = [part.text if part.kind not in ("code", "row") else "" for part in parts]
-        if not (openings := turns_in(lines)):
-            return draft
-        days = _days({one.day for one in openings.values() if one.day})
-        parts = list(rejoined(_spoken(parts, openings, days)))
-        if unclear := [one.day for one in openings.values() if one.day and one.day not in days]:
-            warnings += (
-                f"Its dates, such as {unclear[0]}, are ambiguous, so its turns have their order "
-                "and no day. Export it with a day after the 12th in it.",
-            )
-    own = {name_key(name) for name in me.split(",") if name.strip()} | _ONESELF
-    speakers = {(part.speaker, part.address) for part in parts if part.speaker}
-    users = {who for who in speakers if not own.isdisjoint(map(name_key, filter(None, who)))}
-    if len(speakers) > 1 and not users:
+def attributed(draft: Draft) -> Draft:
+    """A draft in which each turn has its speaker, or else each signed part its writer."""
+    if any(part.speaker for part in draft.parts):
+        return draft
+    lines = [part.text if part.kind not in ("code", "row") else "" for part in draft.parts]
+    if not (openings := turns_in(lines)):
+        return with_writers(draft)
+    days, warnings = _days({one.day for one in openings.values() if one.day}), draft.warnings
+    if unclear := [one.day for one in openings.values() if one.day and one.day not in days]:
+        warnings += (
+            f"Its dates, such as {unclear[0]}, are ambiguous, so its turns have their order "
+            "and no day. Export it with a day after the 12th in it.",
+        )
+    omitted = list(draft.omitted)
+    parts = list(rejoined(_spoken(draft.parts, openings, days, omitted)))
+    return replace(draft, parts=parts, warnings=warnings, omitted=tuple(omitted))
+
+
+def with_user(draft: Draft, me: str) -> Draft:
+    """A draft with the user's own words marked. `me` lists the user's names and addresses."""
+    people = {(part.speaker or part.writer, part.address) for part in draft.parts}
+    keys = {who: _keys(*who) for who in people if who[0] not in ("", UNKNOWN_SPEAKER)}
+    given = [name_key(name) for name in me.split(",") if name.strip()]
+    own, known = {*given, *_ONESELF}, {key for some in keys.values() for key in some}
+    for pair in pairwise(given):  # "Hart, Milo" is one name if somebody here goes by it
+        if (whole := " ".join(pair)) in known:
+            own = own.difference(pair) | {whole}
+    users = {who for who, some in keys.items() if some & own}
+    parts, warnings = [], draft.warnings
+    for part in draft.parts:
+        if (part.speaker or part.writer, part.address) in users:
+            part = replace(part, by_user=True)
+        unsure = part.writer.startswith(UNSURE)
+        parts.append(replace(part, writer=UNKNOWN_SPEAKER) if unsure else part)
+    if not users and len({part.speaker for part in parts} - {""}) > 1:
         warnings += ("None of its speakers is taken to be you. If one is, name them with --me.",)
-    parts = [replace(p, by_user=True) if (p.speaker, p.address) in users else p for p in parts]
+    elif not users and any(
+        _says_i(part) and (part.writer, "") in keys for part in draft.parts if not part.speaker
+    ):
+        warnings += ('Its "I" is not taken to be you. If you wrote it, give your name with --me.',)
     return replace(draft, parts=parts, warnings=warnings)
 
 
+def _keys(name: str, address: str) -> set[str]:
+    """A meeting may show Milo Hart as "Hart, Milo", or as "Milo Hart | Acme"."""
+    bare = re.split(r" ?[|(]", name)[0]
+    forms = (name, address, bare, " ".join(reversed(bare.split(", ", 1))))
+    return set(map(name_key, filter(None, forms)))
+
+
+def _says_i(part: Part) -> bool:
+    return re.search(r"\b(?:I|[Mm]y)\b", part.text) is not None
+
+
 def _spoken(
-    parts: Sequence[Part], openings: dict[int, Opening], days: dict[str, date]
+    parts: Sequence[Part],
+    openings: dict[int, Opening],
+    days: dict[str, date],
+    omitted: list[Omitted],
 ) -> Iterator[Part]:
     """A turn lasts until the next one, a heading or a new day."""
     speaker, day = "", None
+    # Where few stamps have a name, they open the entries of the user's own log.
+    is_chat = sum(bool(one.name) for one in openings.values()) * 2 > len(openings)
     for at, part in enumerate(parts):
         if one := openings.get(at):
+            speaker = one.name or UNKNOWN_SPEAKER * is_chat
+            said = part.text[one.end :].removesuffix(_EDITED)
+            kind = next((kind for kind, text in _STAND_INS.items() if text.fullmatch(said)), "")
+            if is_chat and not (at or one.name) and shapes.last_sentence(said):
+                kind = "chat notice"  # the one on encryption, in any language
+            omitted += [Omitted(kind)] * bool(kind)
+            omitted.append(
+                Omitted(
+                    "",
+                    part.text if kind else part.text[: one.end] + part.text[one.end + len(said) :],
+                )
+            )
+            if kind:
+                continue
             if one.day and days.get(one.day) != day and (day := days.get(one.day)):
                 yield Part("heading", dates.spell(day), _DAY_LEVEL, leads=True)
-            speaker, rest = one.name, part.text[one.end :]
-            part = replace(part.excerpt(one.end, rest), kind="text", number=None, leads=False)
+            part = replace(part.excerpt(one.end, said), kind="text", number=None, leads=False)
             yield replace(part, speaker=speaker, said=day, shared=0, level=-1)
         elif dateline := _dateline(part, stamped=bool(days)):
             speaker, day = "", dateline
@@ -64,7 +126,7 @@ def _spoken(
             speaker = ""
             yield part
         else:
-            yield replace(part, speaker=speaker, said=day)
+            yield part if part.writer else replace(part, speaker=speaker, said=day)
 
 
 def _dateline(part: Part, stamped: bool) -> date | None:

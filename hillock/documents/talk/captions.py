@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,14 +16,15 @@ from hillock.documents import marks, shapes
 from hillock.documents.characters import clean, verbatim
 from hillock.documents.document import UNKNOWN_SPEAKER
 from hillock.documents.files import decode
-from hillock.documents.parts import Draft, Part
-from hillock.documents.talk.openings import opening
+from hillock.documents.parts import Draft, Omitted, Part
+from hillock.documents.talk.openings import label, may_be_name, opening
 from hillock.errors import InputError
 
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,50})? ([^<>]{1,80})>")
 _TAG = re.compile(r"</?\w[^<>]{0,200}>|\{\\[^{}]{0,50}\}")
 _OTHER_VOICE = re.compile(r"(?:>>|[-–]) ?(?=\D)")
-_CUE_HEAD = re.compile(r"^(?:.+\n)?.*-->.*", re.MULTILINE)
+_TIMES = re.compile(r"^[\d:., ]+-->.*\n.", re.MULTILINE)
+_COMMENT = re.compile(r"\n\nNOTE\s")
 _MAX_JOINED_CHARS = 500  # where nothing is punctuated
 
 
@@ -41,27 +43,46 @@ def draft(data: bytes, path: Path) -> Draft:
             parts[-1] = Part("text", said, lines=lines, speaker=speaker)
         else:
             parts.append(Part("text", said, lines=marks.only(line), speaker=speaker))
-    # A rolling caption shows each line twice.
-    source = dict.fromkeys(_CUE_HEAD.sub("", _TAG.sub("", text)).split("\n"))
-    return Draft(parts, source=html.unescape("\n".join(source)))
+    # The library passes over a cue whose times it cannot read.
+    damaged = len(_TIMES.findall(text)) - len(cues.captions)
+    omitted = [Omitted("comment")] * len(_COMMENT.findall(text)) + [
+        Omitted("damaged cue")
+    ] * damaged
+    return Draft(parts, omitted=tuple(omitted))
 
 
 def _lines(cues: webvtt.WebVTT, file: list[str]) -> Iterator[tuple[str, str, int | None]]:
     """Each line's speaker, words and place in the file. A speaker holds until another is marked."""
     speaker, at, last = UNKNOWN_SPEAKER, 0, ("", "")
-    for raw in (line for cue in cues.captions for line in cue.lines):
-        while at < len(file) and file[at].strip() != raw.strip():
+    labels = [label(_said("".join(cue.lines[:1]))) for cue in cues.captions]
+    uses = Counter(one.name for one in labels if one)
+    # Zoom labels every cue with whatever its speaker typed for a name, and none if it cannot tell.
+    always = uses.total() >= 0.75 * len(labels)
+    for cue, named in zip(cues.captions, labels, strict=True):
+        if always and not named and shapes.ends_sentence(last[1]):
+            speaker = UNKNOWN_SPEAKER
+        for raw in cue.lines:
+            while at < len(file) and file[at].strip() != raw.strip():
+                at += 1
             at += 1
-        at += 1
-        pieces = _VOICE.split(raw)
-        for voice, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-            said = clean(html.unescape(_TAG.sub("", piece)))
-            if other := _OTHER_VOICE.match(said):
-                speaker, said = UNKNOWN_SPEAKER, said[other.end() :]
-            if voice:
-                speaker = clean(html.unescape(voice)) or UNKNOWN_SPEAKER
-            elif (one := opening(said)) and one.name and not one.name.islower():
-                speaker, said = one.name, said[one.end :]
-            if said and last != (speaker, said):
-                last = speaker, said
-                yield speaker, said, at if at <= len(file) else None
+            pieces = _VOICE.split(raw)
+            for voice, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+                said = _said(piece)
+                if other := _OTHER_VOICE.match(said):
+                    speaker, said = UNKNOWN_SPEAKER, said[other.end() :]
+                one, fresh = label(said), other or not last[1] or shapes.ends_sentence(last[1])
+                if voice:
+                    speaker = _said(voice) or UNKNOWN_SPEAKER
+                elif (
+                    one and one == named and (always or (uses[one.name] > 1 and may_be_name(said)))
+                ) or ((one := opening(said)) and one.name and not one.name.islower()):
+                    speaker, said = one.name, said[one.end :]
+                elif may_be_name(said) and (fresh or named):
+                    speaker = UNKNOWN_SPEAKER
+                if said and last != (speaker, said):  # a rolling caption shows each line twice
+                    last = speaker, said
+                    yield speaker, said, at if at <= len(file) else None
+
+
+def _said(markup: str) -> str:
+    return clean(html.unescape(_TAG.sub("", markup)))

@@ -1,131 +1,148 @@
-"""EML and MBOX: each message as a turn of its sender, oldest first, without what it quotes."""
+"""EML and MBOX: each message as a turn of its sender, oldest first, with its attachments."""
 
 from __future__ import annotations
 
-import mailbox
 import re
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import getaddresses, parsedate_to_datetime
+from itertools import pairwise
 from pathlib import Path
 
-from hillock.documents import plain, web
+from hillock.documents import plain
 from hillock.documents.characters import clean
 from hillock.documents.document import UNKNOWN_SPEAKER
-from hillock.documents.files import decode
-from hillock.documents.parts import Draft, Part
-from hillock.documents.talk import quotations
+from hillock.documents.files import suffix_of
+from hillock.documents.parts import Draft, Omitted, Part
+from hillock.documents.talk import mime, quotations
+from hillock.documents.talk.enclosures import Enclosures, file_name
+from hillock.documents.talk.quotations import Header, Stretch
 from hillock.english import dates
 from hillock.english.dates import days_in
-from hillock.errors import InputError
+from hillock.errors import InputError, ModelError
 
-_PREFIX = re.compile(r"(?:(?:re|fwd?) ?: *)*", re.IGNORECASE)
+# Not every program escapes a "From " that opens a line of the text, but no header follows that one.
+_SEPARATOR = re.compile(rb"^From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
 _NAMED_RECIPIENTS = 3
-_DEEPEST = 5  # messages that are forwarded inside one another
+_DEEPEST = 5  # messages that are attached inside one another
+_REPEATED = 0.9  # of a quoted message's pairs of words; quoting rewraps links and signatures
+_QUOTED = "quoted message"
 
 
 @dataclass(frozen=True, slots=True)
 class _Letter:
-    sender: str  # these are as in its header
-    to: str
-    subject: str
-    sent: datetime | None
+    header: Header
     body: Draft
-    quoted: str = ""
-    attachments: int = 0
+    attached: Sequence[Draft] = ()
+    is_quoted: bool = False
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    letters, skipped = _mailbox(path) if path.suffix.lower() == ".mbox" else (_mail(data, path), 0)
-    if not any(letter.sender for letter in letters):
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    data = data if b"\n" in data[:1_000] else data.replace(b"\r", b"\n")
+    boxed = suffix_of(path) == ".mbox"
+    enclosures, mails, omitted = Enclosures(path), list[list[_Letter]](), list[Omitted]()
+    for raw in filter(bytes.strip, _SEPARATOR.split(data) if boxed else [data]):
+        try:
+            raw = re.sub(rb"(?m)^>(?=>*From )", b"", raw) if boxed else raw
+            message = message_from_bytes(raw, policy=policy.default)
+            if kind := mime.discarded_as(message):
+                omitted.append(Omitted(kind))
+            else:
+                mails.append(list(_letters(message, path, enclosures, 0)))
+        except ModelError:
+            raise
+        except Exception:  # a malformed message raises nearly anything from inside the parser
+            omitted.append(Omitted("damaged message"))
+    discarded = any(one.kind != "damaged message" for one in omitted)
+    if not (discarded or any(mail[-1].header.sender for mail in mails)):
         raise InputError(f"{path} holds no readable mail with a sender. Export it again.")
-    # A message with no date stays after the one before it.
-    times = [0.0]
-    for letter in letters:
-        times.append(letter.sent.timestamp() if letter.sent else times[-1])
-    letters = [letters[at] for at in sorted(range(len(letters)), key=lambda at: times[at + 1])]
-    attached = sum(letter.attachments for letter in letters)
-    notices = {
-        f"Skipped {skipped:,} of its messages as binary or damaged.": skipped,
-        f"Its attachments ({attached:,}) were not read. Save them as files to read them.": attached,
-        "It quotes earlier mail that it does not hold, and that was not read.": _quotes_more(
-            letters
-        ),
-    }
+    letters = list(_once(_oldest_first(mails)))
+    drafts = [one for letter in letters for one in (letter.body, *letter.attached)]
+    days = [_sent(letter.header.sent) for letter in letters]
     return Draft(
         [part for letter in letters for part in _parts(letter)],
-        dated=sent.date().isoformat() if len(letters) == 1 and (sent := letters[0].sent) else "",
-        warnings=tuple(notice for notice, applies in notices.items() if applies),
-        source="\n".join(letter.body.source for letter in letters),
+        dated=days[-1].date().isoformat() if len(mails) == 1 and days[-1] and all(days) else "",
+        warnings=tuple(dict.fromkeys(warning for one in drafts for warning in one.warnings)),
+        source="\n".join(one.source for one in drafts),
+        awaits_ocr=any(one.awaits_ocr for one in drafts),
+        omitted=(*omitted, *(omission for one in drafts for omission in one.omitted)),
     )
 
 
-def _mailbox(path: Path) -> tuple[list[_Letter], int]:
-    """The letters of the messages that can be read, and how many cannot."""
-    letters: list[_Letter] = []
-    skipped = 0
-    with closing(mailbox.mbox(path, create=False)) as box:
-        for key in box.iterkeys():
-            raw = re.sub(rb"(?m)^>(?=>*From )", b"", box.get_bytes(key))
-            try:
-                letters += _mail(raw, path)
-            except Exception:  # a malformed message raises nearly anything from inside the parser
-                skipped += 1
-    return letters, skipped
+def _letters(
+    message: EmailMessage, path: Path, enclosures: Enclosures, depth: int
+) -> Iterator[_Letter]:
+    """The messages that one holds, which are their own senders' words, and then itself."""
+    own = Header(*(mime.header(message, name) for name in ("from", "to", "date", "subject")))
+    attached = []
+    for part in mime.attachments(message):
+        is_mail = part.get_content_type() == "message/rfc822"
+        if depth < _DEEPEST and (is_mail or file_name(part).lower().endswith(".eml")):
+            inner = part.get_content() if is_mail else None
+            inner = inner or message_from_bytes(mime.content(part), policy=policy.default)
+            yield from _letters(inner, path, enclosures, depth + 1)
+        else:
+            attached.append(enclosures.read(part))
+    rows: list[str | Part] = []  # a line of plain text, or a part of a page
+    for body in mime.bodies(message, path):
+        rows += [*body.split("\n"), ""] if isinstance(body, str) else body.parts
+        attached += [] if isinstance(body, str) else [Draft([], omitted=body.omitted)]
+    lines = [row if isinstance(row, str) else ">" * row.quoted + row.text for row in rows]
+    first, *earlier = quotations.split(lines, own, "in-reply-to" in message)
+    for one in reversed(earlier):
+        yield _Letter(one.header._replace(subject=own.subject), _body(one, rows), is_quoted=True)
+    yield _Letter(own, _body(first, rows), attached)
 
 
-def _mail(data: bytes, path: Path) -> list[_Letter]:
-    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
-    return list(_letters(message, path, 0))
-
-
-def _letters(message: EmailMessage, path: Path, depth: int) -> Iterator[_Letter]:
-    """A message, and those that it forwards, which are their own senders' words."""
-    sender, to, subject, day = (
-        _header(message, name) for name in ("from", "to", "subject", "date")
+def _body(stretch: Stretch, rows: Sequence[str | Part]) -> Draft:
+    parts: list[Part] = []
+    text, last = [""], -1
+    for at, line in stretch.lines.items():
+        if isinstance(row := rows[at], Part):
+            parts += [*plain.of_text("".join(text)).parts, row] if text else [row]
+            text = []
+        else:
+            text.append("\n" * min(at - last, 2) + line)
+        last = at
+    quotes = filter(str.strip, "\n".join(stretch.replied_to).split("\n\n"))
+    return Draft(
+        parts + plain.of_text("".join(text)).parts,
+        source="\n".join(stretch.lines.values()),
+        omitted=tuple(Omitted(_QUOTED, quote) for quote in quotes),
     )
-    attached = list(message.iter_attachments())
-    inner = [one for one in attached if one.get_content_type() == "message/rfc822"]
-    inner = inner if depth < _DEEPEST else []
-    text, page, forwards = "", None, "fw" in _prefix(subject).lower()
-    if body := message.get_body(("plain", "html")):
-        raw, charset = body.get_payload(decode=True), body.get_content_charset("")
-        text = decode(raw if isinstance(raw, bytes) else b"", path, charset=charset)
-        if body.get_content_subtype() == "html":
-            page = web.of_page(text, path)
-            text = quotations.as_text(text, path)
-        elif str(body.get_param("format", "")).lower() == "flowed":
-            text = quotations.unflowed(text, str(body.get_param("delsp", "")).lower() == "yes")
-    own, quoted = quotations.split(text)
-    forwarded = quotations.forwarded(quoted) if forwards else None
-    found = page if page and not quoted else plain.of_text(own)
-    left_out = "" if forwarded else quoted
-    yield _Letter(sender, to, subject, _sent(day), found, left_out, len(attached) - len(inner))
-    if forwarded:
-        header, rest = forwarded
-        own, quoted = quotations.split(rest)
-        sent = _sent(header.get("date") or header.get("sent", ""))
-        yield _Letter(
-            header["from"], header.get("to", ""), subject, sent, plain.of_text(own), quoted
-        )
-    for one in inner:
-        yield from _letters(one.get_content(), path, depth + 1)
 
 
-def _header(message: EmailMessage, name: str) -> str:
-    try:
-        return clean(str(message.get(name, "")))[:2_000]
-    except Exception:  # the parser of headers raises nearly anything on a malformed one
-        return ""
+def _oldest_first(mails: Sequence[list[_Letter]]) -> list[_Letter]:
+    """A message with no date stays after the one before it, and each after those that it holds."""
+    times = [0.0]
+    for mail in mails:
+        sent = _sent(mail[-1].header.sent)
+        times.append(sent.timestamp() if sent else times[-1])
+    order = sorted(range(len(mails)), key=lambda at: times[at + 1])
+    return [letter for at in order for letter in mails[at]]
 
 
-def _prefix(subject: str) -> str:
-    found = _PREFIX.match(subject)
-    return found[0] if found else ""
+def _once(letters: Sequence[_Letter]) -> Iterator[_Letter]:
+    """A message that a later one quotes is read only the first time."""
+    held: dict[str, set[int]] = defaultdict(set)
+    for letter in letters:
+        name, address = _sender(letter)
+        pairs = set(pairwise(["", *re.findall(r"\w+", letter.body.source)]))
+        known = held[name], held[address or name], held[""] if name == UNKNOWN_SPEAKER else ()
+        new = [pair for pair in pairs if not any(hash(pair) in one for one in known)]
+        changed = len(new) > (1 - _REPEATED) * len(pairs) or re.search(r"\d", str(new))
+        if letter.is_quoted and not changed:
+            repeat = [Omitted(_QUOTED, letter.body.source)] * bool(pairs)
+            letter = replace(letter, body=Draft([], omitted=(*repeat, *letter.body.omitted)))
+        for key in {name, address, ""}:
+            held[key].update(map(hash, pairs))
+        yield letter
 
 
 def _sent(written: str) -> datetime | None:
@@ -139,7 +156,11 @@ def _sent(written: str) -> datetime | None:
 
 def _people(header: str) -> list[tuple[str, str]]:
     """Names with their addresses. "Hart, Milo" is Milo Hart."""
-    found = [pair for pair in getaddresses([header]) if any(pair)]
+    header = re.sub(r"<mailto:[^<>]*>", "", re.sub(r"\[mailto:([^\[\]]*)\]", r"<\1>", header))
+    if header.count("@") == 1 and (one := re.fullmatch(r'([^"<]*)<([^<>]*)>', header)):
+        found = [(one[1].strip(), one[2].strip())]  # a quoted header leaves its commas bare
+    else:
+        found = [pair for pair in getaddresses([header]) if any(pair)]
     if not any("@" in address for _, address in found):
         found = [(header, "")] * bool(header)
     return [
@@ -148,27 +169,28 @@ def _people(header: str) -> list[tuple[str, str]]:
     ]
 
 
+def _sender(letter: _Letter) -> tuple[str, str]:
+    return next(iter(_people(letter.header.sender)), (UNKNOWN_SPEAKER, ""))
+
+
 def _parts(letter: _Letter) -> Iterator[Part]:
-    speaker, address = next(iter(_people(letter.sender)), (UNKNOWN_SPEAKER, ""))
-    day, prefix = letter.sent.date() if letter.sent else None, _prefix(letter.subject)
-    to = " and ".join(name for name, _ in _people(letter.to)[:_NAMED_RECIPIENTS])
-    envelope = f"From {speaker}{f' to {to}' * bool(to)}"[:170] + (
-        f", {dates.spell(day)}" if day else ""
-    )
-    found = [
+    if letter.is_quoted and not letter.body.parts:
+        return
+    (speaker, address), sent = _sender(letter), _sent(letter.header.sent)
+    day, topic = sent.date() if sent else None, quotations.topic(letter.header.subject)
+    to = " and ".join(name for name, _ in _people(letter.header.to)[:_NAMED_RECIPIENTS])
+    envelope = f"From {speaker}{f' to {to}' * bool(to)}"[:170]
+    envelope += f", {dates.spell(day)}" if day else ""
+    headings = [
         # The subject of a reply is quoted too, so it states nothing.
-        Part("heading", letter.subject[len(prefix) :] or "No subject", 1, leads=bool(prefix)),
+        Part("heading", topic or "No subject", 1, leads=topic != letter.header.subject),
         Part("heading", envelope, 2, leads=True),
-        *(replace(p, level=p.level + 3) if p.kind == "heading" else p for p in letter.body.parts),
     ]
-    for part in found:
+    for part in (*headings, *map(_beneath, letter.body.parts)):
         yield replace(part, speaker=speaker, address=address, said=day, lines=())
+    for part in (part for one in letter.attached for part in one.parts):
+        yield replace(_beneath(part), said=part.said or day, lines=())
 
 
-def _quotes_more(letters: list[_Letter]) -> bool:
-    """Whether most of what some letter quotes is in none of the letters."""
-    held = {pair for letter in letters for pair in quotations.word_pairs(letter.body.source)}
-    quotes = (
-        quotations.word_pairs(quotations.without_headers(letter.quoted)) for letter in letters
-    )
-    return any(2 * len(quoted - held) > len(quoted) for quoted in quotes)
+def _beneath(part: Part) -> Part:
+    return replace(part, level=part.level + 3) if part.kind == "heading" else part

@@ -51,7 +51,9 @@ def _read_bare_units(
 
 def _is_prose(block: Block) -> bool:
     """The models know nothing of who is speaking, or of a box that is not ticked."""
-    return block.kind in ("prose", "item") and not (block.speaker or block.open_tasks)
+    return block.kind in ("prose", "item") and not (
+        block.speaker or block.writer or block.open_tasks
+    )
 
 
 def read_statement(

@@ -11,6 +11,7 @@ from hillock.operations.forget.redaction import NameFinder, glossed, name_keys
 from hillock.store import entities, passages, removal
 from hillock.store.entities import Entity
 from hillock.store.erased import Key
+from hillock.store.sections import speaker_in
 
 
 def aim_at(aim: Aim, found: Sequence[Entity], typed: str = "", longer_too: bool = False) -> None:
@@ -29,6 +30,9 @@ def aim_at(aim: Aim, found: Sequence[Entity], typed: str = "", longer_too: bool 
             if not (shared or (alias.short and not (entity.proper and entity.kind != "place"))):
                 kind = "proper" if entity.proper else "common"
                 spellings.append((alias.key, "part" if alias.short else kind))
+    for first in _first_names_in_chats(aim, ids, spellings):
+        spellings.append((first, "part"))
+        ids.update(entity.id for entity in entities.spelt(c, first))
     containing = []
     for key, kind in spellings:
         marked.update(name_keys(key, kind))
@@ -50,6 +54,24 @@ def aim_at(aim: Aim, found: Sequence[Entity], typed: str = "", longer_too: bool 
         if any(needle in folded for needle in needles):
             aim.touched.add(passage.id)
     aim.headings.append((finder.spans, None))
+
+
+def _first_names_in_chats(
+    aim: Aim, ids: set[int], spellings: Sequence[tuple[str, str]]
+) -> set[str]:
+    """A chat calls Milo Hart only Milo, unless another Milo is known who might be meant."""
+    full = {key for key, kind in spellings if kind == "proper" and " " in key}
+    if not full:
+        return set()
+    spoken = (speaker_in(passage.glosses) for passage in passages.glossed_with(aim.c, ": "))
+    speakers = set(map(name_key, set(filter(None, spoken))))
+    found = set()
+    for first in {key.partition(" ")[0] for key in full} & speakers:
+        known = removal.aliases_containing(aim.c, first)
+        others = {a.key for a in known if a.proper and a.entity_id not in ids} | speakers
+        if not any(key.startswith(f"{first} ") for key in others - full):
+            found.add(first)
+    return found
 
 
 def _of_another_sense(aim: Aim, ids: set[int], spellings: Sequence[tuple[str, str]]) -> set[int]:

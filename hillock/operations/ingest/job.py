@@ -36,7 +36,7 @@ class Job:
         self.path, self.digest = path, digest
         self.signature = fingerprints.marked(signature, document.awaits_ocr)
         self.document = document
-        self.voice = voice if any(block.speaker for block in document.blocks) else None
+        self.voice = voice if any(b.speaker or b.writer for b in document.blocks) else None
         self.source = source  # as it was when the work was planned
         self.units = _keyed(document)
         self.unparsed = {key for key in self.units if key not in stored_units}
@@ -95,7 +95,10 @@ def _keyed(document: Document) -> dict[str, Unit]:
     for unit in units(document.blocks):
         # An item is parsed as prose is, and was keyed as prose before it had a kind of its own.
         content = [(b.text, b.kind.replace("item", "prose"), b.headings, b.columns) for b in unit]
-        about = [(b.subject, b.aliases, b.is_entry, b.speaker, b.by_user, b.said) for b in unit]
+        about = [
+            (b.subject, b.aliases, b.is_entry, b.speaker or b.writer, b.by_user, b.said)
+            for b in unit
+        ]
         known = [about] if any(map(any, about)) else []  # without any, its key is as it always was
         digest = fingerprints.of_values(document.title, document.dated, content, *known)
         keyed[f"{digest}.{seen[digest]}"] = unit

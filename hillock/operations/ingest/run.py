@@ -10,7 +10,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from hillock import documents
-from hillock.documents.walk import Found, find_files
+from hillock.documents.dating import in_path
+from hillock.documents.walk import Located, find_files
 from hillock.errors import HillockError, InputError, StoreError
 from hillock.operations.forget import markers
 from hillock.operations.forget.guard import FORGOTTEN_FILE, Guard
@@ -87,7 +88,7 @@ class Ingest:
             with self._db.write() as c, journal.recording(c, summary, self._db.now(), self._batch):
                 sources.follow(c, folder)
 
-    def _read(self, found: Sequence[Found]) -> None:
+    def _read(self, found: Sequence[Located]) -> None:
         self._total = len(found)
         while found:
             with closing(parsing.parse(self._pieces(found), self._extractor)) as outcomes:
@@ -103,7 +104,7 @@ class Ingest:
             # Another process changed these while they were being parsed here.
             found = [file for file in found if file.path not in self._reports]
 
-    def _pieces(self, found: Sequence[Found]) -> Iterator[tuple[Job, parsing.Piece]]:
+    def _pieces(self, found: Sequence[Located]) -> Iterator[tuple[Job, parsing.Piece]]:
         for file in found:
             self._show(file.path)
             try:
@@ -121,7 +122,7 @@ class Ingest:
             else:
                 yield from ((plan, piece) for piece in plan.pieces)
 
-    def _plan(self, file: Found) -> Job | FileReport:
+    def _plan(self, file: Located) -> Job | FileReport:
         path = file.path
         if file.skipped:
             return _report(path, "failed" if file.failed else "skipped", file.skipped)
@@ -186,7 +187,11 @@ class Ingest:
                 with self._db.write() as c:
                     if sources.named(c, twin.name) == twin and not sources.named(c, str(path)):
                         # A name may give a subject or a date, so a new one must be read for them.
-                        same = twin.is_outdated or Path(twin.name).stem == path.stem
+                        old = Path(twin.name)
+                        same = twin.is_outdated or (old.stem, in_path(old)) == (
+                            path.stem,
+                            in_path(path),
+                        )
                         awaits_ocr = fingerprints.awaits_ocr(twin.signature)
                         kept = fingerprints.marked(signature, awaits_ocr)
                         known = (digest, kept) if same else ("", None)
