@@ -33,7 +33,7 @@ _INLINE = re.compile(
     r"|(?<!\w)%%(?P<comment>[^%]{0,5000})%%(?!\w)|(?<=\w:):(?= )"
     r"|(?<![\w=])==(?P<lit>[^\s=](?:[^=]|=(?!=)){0,2000}+)(?<!\s)==(?![\w=])"
 )
-# A link's target, a tag, a link's definition, a role's name, a MyST target, or what follows a fence.
+# A link's target, a tag, a link's definition, a role's name, a MyST target, or a fence's language.
 _MARKUP = re.compile(
     r"\]\([^()\n]{0,2000}\)|\]\[[^\[\]\n]{0,200}\]|</?\w[^<>]{0,2000}>|<[^<>\n]{1,300}>`|https?://\S+"
     r"|^ *\[[^\[\]^\n]{1,200}\]:\s.*|^\(.{1,200}\)=$"

@@ -1,12 +1,16 @@
 """No mistake gives a traceback, and users' text stays text."""
 
+import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import click
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hillock.cli import main
 from hillock.cli.screen import inert
 from hillock.memory import Memory
 
@@ -120,3 +124,18 @@ def test_any_text_becomes_one_line_that_can_be_encoded(text):
     assert len(line.splitlines()) <= 1
     assert min(line.encode(), default=32) >= 32
     assert line == text or not text.isprintable()
+
+
+def test_windows_arguments_are_taken_as_typed(monkeypatch, capsys):
+    monkeypatch.setenv("SECRET", "changed")
+    monkeypatch.setattr(sys, "argv", ["hillock", "nonsense$SECRET"])
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**{**vars(os), "name": "nt"}))
+    main()
+    assert "nonsense$SECRET" in capsys.readouterr().err
+
+
+def test_the_ingest_says_what_it_left_out(hillock, tmp_path):
+    (tmp_path / "a.md").write_text("The pier is ~~open~~ shut.\n\n<!-- ask Bo -->\n<!-- soon -->")
+    assert "a.md: 1 struck-out passage (1 word), 2 comments (3 words)" in " ".join(
+        hillock("ingest", "a.md").out.split()
+    )

@@ -18,3 +18,13 @@ def read(tmp_path):
 @pytest.fixture
 def texts(read):
     return lambda *file: [block.text for block in read(*file).blocks]
+
+
+@pytest.fixture
+def turns(read):
+    return lambda *file: [(block.speaker, block.text) for block in read(*file).blocks]
+
+
+@pytest.fixture
+def left_out(read):
+    return lambda *file: {one.kind: one.count for one in read(*file).left_out}

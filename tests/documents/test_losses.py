@@ -1,4 +1,4 @@
-"""Text that markup could drop or garble, and the warning when much is left out."""
+"""Text that markup could drop or garble, and the count of what is left out."""
 
 import base64
 import io
@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
-from hillock import documents
+from hillock import LeftOut, documents
 from hillock.english.text import words
 from hillock.errors import InputError
 
@@ -27,12 +27,26 @@ def test_a_tag_that_a_note_only_mentions_hides_nothing(texts, tag, form):
     assert LAST in found and ("tag" in found or form.format(tag) in found)
 
 
+@pytest.mark.parametrize("words", ["<lemur budget>", "<time off>", "<b plan 2>", "<Name>"])
+@pytest.mark.parametrize("form", ["Ask about the {} in May.", "{}", "- see {}"])
+def test_words_in_angle_brackets_are_kept(texts, words, form):
+    assert texts(form.format(words), "a.md") == [form.format(words).removeprefix("- ")]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Sun*fl0wer*22", "a**b**c", "x~~y~~z9", "k`ey`2", "p==q==r", "7%%a%%7", "Sun*fl0wer*"]
+)
+def test_markup_inside_a_word_stays_as_typed(texts, typed):
+    found = texts(f"The *wifi* password is {typed} **now**.", "a.md")
+    assert found == [f"The wifi password is {typed} now."]
+
+
 def test_a_deep_list_is_read_and_one_too_deep_is_reported(read, texts):
     def nested(depth):
         return "".join(f"{'  ' * at}- berth number {at}\n" for at in range(depth)) + f"\n{LAST}"
 
     assert texts(nested(30), "a.md")[-2:] == ["berth number 29", LAST]
-    assert "was not read" in read(nested(100), "a.md").warnings[0]
+    assert read(nested(100), "a.md").left_out[0].count >= 80
 
 
 @pytest.mark.parametrize(
@@ -162,7 +176,7 @@ def test_words_automatic_numbers_are_counted(texts):
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.md", "a.rst", "a.docx"])
-def test_the_ingest_says_when_much_of_a_file_was_left_out(read, name):
+def test_what_is_left_out_is_counted_by_kind(read, name):
     unseen = "The spare key to the boathouse hangs behind the third oar on the left."
     files = {
         "a.html": f"<p>{LAST}<p hidden>{unseen}",
@@ -170,8 +184,8 @@ def test_the_ingest_says_when_much_of_a_file_was_left_out(read, name):
         "a.rst": f"{LAST}\n\n..\n   {unseen}",
         "a.docx": word(f"<w:p>{run(LAST + ' ')}{run(unseen, '<w:vanish/>')}</w:p>"),
     }
-    (warning,) = read(files[name], name).warnings
-    assert "(14 words) was not read" in warning and "key" not in warning
+    kind = "comment" if name in ("a.md", "a.rst") else "hidden passage"
+    assert read(files[name], name).left_out == (LeftOut(kind, 1, 14),)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -162,7 +162,7 @@ ODT = odf(
     "text",
     '<text:p text:style-name="Title">Harbour</text:p><text:h text:outline-level="1">Boats</text:h>'
     '<text:p>The Tern<text:s/>is <text:span text:style-name="T">red </text:span>blue.'
-    "<office:annotation><text:p>Sure?</text:p></office:annotation></text:p>"
+    "</text:p>"
     '<text:h text:outline-level="1">Rules</text:h><text:list text:style-name="L">'
     "<text:list-item><text:p>No dogs.</text:p></text:list-item></text:list>"
     '<text:list text:style-name="L" text:continue-numbering="true">'

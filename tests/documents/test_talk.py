@@ -1,9 +1,11 @@
-"""Chats, captions and mail are turns, each with its speaker and its day."""
+"""Chats and captions are turns, each with its speaker and its day."""
 
+import io
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,11 +17,6 @@ from hillock.errors import InputError
 
 TURNS = [("Milo", "I work at the mill."), ("Milo", "It is loud."), ("Ada", "Do you like it?")]
 DAY = date(2025, 3, 14)
-
-
-@pytest.fixture
-def turns(read):
-    return lambda *file: [(block.speaker, block.text) for block in read(*file).blocks]
 
 
 @pytest.mark.parametrize(
@@ -96,74 +93,114 @@ def test_captions_are_joined_into_their_speakers_sentences(turns, name, text):
     assert turns(text, name) == turns(text.replace("\n", " \r\n"), name) == TURNS
 
 
-def letter(body, sender="Milo Hart <milo@example.org>", day=14, subject="Re: Rent is due", more=""):
-    return f"From: {sender}\nDate: {day} Mar 2025 10:00 +0000\nSubject: {subject}\n{more}\n{body}\n"
-
-
-OLD = "The rent is £450 from the first of April."
-
-
 @pytest.mark.parametrize(
-    ("body", "more"),
+    "stamp",
     [
-        (f"It is £500.\n\nOn 3 Mar 2025, Ada <ada@example.org>\nwrote:\n\n> {OLD}", ""),
-        (f"Ada wrote:\n> {OLD}\n\nIt is £500.", ""),
-        (f"It is £500.\n\nFrom: Ada\nSent: 3 March 2025\nTo: Milo\n\n{OLD}", ""),
-        (f"It is £500.\n-----Original Message-----\n{OLD}", ""),
-        (f"<p>It is £500.<blockquote>{OLD}</blockquote>", "Content-Type: text/html\n"),
+        "13.6.2018 klo 21.25 - ",
+        "13. 6. 2018. 21:25 - ",
+        "[21:25, 13/06/2018] ",
+        "[9:25 PM, 6/13/2018] ",
+        "13.06.18 um 21:25 - ",
+        "13/06/2018 à 21:25 - ",
+        "13/06/2018, 9:25 in the evening - ",
+        "13/6/18, 9:25\u202fp.\xa0m. - ",
+        "2018. 6. 13. 오후 9:25 - ",
+        "[2018/6/13 下午9:25:07] ",
     ],
-    ids=range(5),
 )
-def test_what_a_reply_quotes_is_not_its_senders_and_is_reported(read, body, more):
-    document = read(letter(body, more=more), "a.eml")
+@pytest.mark.parametrize("name", ["Mum!", "+44 7700 900123", "bo (work?) 🚣", "Will Rose"])
+def test_a_chat_is_read_in_any_locale_with_any_contact(read, stamp, name):
+    document = read(f"{stamp}{name}: I moved.\n{stamp}Ada: Did you?\n", "a.txt", "Ada")
+    day = date(2018, 6, 13)
     assert [(b.speaker, b.text, b.said) for b in document.blocks] == [
-        ("Milo Hart", "It is £500.", DAY)
+        (name, "I moved.", day),
+        ("Ada", "Did you?", day),
     ]
-    assert (document.title, document.dated) == ("Rent is due", DAY)
-    assert "quotes earlier mail" in document.warnings[0]
+    assert (document.warnings, document.left_out) == ((), ())
 
 
-def test_a_forwarded_mail_is_its_own_senders(turns):
-    body = "See below.\n\n--- Forwarded message ---\n"
-    body += f"From: Ada <a@example.org>\nDate: Mon, Mar 3, 2025\n\n{OLD}"
-    assert turns(letter(body, subject="Fwd: Rent"), "a.eml") == [
-        ("Ada", OLD),
-        ("Milo Hart", "See below."),
-    ]
+ANDROID = """13/06/2018, 21:20 - Messages and calls are end-to-end encrypted. No one outside of \
+this chat, not even WhatsApp, can read or listen to them. Tap to learn more.
+14/06/2018, 21:21 - Milo: <Media omitted>
+The new gate
+14/06/2018, 21:22 - Milo: This message was deleted
+14/06/2018, 21:25 - Ada: It is 4471 <This message was edited>
+15/06/2018, 08:00 - Ada: IMG-20180615-WA0001.jpg (file attached)
+"""
+GERMAN = (
+    ANDROID.replace("Messages and calls are end-to-end encrypted", "Alles ist verschlüsselt")
+).replace("Media omitted", "Medien ausgeschlossen")
+IPHONE = """[13/06/2018, 21:20:00] Milo: \u200eMessages and calls are end-to-end encrypted. Only \
+people in this chat can read, listen to, or share them.
+\u200e[14/06/2018, 21:21:00] Milo: The new gate \u200eimage omitted
+[14/06/2018, 21:22:00] Ada: \u200eYou deleted this message.
+[14/06/2018, 21:25:00] Ada: It is 4471 \u200e<This message was edited>
+\u200e[15/06/2018, 08:00:00] Ada: \u200e<attached: 00000012-PHOTO-2018-06-15.jpg>
+"""
 
 
-def test_a_mailbox_is_read_oldest_first_in_each_mails_own_encoding(read):
-    coded = "Content-Type: text/plain; charset=iso-8859-2\n"
-    coded += "Content-Transfer-Encoding: quoted-printable\n"
-    letters = [
-        letter(f"> {OLD}\n\n>From =A3=F3d=BC.", more=coded).replace("£", "=A3"),
-        letter(OLD, '"Quill, Ada" <a@example.org>', 3),
-    ]
-    document = read("".join(f"From x\n{one}\n" for one in letters), "a.mbox", "a@example.org")
-    assert [(b.speaker, b.by_user, b.text) for b in document.blocks] == [
-        ("Ada Quill", True, OLD),
-        ("Milo Hart", False, "From Łódź."),
-    ]
-    assert document.warnings == ()
+@pytest.mark.parametrize("chat", [ANDROID, GERMAN, IPHONE], ids=range(3))
+def test_what_the_app_wrote_is_no_turn_and_is_counted(turns, left_out, chat):
+    assert turns(chat) == [("Milo", "The new gate"), ("Ada", "It is 4471")]
+    assert left_out(chat) == {"chat notice": 1, "chat attachment": 2, "deleted message": 1}
+
+
+def zoom(*cues):
+    return "WEBVTT\n\n" + "".join(
+        f"{at}\n00:00:0{at}.000 --> 00:00:0{at}.900\n{cue}\n\n" for at, cue in enumerate(cues, 1)
+    )
 
 
 @pytest.mark.parametrize(
-    "bad",
-    [letter("\0\1" * 50), letter("x", more="Content-Type: text/plain; " + "(" * 2_000 + "\n")],
-    ids=["binary", "malformed"],
+    ("name", "me"),
+    [
+        ("Hart, Milo", "Hart, Milo"),
+        ("Hart, Milo", "x@example.org, Milo Hart"),
+        ("ulf berg", "Ulf Berg"),
+        ("Bo Marsh | Acme", "Bo Marsh | Acme"),
+        ("Bo Marsh (she/her)", "Bo Marsh"),
+    ],
 )
-def test_one_unreadable_message_does_not_cost_a_mailbox_the_others(read, bad):
-    letters = [letter("It is loud."), bad, letter("It is late.")]
-    document = read("".join(f"From x\n{one}\n" for one in letters), "a.mbox")
-    assert [block.text for block in document.blocks] == ["It is loud.", "It is late."]
-    (warning,) = document.warnings
-    assert "Skipped 1 of its messages" in warning
-    with pytest.raises(InputError, match="no readable mail"):
-        read(f"From x\n{bad}", "a.mbox")
+def test_a_zoom_cue_is_its_own_speakers_who_can_be_the_user(read, name, me):
+    text = zoom("Milo: I row", f"{name}: I keep bees.", "Milo: Do you?", "Milo: Good.", "I sail.")
+    assert [(b.speaker, b.by_user, b.text) for b in read(text, "a.vtt", me).blocks] == [
+        ("Milo", False, "I row"),
+        (name, True, "I keep bees."),
+        ("Milo", False, "Do you?"),
+        ("Milo", False, "Good."),
+        ("Someone", False, "I sail."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.vtt", zoom("Ada: I row.", "It is fun.", "It is wet.", "ulf berg: I keep bees.")),
+        ("a.txt", "Ada: I row.\nBo: Do you?\nAda: I do.\nulf berg: I keep bees.\n"),
+    ],
+)
+def test_words_under_an_unclear_label_are_nobodys(read, name, text):
+    first, *_, last = read(text, name, "Ada").blocks
+    assert first.by_user and (last.speaker, last.by_user) == ("Someone", False)
+
+
+@pytest.mark.parametrize("one_paragraph", [True, False])
+@pytest.mark.parametrize("name", ["Milo Hart", "Hart, Milo (Ext.)"])
+def test_a_teams_transcript_gives_each_turn_its_speaker(turns, left_out, one_paragraph, name):
+    said = [(name, "I work at the mill."), ("Ada Quill", "Right.")]
+    document = docx.Document()
+    for at, turn in enumerate(said):
+        lines = [f"0:0:{at}.0 --> 0:0:{at}.920", *turn]
+        for paragraph in ["\n".join(lines)] if one_paragraph else lines:
+            document.add_paragraph(paragraph)
+    document.save(stream := io.BytesIO())
+    assert turns(stream.getvalue(), "a.docx") == said
+    assert not left_out(stream.getvalue(), "a.docx")
 
 
 SCRAPS = [
     *("\n", "\n\n", " ", ": ", "Milo", "Ada", "I ", "?", "[10:32] ", "31/02/25, 10:32 - ", "> "),
+    *("0:0:1.0 --> 0:0:2.0\n", "Dear Ada,\n", "Love,\n", "By ", "Q: ", "<Media omitted>", "# "),
     *("From: ", "Date: ", "Subject: Fwd", "Content-Type: multipart/mixed", "On 1 May 2025 wrote:"),
     *(
         "WEBVTT\n\n",
@@ -185,17 +222,3 @@ def test_any_text_is_read_into_clean_blocks_or_refused(text):
         with suppress(InputError):
             for block in assemble(reader.draft(text.encode(), Path("a.vtt")), Path("a")).blocks:
                 assert block.text.strip() and "".join(block.text.split()).isprintable()
-
-
-@pytest.mark.parametrize(
-    ("charset", "written", "name"),
-    [
-        ("iso-2022-jp", "iso-2022-jp", "田中"),
-        ("iso-8859-1", "cp1252", "O’Hara"),
-        ("us-ascii", "utf-8", "Łukasz"),
-        ("no-such-charset", "utf-8", "Łukasz"),
-    ],
-)
-def test_a_mail_is_read_in_its_charset(turns, charset, written, name):
-    text = f"From: Milo <m@example.org>\nContent-Type: text/plain; charset={charset}\n\nAsk {name}."
-    assert turns(text.encode(written), "a.eml") == [("Milo", f"Ask {name}.")]

@@ -150,3 +150,17 @@ def test_an_alias_from_front_matter_goes_with_it_and_the_users_own_stays(memory,
     assert (in_bytes(memory, "zorbo"), memory.name("Yarrow")) == ([], "Marta Quill")
     memory.forget(source=path)
     assert (in_bytes(memory, "yarrow"), memory.name("Quillo")) == ([], "Marta Quill")
+
+
+@pytest.mark.parametrize("aim", ["entity", "words"])
+@pytest.mark.parametrize("namesake", [False, True])
+def test_a_full_name_reaches_the_turns_under_its_first_name(memory, tmp_path, aim, namesake):
+    chat = "[10:32] Milo: I work at the mill.\n[10:33] Ada: Since when?\n[10:34] Milo: ages\n"
+    (tmp_path / "chat.txt").write_text(chat)
+    memory.ingest(tmp_path / "chat.txt")
+    memory.tell("Milo Hart lives in Hull.")
+    if namesake:
+        memory.tell("Milo Berg lives in Derby.")
+    shown = {one.text for one in memory.forget(**{aim: "Milo Hart"}, dry_run=True).excerpts}
+    assert "Since when?" not in shown and "Milo Hart" in shown
+    assert ({"I work at the mill.", "ages"} <= shown) == (not namesake)

@@ -4,11 +4,12 @@ import sqlite3
 import stat
 import threading
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
 from hillock import InputError, StoreError
-from hillock.store import copying, overview
+from hillock.store import copying, database, overview
 from hillock.store import format as file_format
 from hillock.store.database import Database
 
@@ -245,3 +246,14 @@ def test_a_backup_clears_what_a_killed_one_left_and_nothing_else(db, tmp_path, m
         (folder / f".copy.db.{ending}").touch()
     db.backup(folder / "copy.db")
     assert sorted(file.name for file in folder.iterdir()) == [".copy.db.original", "copy.db"]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\nas\home\my notes.db", "file:////nas/home/my%20notes.db"),
+        (r"C:\a#1.db", "file:///C:/a%231.db"),
+    ],
+)
+def test_a_windows_path_gives_sqlite_a_uri_with_no_host(path, uri):
+    assert database.uri(PureWindowsPath(path)) == uri

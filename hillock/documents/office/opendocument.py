@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +85,9 @@ def _get(element: Any, name: str) -> str:
 
 
 def _is_hidden(element: Any) -> bool:
-    """By a condition, as it stood when the file was saved."""
-    return _get(element, "text:is-hidden") == "true"
+    """By hand, or by a filter or a condition as it stood when the file was saved."""
+    folded = _get(element, "table:visibility") in ("collapse", "filter")
+    return folded or _get(element, "text:is-hidden") == "true"
 
 
 def _times(element: Any, name: str) -> int:
@@ -114,12 +117,25 @@ def _rows(sheet: Any, grids: Grids, omitted: list[Omitted]) -> Rows:
                 grids.count(max(column + 1 - len(cells), 1) * down, len(text) * down)
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text
-            if _get(row, "table:visibility") in ("collapse", "filter"):
+            if _is_hidden(row):
                 omitted += [Omitted("hidden row", " ".join(cells))] * down
-            else:
-                rows |= dict.fromkeys(range(number, number + down), cells)
+            rows |= dict.fromkeys(range(number, number + down), cells * (not _is_hidden(row)))
         number += down
-    return rows
+    return _without_hidden_columns(sheet, rows, omitted)
+
+
+def _without_hidden_columns(sheet: Any, rows: Rows, omitted: list[Omitted]) -> Rows:
+    width, shown = max(map(len, rows.values()), default=0), list[bool]()
+    for column in sheet.get_elements("descendant::table:table-column"):
+        times = min(_times(column, "table:number-columns-repeated"), width - len(shown))
+        shown += [not _is_hidden(column)] * times
+    shown += [True] * (width - len(shown))
+    held: dict[int, list[str]] = defaultdict(list)
+    for cells in rows.values():
+        for at in (at for at, text in enumerate(cells) if text and not shown[at]):
+            held[at].append(cells[at])
+    omitted += (Omitted("hidden column", " ".join(texts)) for texts in held.values())
+    return {number: list(compress(cells, shown)) for number, cells in rows.items()}
 
 
 def _value(cell: Any) -> str:

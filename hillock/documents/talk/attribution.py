@@ -22,16 +22,16 @@ _DAY_LEVEL = 30  # below any heading that a file has of its own
 _WRAPPED_CHARS = 60
 _MAX_JOINED_CHARS = 2_000
 _ONESELF = frozenset({"me", "you"})  # as apps label their owner's turns
-# What a chat app writes in place of a message. In any language, Android's is in angle brackets.
+# What a chat app writes in place of a message, or after it. Android's is in angle brackets.
 _STAND_INS = {
+    "": re.compile(r" <This message was edited>$"),
     "chat attachment": re.compile(
-        r"<[^<>@/]{3,200}>|(?:.{1,150} )?(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
-        r"|\S.{0,150}\.\w{3,4} \(file attached\)|.{1,150} <attached: [^<>]{1,200}>"
+        r"^<[^<>@/]{3,200}>$|^\S.{0,150}\.\w{3,4} \(file attached\)$| <attached: [^<>]{1,200}>$"
+        r"|(?:^| )(?:image|video|audio|sticker|GIF|document|Contact card) omitted$"
     ),
-    "deleted message": re.compile(r"(?:This message was deleted|You deleted this message)\.?|null"),
-    "chat notice": re.compile(r"Messages (?:and calls|to this \w+).{0,40} end-to-end encrypt.*"),
+    "deleted message": re.compile(r"^(?:This message was deleted|You deleted this message)\.?$"),
+    "chat notice": re.compile(r"^Messages (?:and calls|to this \w+).{0,40} end-to-end encrypt.*"),
 }
-_EDITED = " <This message was edited>"
 
 
 def attributed(draft: Draft) -> Draft:
@@ -85,7 +85,8 @@ def _keys(name: str, address: str) -> set[str]:
 
 
 def _says_i(part: Part) -> bool:
-    return re.search(r"\b(?:I|[Mm]y)\b", part.text) is not None
+    """A comment names its own writer, and is no reason to doubt whose the file is."""
+    return part.writer not in part.text and bool(re.search(r"\b(?:I|[Mm]y)\b", part.text))
 
 
 def _spoken(
@@ -95,27 +96,23 @@ def _spoken(
     omitted: list[Omitted],
 ) -> Iterator[Part]:
     """A turn lasts until the next one, a heading or a new day."""
-    speaker, day = "", None
+    speaker, day, headed = "", None, None
     # Where few stamps have a name, they open the entries of the user's own log.
     is_chat = sum(bool(one.name) for one in openings.values()) * 2 > len(openings)
     for at, part in enumerate(parts):
         if one := openings.get(at):
-            speaker = one.name or UNKNOWN_SPEAKER * is_chat
-            said = part.text[one.end :].removesuffix(_EDITED)
-            kind = next((kind for kind, text in _STAND_INS.items() if text.fullmatch(said)), "")
+            speaker, said = one.name or UNKNOWN_SPEAKER * is_chat, part.text[one.end :]
+            day = days.get(one.day) if one.day else day
             if is_chat and not (at or one.name) and shapes.last_sentence(said):
-                kind = "chat notice"  # the one on encryption, in any language
-            omitted += [Omitted(kind)] * bool(kind)
-            omitted.append(
-                Omitted(
-                    "",
-                    part.text if kind else part.text[: one.end] + part.text[one.end + len(said) :],
-                )
-            )
-            if kind:
-                continue
-            if one.day and days.get(one.day) != day and (day := days.get(one.day)):
-                yield Part("heading", dates.spell(day), _DAY_LEVEL, leads=True)
+                said = ""  # the notice on encryption, in any language
+                omitted.append(Omitted("chat notice"))
+            for kind, stand_in in _STAND_INS.items() if one.day else ():
+                said, count = stand_in.subn("", said)
+                omitted += [Omitted(kind)] * count
+            omitted.append(Omitted("", part.text[: one.end] + part.text[one.end + len(said) :]))
+            goes_on = said or (at + 1 < len(parts) and at + 1 not in openings)
+            if one.day and day and day != headed and goes_on:
+                yield Part("heading", dates.spell(headed := day), _DAY_LEVEL, leads=True)
             part = replace(part.excerpt(one.end, said), kind="text", number=None, leads=False)
             yield replace(part, speaker=speaker, said=day, shared=0, level=-1)
         elif dateline := _dateline(part, stamped=bool(days)):

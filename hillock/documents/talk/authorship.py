@@ -37,6 +37,7 @@ _SIGNED = re.compile(
     r"(?: [xXo]+)?(?:[,(].{0,60}| \(.{0,60})?(?P<stop>[.!])?$",
     re.MULTILINE,
 )
+_LAST_WORD = re.compile(rf"(?:[^,]{{1,40}}, )?{_NAME}(?: [xXo]+)?")
 _POSTSCRIPT = re.compile(r"(?i:p\.? ?){1,3}[sS]\b")
 _ASKS = re.compile(r"\byour?\b.*\?|\?.*\byour?\b")
 _LETTERED = re.compile(r"(?:Q|A|Question|Answer)[:.] ")
@@ -60,7 +61,7 @@ def with_writers(draft: Draft) -> Draft:
 
 
 def _bylines(draft: Draft) -> Iterator[Authored]:
-    """A byline stands at the top or under a heading, and holds to the end of that heading's text."""
+    """A byline stands at the top or under a heading, and holds as far as that heading does."""
     parts = draft.parts
     yield from [(range(len(parts)), UNSURE + draft.author)] * bool(draft.author)
     ends, open_ = dict[int, int](), list[int]()
@@ -73,6 +74,8 @@ def _bylines(draft: Draft) -> Iterator[Authored]:
         opens = at < draft.properties + _OPENING_PARTS and part.shared < 2
         if (opens or at <= heading + 2) and part.kind in ("text", "field", "heading"):
             stretch = range(max(heading, 0), ends.get(heading, len(parts)))
+            if opens and stretch.stop <= at + 1:  # that heading was only a subtitle
+                stretch = range(len(parts))
             if name := _byline(part.text):
                 yield stretch, name
             elif opens and (found := _AUTHOR.fullmatch(part.text)):
@@ -106,7 +109,7 @@ def _letters(parts: Sequence[Part]) -> Iterator[Authored]:
         if at < start or part.kind not in ("text", "heading", "field"):
             continue
         if _GREETING.match(part.text) or (part.kind == "heading" and dates.days_in(part.text)):
-            yield from [(range(start, at), UNKNOWN_SPEAKER)] * greeted
+            yield from [_unsigned(parts, start, at)] if greeted else []
             start, greeted = at, bool(_GREETING.match(part.text))
         below = [one.text for one in parts[at + 1 : at + 2] if one.kind in ("text", "heading")]
         if name := _signature(part.text, "".join(below), greeted):
@@ -116,7 +119,13 @@ def _letters(parts: Sequence[Part]) -> Iterator[Authored]:
             if greeted or end == len(parts) or parts[end].kind == "heading":
                 yield range(start, end), name
                 start, greeted = end, False
-    yield from [(range(start, len(parts)), UNKNOWN_SPEAKER)] * greeted
+    yield from [_unsigned(parts, start, len(parts))] if greeted else []
+
+
+def _unsigned(parts: Sequence[Part], start: int, end: int) -> Authored:
+    """A letter with no usual closing words may still end in a name."""
+    found = _LAST_WORD.fullmatch(parts[end - 1].text) if end - 1 > start else None
+    return range(start, end), (found and _person(found["name"])) or UNKNOWN_SPEAKER
 
 
 def _signature(text: str, below: str, greeted: bool) -> str:
@@ -146,7 +155,7 @@ def _answers(parts: Sequence[Part]) -> Iterator[Authored]:
     places = [*labels, len(parts)]
     for (before, at), (_, end) in zip(pairwise(places), pairwise(places[1:]), strict=False):
         asked, asker, name = parts[before].text, labels[before], labels[at]
-        between = asker != name and asker == labels.get(end) and not shapes.field(asked)
+        between = asker != name and asker == labels.get(end) and shapes.ends_sentence(asked)
         if asker and name and (between or _ASKS.search(asked[-500:])) and _is_said(parts[at].text):
             yield range(at, end), UNKNOWN_SPEAKER if _LETTERED.match(parts[at].text) else name
 

@@ -32,9 +32,9 @@ class Enclosures:
         name, data = file_name(part), mime.content(part)
         path = self._path / name  # it is never opened, and only names the file in messages
         is_picture = path.suffix.lower() in PICTURES
-        if part.get_content_maintype() == "image" and "content-id" in part:
-            if not part.is_attachment():  # mostly a logo, and no other format's pictures are read
-                return _unread("inline picture")
+        is_set_in = "content-id" in part and not part.is_attachment()
+        if is_set_in and part.get_content_maintype() == "image":  # as in a page; mostly a logo
+            return _unread("inline picture")
         if formats.unsupported(path) or path.suffix.lower() in (".eml", ".mbox"):
             kind = "picture" if is_picture else "unsupported attachment"
             return replace(_unread(kind), awaits_ocr=is_picture)

@@ -20,7 +20,8 @@ _STAMP = re.compile(
 )
 # An app's stamp in any locale has a day and a time, in either order and among a few words.
 _EXPORTED = re.compile(
-    r"(?:\[(?P<inside>[^\[\]]{10,45})\]|(?P<before>\d.{9,44}?) [-–]) (?:~? ?(?P<name>[^:]{1,50}?) ?:(?: |$))?"
+    r"(?:\[(?P<inside>[^\[\]]{10,45})\]|(?P<before>\d.{9,44}?) [-–]) (?P<opened>)"
+    r"(?:~? ?(?P<name>[^:]{1,50}?) ?:(?: |$))?"
 )
 _FIGURES = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:])")
 _CUE = re.compile(r"\d[\d:.,]{3,14} ?--> ?\d[\d:.,]{3,14}")
@@ -84,12 +85,7 @@ def _exported(line: str) -> Opening | None:
     written = day[2].join(day.group(1, 3, 4))
     if found["name"] and _is_name(found["name"], True):
         return Opening(found["name"], found.end(), written, True)
-    return Opening(
-        "",
-        found.end("inside" if found["inside"] else "before") + 2 + bool(found["before"]),
-        written,
-        True,
-    )
+    return Opening("", found.end("opened"), written, True)
 
 
 def label(line: str) -> Opening | None:
