@@ -25,7 +25,9 @@ def voice(block: Block) -> str:
 def spoken(sentence: Sentence, line: Line, block: Block) -> Sentence:
     glosses = [(0, 0, f"{block.speaker}: ")] * bool(block.speaker) + list(sentence.glosses)
     own = [word for at, word in enumerate(line.words) if _is_oneself(line, at)]
-    if block.by_user or not own:
+    # In a chat "we" may take in the user. In a letter it is the writer's household.
+    ours = [w for w in line.words if w.low in ("we", "our") and block.writer and voice(block)]
+    if block.by_user or not (own or ours):
         return replace(sentence, glosses=tuple(glosses))
     claims = sentence.claims
     if name := voice(block):
@@ -37,7 +39,7 @@ def spoken(sentence: Sentence, line: Line, block: Block) -> Sentence:
         forms = {verb.low: form for verb, form in verbs.items()}
         claims = tuple(_agreed(claim, name, forms) for claim in claims)
     # "I have booked your train" may answer the user. "I work at the mill" may not.
-    clauses = [word.head.tree("conj", "ccomp", "advcl") for word in own if word.head]
+    clauses = [word.head.tree("conj", "ccomp", "advcl") for word in own + ours if word.head]
     theirs = clauses if _addresses(line.words) else [line.words]
     doubts = [(one[0].start, one[-1].end, "quoted") for one in theirs if not _addresses(one)]
     return replace(

@@ -1,4 +1,4 @@
-"""Office files, books and Org files: notes are read, and what is hidden or unticked is no evidence."""
+"""Footnotes and comments are read, and what is hidden or unticked is no evidence."""
 
 import io
 import zipfile
@@ -93,7 +93,8 @@ BOXES = {
     '<w:sdtContent><w:r><w:sym w:font="Symbol" w:char="F0A0"/></w:r></w:sdtContent></w:sdt>',
     "form field": '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox><w:sizeAuto/>'
     '<w:default w:val="{}"/></w:checkBox></w:ffData></w:fldChar></w:r>'
-    '<w:r><w:instrText> FORMCHECKBOX </w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+    "<w:r><w:instrText> FORMCHECKBOX </w:instrText></w:r>"
+    '<w:r><w:fldChar w:fldCharType="end"/></w:r>',
 }
 
 

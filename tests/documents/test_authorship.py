@@ -107,3 +107,15 @@ def test_the_writers_allergy_is_the_users_only_if_the_user_wrote_it(tmp_path, te
     with hillock.Memory(tmp_path / "memory.db", settings=hillock.Settings(me="Bo Marsh")) as memory:
         memory.sync()
         assert memory.ask("What am I allergic to?", llm=False).answers == ("shellfish",)
+
+
+def test_what_a_letters_writer_did_is_not_what_the_user_did(memory, tmp_path):
+    (path := tmp_path / "a.txt").write_text(
+        "3 March 2025\n\nDear Ada,\n\nI spent £40 at Tesco yesterday. We live in Whitby now.\n\n"
+        "Love,\nBo\n"
+    )
+    memory.ingest(path)
+    assert memory.ask("Where do I live?", llm=False).refused
+    memory.tell("spent £12 at Tesco")
+    memory.tell("spent £3 at Tesco")
+    assert memory.ask("How much did I spend at Tesco in total?", llm=False).answers == ("£15",)

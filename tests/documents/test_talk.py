@@ -51,6 +51,7 @@ def test_a_turn_keeps_its_speaker_through_its_paragraphs(read, name, opening, da
         "Name: Ines\nPhone: 555 0142\nNote: I met her in May.\n\nName: Bo\nPhone: 7\nNote: My vet.",
         "Q: How do I moor?\nA: You tie up.\nQ: Can I stay?\nA: You can.",
         "Monday: I rowed.\nTuesday: I slept.",
+        "Linux:\nRun it.\nYou may stop it.\nWindows:\nOpen it.\nYou may shut it.\nLinux:\nGo.",
         "09:00 Welcome: Ines Varga\n10:30 Coffee: the foyer",
         "[2025-03-14 10:32:07] ERROR: disk full\n[2025-03-14 10:32:09] INFO: retrying",
     ],

@@ -57,6 +57,8 @@ class Tally:
         part, days = one.part, _days(one)
         if period and days and (days[1] < period[0] or period[1] < days[0]):
             return None
+        if _is_anothers(one) and any(w.among("first_person") for w in self.inquiry.words):
+            return None
         if one.counted.score <= 0:
             self.passed_over = max(self.passed_over, one.counted.score)
             self.doubtful += [one] * (one.counted.score > _DOUBTFUL)
@@ -88,6 +90,15 @@ def _days(one: Picked) -> Period | None:
         return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
     told = date.fromisoformat(one.section.added_at[:10])
     return (date.min, told) if part.kind == "event" else None
+
+
+def _is_anothers(one: Picked) -> bool:
+    """Whether its "I" is a letter's writer or a chat's speaker, and not the user."""
+    return any(
+        why == "quoted" and start < last and first < end
+        for passage, first, last in one.layout.within(one.part.start, one.part.end)
+        for start, end, why in passage.doubts
+    )
 
 
 def _occasions(items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:

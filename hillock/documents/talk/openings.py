@@ -35,8 +35,7 @@ _STAMPED_NAME = re.compile(
     rf"(?:{_STAMP.pattern})(?:: ?|$|(?<=[\])]) )"
 )
 _EMPHASIS = re.compile(r"^(?:[-*>] +)?|\*\*|__")
-_TALK = re.compile(r"\b(?:I|i|[Mm][ey]|[Ww]e|[Oo]ur|us|[Yy]our?)\b|\?$")
-_ROLE = re.compile(r"(?:interviewe[er]|moderator|presenter|speaker \w{1,2})", re.IGNORECASE)
+_TALK = re.compile(r"\b(?:I|i|[Mm][ey]|[Ww]e|[Oo]ur|[Yy]our?)\b|\?$")
 _ASKING = frozenset({"q", "a", "question", "answer"})  # the two sides of a FAQ are nobody
 _MAX_NAME_WORDS = 4
 _MAX_TURN_CHARS = 1_200  # on average; with fewer turns, it is prose that quotes someone
@@ -115,9 +114,8 @@ def _is_name(name: str, stamped: bool) -> bool:
 def turns_in(lines: Sequence[str]) -> dict[int, Opening]:
     """The lines that open a turn. There are none unless the text is a conversation."""
     found = {at: one for at, line in enumerate(lines) if (one := opening(line))}
-    found = dict(sorted((found | _cues(lines, found)).items()))
-    spans = zip(found.items(), [*found, len(lines)][1:], strict=True)
-    talking = {one.name for (at, one), end in spans if one.name and _talks(lines, at, end, one)}
+    found |= _cues(lines, found)
+    talking = {one.name for at, one in found.items() if one.name and _talks(lines, at, one)}
     stamped = {at: one for at, one in found.items() if one.stamped}
     names = {one.name for one in stamped.values() if one.name}
     # A server's log has stamps too, over labels such as ERROR and no talk.
@@ -147,13 +145,10 @@ def _cues(lines: Sequence[str], found: dict[int, Opening]) -> dict[int, Opening]
     return cues
 
 
-def _talks(lines: Sequence[str], at: int, end: int, one: Opening) -> bool:
+def _talks(lines: Sequence[str], at: int, one: Opening) -> bool:
     """Whether a turn says "I" or "you", asks something, or answers."""
-    # What follows a field is no part of it, but a sentence may be followed by more.
-    more = lines[at + 1 : min(end, at + 4)] if not shapes.field(lines[at]) else ()
-    said = (lines[at][one.end :] or "".join(lines[at + 1 : at + 2]), *more)
-    answers = at > 0 and lines[at - 1].endswith("?")
-    return bool(answers or _ROLE.fullmatch(one.name) or any(map(_TALK.search, said)))
+    said = lines[at][one.end :] or "".join(lines[at + 1 : at + 2])
+    return bool(_TALK.search(said)) or (at > 0 and lines[at - 1].endswith("?"))
 
 
 def _unstamped(
