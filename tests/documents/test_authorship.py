@@ -53,6 +53,8 @@ def test_a_signed_text_is_its_writers(writer, name, text, who):
         "{}\n\nShe sent soup. Thanks, Mum.",
         "{}\n\nKnow thyself.\n\n— Thales",
         "{}\n\nShops to try:\n\nBest Buy",
+        "# Hello World\n\n{}",
+        "## Draft\n\nHi Bo, the boat is ready.\n\n## Health\n\n{}",
         "By Friday\n\n{}",
         "By Easter I was well again.\n\n{}",
         "Boiler serviced by Bo Marsh\n\n{}",

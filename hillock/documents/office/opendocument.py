@@ -180,7 +180,8 @@ class _HtmlWriter:
             self._anchors.read("\n")
             markup += self.write(block)
             if self._notes:
-                yield from (*web.rendered("".join(markup), self._path).parts, *self._notes)
+                yield from web.rendered("".join(markup), self._path).parts
+                yield from self._notes
                 markup, self._notes = [], []
         yield from web.rendered("".join(markup), self._path).parts
 

@@ -24,7 +24,7 @@ _WRITING = re.compile(
 _AUTHOR = re.compile(r"(?i:authors?|writer): (.{1,80})")
 _SENDER = re.compile(rf"(?i:from): {_NAME}(?:[,(]| [<(]|$).*")
 _GREETING = re.compile(
-    rf"(?i:(?:my )?dear(?:est)?|hi|hello|hey) (?!(?i:diary|journal|self|me)\b)"
+    rf"(?i:(?:my )?dear(?:est)?|(?:hi|hello|hey)(?=.{{1,40}}[,:!])) (?!(?i:diary|journal|self|me)\b)"
     rf"(?:{_NAME}|[a-z]+(?=,$))(?:[,:!]|$)"
 )
 _CLOSING = (
@@ -43,6 +43,7 @@ _ASKS = re.compile(r"\byour?\b.*\?|\?.*\byour?\b")
 _LETTERED = re.compile(r"(?:Q|A|Question|Answer)[:.] ")
 UNSURE = "?"  # before the name of someone who may not be the writer
 _OPENING_PARTS = 8
+_TRAILING_PARTS = 20
 _ENDING_CHARS = 200  # of a paragraph, in which its signature may stand
 
 Authored = tuple[range, str]  # some parts, and their writer
@@ -104,17 +105,19 @@ def _byline(text: str) -> str:
 
 def _letters(parts: Sequence[Part]) -> Iterator[Authored]:
     """From a greeting to a signature. Without the one or the other, as far as a heading allows."""
-    start, greeted = 0, False
+    start, greeted, above = 0, False, -1  # and the level of the heading over the greeting
     for at, part in enumerate(parts):
         if at < start or part.kind not in ("text", "heading", "field"):
             continue
-        if _GREETING.match(part.text) or (part.kind == "heading" and dates.days_in(part.text)):
+        greets, heads = bool(_GREETING.match(part.text)), part.kind == "heading"
+        if greets or (heads and (dates.days_in(part.text) or (greeted and part.level <= above))):
             yield from [_unsigned(parts, start, at)] if greeted else []
-            start, greeted = at, bool(_GREETING.match(part.text))
+            start, greeted = at, greets
+        above = part.level if heads and not greeted else above
         below = [one.text for one in parts[at + 1 : at + 2] if one.kind in ("text", "heading")]
         if name := _signature(part.text, "".join(below), greeted):
             end = at + 1
-            while end < len(parts) and _trails(parts[end]):
+            while end < min(len(parts), at + _TRAILING_PARTS) and _trails(parts[end]):
                 end += 1
             if greeted or end == len(parts) or parts[end].kind == "heading":
                 yield range(start, end), name

@@ -49,7 +49,7 @@ def topic(subject: str) -> str:
 
 def split(lines: Sequence[str], own: Header, is_reply: bool) -> list[Stretch]:
     """A mail's own lines, and then those of each message that it sets out beneath them."""
-    depths = [found[0].count(">") if (found := _MARKS.match(line)) else 0 for line in lines]
+    depths = [marks[0].count(">") if (marks := _MARKS.match(line)) else 0 for line in lines]
     bare = [_MARKS.sub("", line, count=1) for line in lines]
     texts = [line.strip()[:_LONGEST_LINE] for line in bare]
     forwards = bool(_FORWARDS.match(own.subject.removesuffix(topic(own.subject))))
