@@ -6,6 +6,8 @@ calls the renderer, so a refused question never reaches a language model.
 
 from __future__ import annotations
 
+import re
+
 from hillock.answer import confidence, refusal
 from hillock.answer.calculating import journal, working
 from hillock.answer.facts import exact, lookup
@@ -14,8 +16,12 @@ from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading import documents, notes
 from hillock.evidence import Evidence, Refusal
 
+_LONG_CHAIN = re.compile(r"(?:['’]s?(?: \w+){1,3}){9}")  # nothing follows so many steps
+
 
 def decide(inquiry: Inquiry) -> Evidence | Refusal:
+    if _LONG_CHAIN.search(inquiry.text):
+        return Refusal("unsupported constraint", "It has over 8 possessives in a row.")
     if recollected := journal.recollect(inquiry):
         return recollected
 

@@ -139,3 +139,7 @@ def test_the_ingest_says_what_it_left_out(hillock, tmp_path):
     assert "a.md: 1 struck-out passage (1 word), 2 comments (3 words)" in " ".join(
         hillock("ingest", "a.md").out.split()
     )
+
+
+def test_a_long_chain_of_possessives_is_refused_unread(hillock):
+    assert "over 8 possessives" in hillock("ask", "Who is Bo's " + "friend's " * 118 + "vet?").out
