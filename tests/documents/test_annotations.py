@@ -210,8 +210,8 @@ def test_a_books_page_and_note_markers_join_no_figure(texts, left_out, marker):
 
 @pytest.mark.skipif(not scans.is_installed(), reason="needs the ocr extra")
 def test_a_sixteen_bit_grey_scan_is_read(texts):
-    page = Image.new("L", (700, 120), 235)
-    ImageDraw.Draw(page).text((20, 30), "The pier is shut today.", 30, ImageFont.load_default(44))
+    page = Image.new("L", (1000, 750), 235)
+    ImageDraw.Draw(page).text((20, 30), "The pier is shut today.", 30, ImageFont.load_default(32))
     deep = page.convert("I").point(lambda grey: grey * 257).convert("I;16")
     assert texts(saved(deep, "TIFF"), "a.tif") == ["The pier is shut today."]
 

@@ -24,8 +24,8 @@ _WRITING = re.compile(
 _AUTHOR = re.compile(r"(?i:authors?|writer): (.{1,80})")
 _SENDER = re.compile(rf"(?i:from): {_NAME}(?:[,(]| [<(]|$).*")
 _GREETING = re.compile(
-    rf"(?i:(?:my )?dear(?:est)?|(?:hi|hello|hey)(?=.{{1,40}}[,:!])) (?!(?i:diary|journal|self|me)\b)"
-    rf"(?:{_NAME}|[a-z]+(?=,$))(?:[,:!]|$)"
+    rf"(?i:(?:my )?dear(?:est)?|(?:hi|hello|hey)(?=.{{1,40}}[,:!])) "
+    rf"(?!(?i:diary|journal|self|me)\b)(?:{_NAME}|[a-z]+(?=,$))(?:[,:!]|$)"
 )
 _CLOSING = (
     r"(?:[\w’']+,? ){0,4}?(?:yours|sincerely|faithfully|regards|wishes|love|best|cheers|thanks"
