@@ -31,6 +31,7 @@ from hillock.settings import Gate
 from hillock.store import predicates, sources, word_index
 
 _SENTENCE_END = re.compile(r"(?<=[\w)]{2}[.!?])\s+(?=\S+ \S+ \S)")
+_LONG_CHAIN = re.compile(r"(?:['’]s?(?: \w+){1,3}){9}")  # nothing follows so many steps
 _STORY_WORDS = 6  # before the question itself; fewer say nothing of the asker's case
 _SELF_STANDING = 4  # words with which a question can do without its pronoun
 
@@ -129,6 +130,8 @@ class Inquiry(Scope):
 
 
 def read(scope: Scope, asked: str, recent: Recent) -> Inquiry | Refusal:
+    if _LONG_CHAIN.search(asked):
+        return Refusal("unsupported constraint", "It has over 8 possessives in a row.")
     c, story = scope.c, unpadded(asked, with_story=True)
     *before, last = _SENTENCE_END.split(story)
     has_story = len(words_of(" ".join(before))) >= _STORY_WORDS

@@ -8,7 +8,7 @@ from typing import cast
 
 from hillock.documents.assembly import assemble
 from hillock.documents.document import Document
-from hillock.documents.files import PICTURES, read_bytes
+from hillock.documents.files import PICTURES, read_bytes, suffix_of
 from hillock.documents.parts import Draft
 from hillock.errors import InputError
 
@@ -52,7 +52,7 @@ _NOTES = ("plain", "markdown", "org")  # a file of these may be named after its 
 
 def unsupported(path: Path) -> str | None:
     """Why a file of this name cannot be read, or None when it can."""
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in PICTURES:
         from hillock.documents import scans
 
@@ -71,10 +71,12 @@ def read(path: str | Path, me: str | None = None) -> Document:
     path = Path(path)
     if cause := unsupported(path):
         raise InputError(f"Cannot read {path}: {cause}.")
-    data = read_bytes(path)
-    reader = _READERS[path.suffix.lower()]
-    module = import_module(f"hillock.documents.{reader}")
+    data, reader = read_bytes(path), _READERS[suffix_of(path)]
     if reader == "calendars":  # its items are blocks already, with nothing to assemble
-        return cast(Document, module.read(data, path))
-    draft: Draft = module.draft(data, path)
-    return assemble(draft, path.stem, me or "", is_note=reader in _NOTES)
+        return cast(Document, import_module("hillock.documents.calendars").read(data, path))
+    return assemble(draft(data, path), path, me or "", reader in _NOTES)
+
+
+def draft(data: bytes, path: Path) -> Draft:
+    found: Draft = import_module(f"hillock.documents.{_READERS[suffix_of(path)]}").draft(data, path)
+    return found

@@ -1,4 +1,4 @@
-"""Make a sentence of a turn readable alone: who said it, and that its "I" is that person."""
+"""Make a sentence of a turn or a signed text readable alone: its "I" is whoever said it."""
 
 from __future__ import annotations
 
@@ -17,14 +17,17 @@ _ONESELF = {"i": "", "me": "", "myself": "", "my": "'s", "mine": "'s"}
 
 
 def voice(block: Block) -> str:
-    """Whom "I" stands for in a turn. It is empty when nobody knows."""
-    return USER if block.by_user else "" if block.speaker == UNKNOWN_SPEAKER else block.speaker
+    """Whom "I" stands for in a block. It is empty when nobody knows."""
+    name = block.speaker or block.writer
+    return USER if block.by_user or not name else "" if name == UNKNOWN_SPEAKER else name
 
 
 def spoken(sentence: Sentence, line: Line, block: Block) -> Sentence:
-    glosses = [(0, 0, f"{block.speaker}: "), *sentence.glosses]
+    glosses = [(0, 0, f"{block.speaker}: ")] * bool(block.speaker) + list(sentence.glosses)
     own = [word for at, word in enumerate(line.words) if _is_oneself(line, at)]
-    if block.by_user or not own:
+    # In a chat "we" may take in the user. In a letter it is the writer's household.
+    ours = [w for w in line.words if w.low in ("we", "our") and block.writer and voice(block)]
+    if block.by_user or not (own or ours):
         return replace(sentence, glosses=tuple(glosses))
     claims = sentence.claims
     if name := voice(block):
@@ -36,7 +39,7 @@ def spoken(sentence: Sentence, line: Line, block: Block) -> Sentence:
         forms = {verb.low: form for verb, form in verbs.items()}
         claims = tuple(_agreed(claim, name, forms) for claim in claims)
     # "I have booked your train" may answer the user. "I work at the mill" may not.
-    clauses = [word.head.tree("conj", "ccomp", "advcl") for word in own if word.head]
+    clauses = [word.head.tree("conj", "ccomp", "advcl") for word in own + ours if word.head]
     theirs = clauses if _addresses(line.words) else [line.words]
     doubts = [(one[0].start, one[-1].end, "quoted") for one in theirs if not _addresses(one)]
     return replace(
