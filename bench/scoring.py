@@ -39,6 +39,7 @@ class Case:
     stale: tuple[str, ...]
     by_quote: bool = False  # the labels are key phrases, so a short enough quote may hold one
     of_items: bool = False  # each label is a key word of one plan or task
+    instances: tuple[int, ...] | None = None  # the statements that count on any day, from 1
 
     def judge(self, answer: Answer) -> str:
         return self.outcome(answer.answers, answer.evidence)
@@ -78,6 +79,7 @@ def cases(folder: Path) -> list[Case]:
             (*r.get("stale", ()),),
             r.get("section", False),
             r.get("items", False),
+            tuple(r["instances"]) if "instances" in r else None,
         )
         for r in rows
     ]

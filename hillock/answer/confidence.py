@@ -26,10 +26,12 @@ class Curve:
     weights: dict[str, float]
     thresholds: dict[str, float]  # the least confidence that each gate lets through
 
+    def log_odds(self, signals: Mapping[str, float]) -> float:
+        return self.intercept + sum(w * signals.get(name, 0.0) for name, w in self.weights.items())
+
     def confidence(self, signals: Mapping[str, float]) -> float:
         """The chance that an answer with these signals is right."""
-        logit = self.intercept + sum(w * signals.get(name, 0.0) for name, w in self.weights.items())
-        return (1 + math.tanh(logit / 2)) / 2
+        return (1 + math.tanh(self.log_odds(signals) / 2)) / 2
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,10 @@ from hillock.evidence import Refusal
 from hillock.results import Candidate, Citation, Reason
 from hillock.store import entities, facts, word_index
 
-CHAT = "Tell me things to keep, or give me files with /ingest. Then ask, and I answer from those or say that I cannot."
+CHAT = (
+    "Tell me things to keep, or give me files with /ingest. "
+    "Then ask, and I answer from those or say that I cannot."
+)
 
 _NEARBY = 3
 _CLOSE_RELEVANCE, _CLOSE_NOTE = -4.0, 0.45  # by the ranker, and by the gate

@@ -17,6 +17,9 @@ from hillock.models.tagging import Span, Tagged
 from hillock.store.sections import Part
 
 _READ_CHARS = 500  # at once
+_ANOTHER_DAY = re.compile(
+    r"\d| [A-Z]|(?i:last|ago|back|when|other|day|week|month|year|spring|summer|autumn|winter)"
+)
 _LATELY = timedelta(75)  # "from March", said up to this long after, means the March that has been
 
 
@@ -49,6 +52,9 @@ def of_task(sentence: str, span: Span, told: date) -> Part:
 
 
 def dated(text: str, tagged: Tagged, told: date) -> Part:
+    opening = words(text[tagged.start : tagged.end])[:1]
+    if tagged.kind == "task" and any(w.endswith("ed") and is_past(w) for w in opening):
+        tagged = tagged._replace(kind="event")  # "booked the van" is done
     said = {
         role: " ".join(text[a:b] for a, b in spans) for role, spans in tagged.times.items() if spans
     }
@@ -69,7 +75,7 @@ def dated(text: str, tagged: Tagged, told: date) -> Part:
     days = found.days
     if end and "from" in said and not found.repeats:
         days = periods.days(f"{said['from']} {said['until']}", told, lean) or days
-    if not days and (not spans if tagged.kind == "event" else _is_only_a_time(said, found.time)):
+    if not days and _is_within_the_day(" ".join(said.values()), tagged.kind, found.time):
         days = told, told
     repeats = (
         "FREQ=YEARLY" if tagged.kind == "yearly" and days and days[0] == days[1] else found.repeats
@@ -102,12 +108,11 @@ def moved_from(new: Part, phrase: str, old: Part, told: date) -> Part:
     )
 
 
-def _is_only_a_time(said: dict[str, str], time: str | None) -> bool:
-    return (
-        time is not None
-        and len(said.get("day", "").split()) <= 2
-        and not re.search(r"[a-z]{3}|/", said.get("day", "").lower())
-    )
+def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:
+    """Whether a phrase that names no day leaves the day of telling: "over lunch", "at 6"."""
+    if time:
+        return len(phrase.split()) <= 2 and not re.search(r"[a-z]{3}|/", phrase.lower())
+    return kind == "event" and not _ANOTHER_DAY.search(phrase)
 
 
 def _start(phrase: str, told: date, is_over: bool) -> Period | None:

@@ -12,13 +12,15 @@ from typing import NamedTuple
 from hillock import conflicts
 from hillock.answer import gather
 from hillock.answer.confidence import calibration
-from hillock.answer.gate import Probe, Rarity
+from hillock.answer.gate import Probe, Rarity, content
 from hillock.answer.gather import Gathered
 from hillock.conflicts import Said
 from hillock.english import periods
 from hillock.errors import InputError
 from hillock.learn import parts, verdicts
 from hillock.models import note_reader
+from hillock.models.note_reader import Mark
+from hillock.models.stretches import Stretch
 from hillock.results import Replacement
 from hillock.store import entries, facts, journal, predicates, replacements, sections, sources
 from hillock.store.facts import Support
@@ -137,12 +139,18 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     notes = [*(one.layout.text for one in before), text]
     marks = note_reader.read(notes, note_reader.WHAT_CHANGED).marks
     old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
+    named = [
+        one for one in _named_tasks(before, text) if not any(one.overlaps(m.place) for m in old)
+    ]
+    old += [Mark(place, _FAINT, _FAINT) for place in named]
     is_event = {part.kind for one in words for part in one.parts} == {"event"}
     is_event &= not any(one.is_mistake for one in words)
     for mark in old:
         at, start, end = mark.place
         found = before[at]
-        kind = getattr(found.layout.part_at(start, end), "kind", "")
+        part = found.layout.part_at(start, end)
+        kind = part.kind if part else ""
+        held = _share_held(notes[at][part.start : part.end], text) if part else 0.0
         signals = {
             "score": mark.score,
             "behind": old[0].score - mark.score,
@@ -150,6 +158,8 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "meaning": found.score.meaning,
             "repeated": float(notes[at][start:end].casefold() in text.casefold()),
             "task": float(kind == "task"),
+            "task_done": held * (kind == "task" and is_event),
+            "plan": held * (kind == "plan"),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(any(one.is_mistake for one in words)),
             "hearsay": float(all(one.is_hearsay for one in words)),
@@ -158,6 +168,19 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
             yield Suspect(found.section, *own, signals, is_only_linked=beside)
+
+
+def _named_tasks(before: Sequence[Gathered], text: str) -> Iterator[Stretch]:
+    """The tasks whose every word a note has, which are weighed whatever the reader makes of it."""
+    for at, one in enumerate(before):
+        for part in (part for part in one.layout.parts if part.kind == "task"):
+            if _share_held(one.layout.text[part.start : part.end], text) == 1:
+                yield Stretch(at, part.start, part.end)
+
+
+def _share_held(part: str, text: str) -> float:
+    wanted = set(content(part))
+    return len(wanted.intersection(content(text))) / (len(wanted) or 1)
 
 
 def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: datetime) -> None:

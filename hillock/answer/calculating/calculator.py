@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
@@ -89,7 +89,8 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
         )
     by_amount = operation in ("max", "min")
     if by_amount:
-        total(items)  # they must be of one unit
+        unit = total(items).unit
+        items = [replace(item, amount=_amount(item)._replace(unit=unit)) for item in items]
 
     def key(item: Item) -> tuple[Decimal | date | int, ...]:
         return (_amount(item).number,) if by_amount else (_ends(item)[operation == "last"], item.id)

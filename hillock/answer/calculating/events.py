@@ -38,7 +38,7 @@ def propose(inquiry: Inquiry) -> Proposal | None:
     days = " ".join(inquiry.text[start:end] for start, end in inquiry.wanted.periods)
     veto = veto or checks.other_name(inquiry, "", f"{read} {days}")
     evidence = _evidence(inquiry, tally, result)
-    return Proposal("computed", evidence, _signals(inquiry, tally, read), veto, 20)
+    return Proposal("computed", evidence, _signals(inquiry, tally), veto, 20)
 
 
 def _sides(inquiry: Inquiry, tally: Tally) -> list[Side]:
@@ -97,8 +97,8 @@ def _evidence(inquiry: Inquiry, tally: Tally, result: Result) -> Evidence:
     )
 
 
-def _signals(inquiry: Inquiry, tally: Tally, read: str) -> dict[str, float]:
-    scores, operation = [one.counted.score for one in tally.picked], inquiry.wanted.operation
+def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
+    scores, operation = [one.odds for one in tally.picked], inquiry.wanted.operation
     changes = (change for one in tally.picked for change in one.layout.changed)
     unsure = [change.confidence for change in changes if change.verdict == "unsure"]
     return {
@@ -106,7 +106,8 @@ def _signals(inquiry: Inquiry, tally: Tally, read: str) -> dict[str, float]:
         "strongest": bounded(max(scores)),
         "passed_over": bounded(tally.passed_over),
         "operation": inquiry.wanted.chance,
-        "coverage": inquiry.probe.coverage(f"{read} {inquiry.time_words}"),
+        "lacking": min(one.signals["lacking"] for one in tally.picked),
+        "doubtful": min(len(tally.doubtful), 3),
         "left_out": float(bool(tally.remarks)),
         "listing": float(operation == "list"),
         "picks_one": float(operation in ("first", "last", "max", "min")),

@@ -46,7 +46,7 @@ def next_plans(inquiry: Inquiry) -> tuple[Evidence, float] | None:
     first, last = inquiry.period or (inquiry.today, inquiry.today + timedelta(3 * 366))
     first = max(first, inquiry.today)
     scores = {
-        one.part.id: one.counted.score
+        one.part.id: one.odds
         for one in picking.weighed(inquiry, question, ("plan",), (first, last))
     }
     found = [

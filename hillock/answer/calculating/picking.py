@@ -7,10 +7,12 @@ So the cost follows how many do, and not how many others there are.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from hillock.answer.calculating import kinship
 from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe
 from hillock.answer.inquiry import Inquiry
 from hillock.english.dates import Period
@@ -24,7 +26,7 @@ from hillock.vsa.meaning import close_vector
 
 _AT_ONCE, _CHARS_AT_ONCE = 6, 520  # notes in one reading
 _PATIENCE = 8  # notes in a row that do not count, after which one order is given up
-_PROMISING = -1.5  # log-odds
+_PROMISING, _HOPELESS = -1.5, -5.0  # log-odds
 _CONTEXT_CHARS = 400  # of a longer text, only the part itself is read
 _MAX_COUNTED = 2_000
 _REACH = 3 * _MAX_COUNTED
@@ -38,6 +40,12 @@ class Picked:
     layout: Layout
     part: Part
     counted: Counted
+    signals: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def odds(self) -> float:
+        """The log-odds that it counts, by the reader and the gate together."""
+        return calibration()["pick"].log_odds(self.signals) if self.signals else self.counted.score
 
     @property
     def text(self) -> str:
@@ -47,51 +55,38 @@ class Picked:
 def weighed(
     inquiry: Inquiry, question: str, kinds: Sequence[str], period: Period | None
 ) -> list[Picked]:
-    """The parts of some kinds that were held against a question, those that do not count too."""
-    c, probe = inquiry.c, Probe(question, inquiry.probe.rarity)
+    """The parts of some kinds that were held against a question, with those that nearly count."""
+    c, rarity = inquiry.c, inquiry.probe.rarity
     found: dict[int, list[Picked]] = {}
 
     def follow(order: Iterable[int]) -> None:
         waiting, idle = entries.having(c, order, kinds, period), 0
         while idle < _PATIENCE and (keys := list(islice(waiting, _AT_ONCE))):
-            found.update(
-                _read(sections.load(c, (key for key in keys if key not in found)), question, kinds)
-            )
+            unread = sections.load(c, (key for key in keys if key not in found))
+            found.update(_read(unread, question, kinds))
             for key in keys:
-                idle = (
-                    0
-                    if any(one.counted.score > _PROMISING for one in found.get(key, ()))
-                    else idle + 1
-                )
-            if sum(one.counted.score > 0 for some in found.values() for one in some) > _MAX_COUNTED:
-                raise Unworkable(
-                    f"More than {_MAX_COUNTED:,} notes count. Ask about a shorter period."
-                )
+                is_promising = any(one.odds > _PROMISING for one in found.get(key, ()))
+                idle = 0 if is_promising else idle + 1
+            if sum(one.odds > 0 for some in found.values() for one in some) > _MAX_COUNTED:
+                raise Unworkable(f"Over {_MAX_COUNTED:,} notes count. Ask about a shorter period.")
 
-    def like(text: str) -> list[int]:
-        return vector_index.by_meaning(
-            c, "note", close_vector(text).tobytes(), _REACH, inquiry.tellers
-        )
+    def follow_both(text: str) -> None:
+        stems = (one for one in Probe(text, rarity).stems if text == question or one.isalpha())
+        follow(word_index.best(c, rarity.counts(stems), _REACH, inquiry.source_ids))
+        vector = close_vector(text).tobytes()
+        follow(vector_index.by_meaning(c, "note", vector, _REACH, inquiry.tellers))
 
-    counts = probe.rarity.counts(probe.stems)
-    follow(word_index.best(c, counts, _REACH, inquiry.source_ids))
-    follow(like(question))
-    best = sorted(
-        (one for some in found.values() for one in some if one.counted.score > 0),
-        key=lambda one: -one.counted.score,
-    )
+    def measured() -> list[Picked]:
+        read = [one for some in found.values() for one in some]
+        likely = [one for one in read if one.odds > _HOPELESS]
+        signals = kinship.signals(c, Probe(question, rarity), likely)
+        return [replace(one, signals=own) for one, own in zip(likely, signals, strict=True)]
+
+    follow_both(question)
+    best = sorted((one for one in measured() if one.odds > 0), key=lambda one: -one.odds)
     if best:  # "Tesco again" is found by way of the note that says "groceries at Tesco"
-        words = " ".join(one.text for one in best[:_AT_ONCE])
-        follow(like(words))
-        follow(
-            word_index.best(
-                c,
-                probe.rarity.counts(s for s in Probe(words, probe.rarity).stems if s.isalpha()),
-                _REACH,
-                inquiry.source_ids,
-            )
-        )
-    return [one for some in found.values() for one in some]
+        follow_both(" ".join(one.text for one in best[:_AT_ONCE]))
+    return measured()
 
 
 def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> dict[int, list[Picked]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from sqlite3 import Connection
 
@@ -43,15 +43,25 @@ class Tally:
         elif not period:
             kinds.append("state")
         found = picking.weighed(self.inquiry, question, kinds, period)
-        if any(one.counted.score > 0 and one.part.kind == "event" for one in found):
+        if any(one.odds > 0 and one.part.kind == "event" for one in found):
             found = [one for one in found if one.part.kind != "state"]  # a price is no payment
         found.sort(key=lambda one: one.section.age)
         items = [(one, item) for one in found if (item := self._item(one, period))]
         items = [(one, item) for one, item in items if one.section.key not in self.correcting]
         if self.inquiry.wanted.operation == "count":
             items = _occasions(items)
+        elif self.inquiry.wanted.operation in ("more", "less"):
+            items = self._with_amounts(items)
         self.picked += [one for one, _ in items]
         return Side(name, [item for _, item in items])
+
+    def _with_amounts(self, items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:
+        """Amounts are compared where most give one, and otherwise how many there are."""
+        bare = [one for one, item in items if not item.amount]
+        if 2 * len(bare) >= len(items):
+            return [(one, replace(item, amount=None)) for one, item in items]
+        self.remarks += map(_without_amount, bare)
+        return [(one, item) for one, item in items if item.amount]
 
     def _item(self, one: Picked, period: Period | None) -> Item | None:
         part, days = one.part, _days(one)
@@ -59,9 +69,9 @@ class Tally:
             return None
         if _is_anothers(one) and any(w.among("first_person") for w in self.inquiry.words):
             return None
-        if one.counted.score <= 0:
-            self.passed_over = max(self.passed_over, one.counted.score)
-            self.doubtful += [one] * (one.counted.score > _DOUBTFUL)
+        if one.odds <= 0:
+            self.passed_over = max(self.passed_over, one.odds)
+            self.doubtful += [one] * (one.odds > _DOUBTFUL)
             return None
         has_ended = part.kind == "state" and (part.last_day or "~") < self.inquiry.today.isoformat()
         if has_ended or (corrected := _corrected(self.inquiry.c, one)) is None:
@@ -72,7 +82,7 @@ class Tally:
             self.remarks.append(f'Left out, since I cannot tell its day: "{one.text}"')
             return None
         if amount is None and self.inquiry.wanted.operation in OF_AMOUNTS:
-            self.remarks.append(f'Left out, since it gives no amount: "{one.text}"')
+            self.remarks.append(_without_amount(one))
             return None
         own = [passage for passage, _, _ in one.layout.within(part.start, part.end)]
         self.cited[number := len(self.cited)] = [
@@ -81,6 +91,10 @@ class Tally:
         ]
         label = one.layout.text[slice(*one.counted.item)] if one.counted.item else ""
         return Item(number, amount, days, label, part.day_start is not None)
+
+
+def _without_amount(one: Picked) -> str:
+    return f'Left out, since it gives no amount: "{one.text}"'
 
 
 def _days(one: Picked) -> Period | None:

@@ -51,8 +51,6 @@ def _proposal(
         "strongest": bounded(score),
         "passed_over": -SURE,
         "operation": inquiry.wanted.chance,
-        "coverage": 1.0,
-        "left_out": 0.0,
-        "listing": 0.0,
+        "whole_list": 1.0,
     }
     return Proposal("computed", evidence, signals, veto, 20)

@@ -213,7 +213,7 @@ def _read(question: str, found: Gathered) -> Perusal:
 
 
 def _tidied(question: str, texts: Iterable[str]) -> str:
-    """As the readers were trained: with a question mark, and its names capitalised as in `texts`."""
+    """As the readers were trained: with a question mark, and names capitalised as in `texts`."""
     capitalised, plain = {"i": "I"}, set(lexicon.words("function"))
     for text in texts:
         is_title = text.istitle()

@@ -83,7 +83,7 @@ def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinio
     )
     signals = {
         **_of_reader(pointed, thread.index(own)),
-        **_of_notes(inquiry.probe, thread, own, cited),
+        **_of_notes(Probe(view.question, inquiry.probe.rarity), thread, own, cited),
         **_of_store(pointed, thread, own, view),
         **opinion.signals,
         "fact_agrees": float(stated.agree_with(pointed.answers)),
@@ -134,9 +134,9 @@ def _veto(
         asked.form != "terse" and not asked.has("or")
     ):
         return checks.WRONG_KIND
-    if inquiry.wanted.operation in OVER_MANY and any(
-        value.part and value.part.kind == "event" for value in pointed.values
-    ):
+    operation = inquiry.wanted.operation
+    is_worked_out = operation in OVER_MANY or (operation == "list" and inquiry.period)
+    if is_worked_out and any(value.part and value.part.kind == "event" for value in pointed.values):
         return checks.PART_OF_A_WHOLE
     if namesakes := checks.namesakes(inquiry, [note.layout.text for note in opinion.thread]):
         return namesakes
@@ -148,6 +148,7 @@ def _veto(
         for p, _, _ in value.note.layout.within(value.start, value.end)
     ):
         return "roles reversed"
+    read += f" {inquiry.time_words}" * (view.question != inquiry.text)  # the day is dealt with
     if unfit := checks.other_name(inquiry, own_text, read, loosely=not own.section.is_note):
         return (
             None if pointed.polar == "no" and _denies_another(inquiry, own_text, unfit) else unfit
