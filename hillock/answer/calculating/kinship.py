@@ -48,6 +48,7 @@ def signals(c: Connection, question: Probe, found: Sequence[Picked]) -> list[dic
     return [
         {
             "score": bounded(one.counted.score),
+            "score_unworded": bounded(one.counted.score) * least,
             "lacking": lacks,
             "behind": lacks - least,
             "part_behind": lack(one.text) - lacks,

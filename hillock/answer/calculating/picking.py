@@ -26,7 +26,7 @@ from hillock.vsa.meaning import close_vector
 
 _AT_ONCE, _CHARS_AT_ONCE = 6, 520  # notes in one reading
 _PATIENCE = 8  # notes in a row that do not count, after which one order is given up
-_PROMISING, _HOPELESS = -1.5, -5.0  # log-odds
+_PROMISING, _HOPELESS = -1.5, -6.0  # log-odds
 _CONTEXT_CHARS = 400  # of a longer text, only the part itself is read
 _MAX_COUNTED = 2_000
 _REACH = 3 * _MAX_COUNTED
