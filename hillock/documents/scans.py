@@ -10,15 +10,16 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from hillock.documents.characters import clean
 from hillock.documents.parts import Draft
-from hillock.documents.pdf.lines import Line
+from hillock.documents.pdf.layout import arrange
+from hillock.documents.pdf.page import Page
 from hillock.documents.pdf.paragraphs import parts
+from hillock.documents.pdf.spans import Span
 from hillock.errors import InputError, ModelError
 
 MAX_PAGES = 200  # each takes seconds
@@ -50,12 +51,13 @@ def hindrance(path: Path) -> str | None:
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    lines = [line for page in _pictures(data, path) for line in _recognised(*page)]
+    pages = [_recognised(*page) for page in _pictures(data, path)]
+    lines = [line for page in arrange(pages) for line in page]
     found = [replace(part, scanned=True) for part in parts(lines)] if lines else []
-    return Draft(found, source=" ".join(line.text for line in lines))
+    return Draft(found, source=" ".join(span.text for page in pages for span in page.spans))
 
 
-def pdf_pages(data: bytes, numbers: Sequence[int], path: Path) -> Iterator[list[Line]]:
+def pdf_pages(data: bytes, numbers: Sequence[int], path: Path) -> Iterator[Page]:
     import pypdfium2
 
     _check_pages(path, len(numbers))
@@ -107,37 +109,25 @@ def _in_eight_bits(picture: Any) -> Any:
     return picture.point(lambda grey: (grey - darkest) * scale).convert("L")
 
 
-def _recognised(picture: Any, page: int) -> list[Line]:
-    """A picture's lines, on a scale where its usual type has the size of a PDF's."""
+def _recognised(picture: Any, page: int) -> Page:
+    """A picture's text, on a scale where its usual type has the size of a PDF's."""
     darkest, lightest = picture.convert("L").getextrema()
     if darkest == lightest:
-        return []
+        return Page(page, 0, [])
     found = _engine()(picture.convert("RGB"))
     # Any picture has a stroke or two that look like a character.
     if len("".join(getattr(found, "txts", None) or ())) < _FEWEST_CHARS:
-        return []
+        return Page(page, 0, [])
     height = median(float(box[3][1] - box[0][1]) for box in found.boxes) or 1.0
     scale = _TYPE_SIZE / height
-    rows: list[list[tuple[float, float, float, str]]] = []  # left, right, middle and text
-    for box, text in zip(found.boxes * scale, found.txts, strict=True):
-        piece = float(box[0][0]), float(box[1][0]), float(box[:, 1].mean()), clean(text)
-        if not rows or abs(piece[2] - rows[-1][-1][2]) > _TYPE_SIZE / 2:
-            rows.append([])
-        rows[-1] += [piece] * bool(piece[3])
-        rows = rows if rows[-1] else rows[:-1]
-    return [_line(sorted(row), page) for row in rows]
-
-
-def _line(row: Sequence[tuple[float, float, float, str]], page: int) -> Line:
-    cells = [(round(row[0][0] / (_TYPE_SIZE / 2)), row[0][3])]
-    for (_, right, _, _), (left, _, _, text) in pairwise(row):
-        if left - right > _TYPE_SIZE:
-            cells.append((round(left / (_TYPE_SIZE / 2)), text))
-        else:
-            cells[-1] = cells[-1][0], f"{cells[-1][1]} {text}"
-    text = " ".join(text for _, text in cells)
-    divided = tuple(cells) if len(cells) > 1 else ()
-    return Line(text, page, row[0][0], row[0][2], _TYPE_SIZE, False, cells=divided)
+    spans = [
+        Span(words, box[0][0], box[1][0], (box[0][1] + box[2][1]) / 2, _TYPE_SIZE, order=order)
+        for order, (box, text) in enumerate(
+            zip((found.boxes * scale).tolist(), found.txts, strict=True)
+        )
+        if (words := clean(text))
+    ]
+    return Page(page, picture.height * scale, spans)
 
 
 @cache

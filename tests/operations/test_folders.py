@@ -9,7 +9,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from hillock import InputError
 from hillock.documents import scans
-from hillock.documents.pdf.lines import Line
+from hillock.documents.pdf.page import Page
+from hillock.documents.pdf.spans import Span
 from hillock.operations.ingest import fingerprints, parsing
 
 TOWNS = "# Homes\n\nOrla lives in Tarn.\n\n# Jobs\n\nPim works at Brimco.\n"
@@ -251,8 +252,8 @@ def test_unread_picture_pages_are_read_once_ocr_is_there(
             pdf.showPage()
             pdf.drawInlineImage(Image.new("L", (40, 40)), 72, 400)
         pdf.save()
-    seen = Line("Pim works at Brimco.", 2, 72, 400, 12, False)
-    monkeypatch.setattr(scans, "pdf_pages", lambda *_: [[seen]])
+    seen = Page(2, 800, [Span("Pim works at Brimco.", 72, 180, 400, 12)])
+    monkeypatch.setattr(scans, "pdf_pages", lambda *_: [seen])
     monkeypatch.setattr(scans, "is_installed", lambda: False)
     monkeypatch.setattr(fingerprints, "_SETTLED_NS", settled_ns)
     memory.ingest(notes)

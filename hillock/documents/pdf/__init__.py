@@ -1,4 +1,4 @@
-"""PDF: lines with their places, less the running heads, joined into paragraphs."""
+"""PDF: spans with their places, laid out as tables, fields and lines, and those as paragraphs."""
 
 from hillock.documents.pdf.opening import draft
 

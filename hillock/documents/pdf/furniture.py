@@ -10,7 +10,7 @@ from hillock.documents import shapes
 from hillock.documents.pdf.lines import Line
 
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]*(?:[Pp](?:age|\.) ?|PAGE )?(?:\d{1,3}|x{0,2}(?:ix|iv|vi{0,3}|i{1,3}|x))"
+    r"[-–—\[( ]*(?:[Pp](?:age:?|\.) ?|PAGE )?(?:\d{1,3}|x{0,2}(?:ix|iv|vi{0,3}|i{1,3}|x))"
     r"(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
 )
 # What a browser adds when it prints: the time above the page, and the address below.
@@ -27,13 +27,19 @@ def without_furniture(pages: list[list[Line]]) -> list[Line]:
         downwards = sorted(lines, key=lambda line: line.y)
         for top, ordered in ((True, downwards), (False, downwards[::-1])):
             for at, line in enumerate(_edge(ordered)):
+                if line.table:
+                    break
                 alike[_NUMBER.sub("0", line.text), line.size, top].append(line)
                 if _PAGE_NUMBER.fullmatch(line.text) and (at == 0 or line.in_margin):
                     dropped.add(line)
                 if at == 0 and line.in_margin and _PRINT_STAMP.fullmatch(line.text):
                     dropped.add(line)
     for group in alike.values():
-        dropped.update(_recurring(group, len(pages)))
+        # An account's number may stand at the top of every page, and nowhere else.
+        stated = group[0].is_field or shapes.field(group[0].text)
+        dropped.update(
+            line for line in _recurring(group, len(pages)) if not stated or line is not group[0]
+        )
     kept = [line for lines in pages for line in lines if line not in dropped]
     return kept or [line for lines in pages for line in lines]
 
@@ -46,7 +52,7 @@ def _edge(ordered: list[Line]) -> list[Line]:
             break
         if abs(inner.y - line.y) > 1.7 * line.size or _PAGE_NUMBER.fullmatch(line.text):
             count = at + 1
-        elif at == 0 and line.in_margin and not line.cells and shapes.may_be_heading(line.text):
+        elif at == 0 and line.in_margin and line.text and shapes.may_be_heading(line.text):
             count = 1
     return ordered[: count or int(len(ordered) == 1 and ordered[0].in_margin)]
 

@@ -7,36 +7,43 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+import pdfplumber
 from pypdf import PdfReader
-from pypdf.errors import FileNotDecryptedError
+from pypdf.errors import FileNotDecryptedError, LimitReachedError
+from pypdf.generic import IndirectObject, StreamObject
 
-from hillock.documents.characters import clean
-from hillock.documents.parts import Draft, Part
+from hillock.documents.files import check_size
+from hillock.documents.parts import Draft
+from hillock.documents.pdf import forms, page
 from hillock.documents.pdf.furniture import without_furniture
-from hillock.documents.pdf.lines import Line, page_lines
+from hillock.documents.pdf.layout import arrange
 from hillock.documents.pdf.paragraphs import parts
 from hillock.errors import InputError
 
-_QUIET = logging.NullHandler()  # with no handler, logging prints each flaw that pypdf works round
+_QUIET = logging.NullHandler()  # with no handler, logging prints each flaw that is worked round
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    logging.getLogger("pypdf").addHandler(_QUIET)
+    for library in ("pypdf", "pdfminer", "pdfplumber"):
+        logging.getLogger(library).addHandler(_QUIET)
     try:
         reader = PdfReader(io.BytesIO(data))  # tries the empty password by itself
-        pages = list(reader.pages)
-        entries = reader.get_form_text_fields()
+        sources = list(reader.pages)
+        _check_unpacked(reader, path)
+        drawn = pdfplumber.open(io.BytesIO(data)).pages
     except FileNotDecryptedError as error:
         raise InputError(f"{path} needs a password. Save a copy without one.") from error
-    except Exception as error:  # a damaged file raises nearly anything from inside pypdf
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file raises nearly anything from inside a library
         raise _damaged(path) from error
-    read: list[list[Line]] = []
+    read: list[page.Page] = []
     broken, pictures = [], []
-    for number, page in enumerate(pages, 1):
+    for number, source in enumerate(sources, 1):
         try:
-            if lines := page_lines(page, number):
-                read.append(lines)
-            elif page.images:
+            if (one := forms.filled(page.read(drawn[number - 1]), source)).spans:
+                read.append(one)
+            elif source.images:
                 pictures.append(number)
         except Exception:  # likewise, and one bad page should not cost the others
             broken.append(number)
@@ -46,9 +53,9 @@ def draft(data: bytes, path: Path) -> Draft:
     # Too many pictures to recognise are no reason to refuse the pages that have text.
     too_many = bool(read) and len(pictures) > scans.MAX_PAGES
     if pictures and scans.is_installed() and not too_many:
-        read += filter(None, scans.pdf_pages(data, pictures, path))
-        read.sort(key=lambda lines: lines[0].page)
-        scanned = {lines[0].page for lines in read}.intersection(pictures)
+        read += [one for one in scans.pdf_pages(data, pictures, path) if one.spans]
+        read.sort(key=lambda one: one.number)
+        scanned = {one.number for one in read}.intersection(pictures)
         pictures = [number for number in pictures if number not in scanned]
     hint = "" if scans.is_installed() else f" To read a scan with OCR, {scans.HOW_TO_ADD}"
     if too_many:
@@ -56,22 +63,35 @@ def draft(data: bytes, path: Path) -> Draft:
     if not read:
         looked = " OCR found none in its pictures." * bool(pictures)
         raise _damaged(path) if broken else InputError(f"{path} has no text.{hint or looked}")
-    filled = [
-        Part("field", clean(f"{label}: {value}"))
-        for label, value in entries.items()
-        if isinstance(value, str) and value.strip()
-    ]
     troubles = {"Damaged, and not read": broken, "Only pictures, with no text to read": pictures}
     warnings = tuple(f"{cause}: {_listed(found)}." for cause, found in troubles.items() if found)
     warnings += (hint.strip(),) * bool(hint and pictures)
     found = [
-        replace(part, scanned=any(page in scanned for _, page in part.pages))
-        for part in parts(without_furniture(read))
+        replace(part, scanned=any(number in scanned for _, number in part.pages))
+        for part in parts(without_furniture(list(arrange(read))))
     ]
     # A running head counts once, however many pages it is on.
-    source = "\n".join(dict.fromkeys(line.text for lines in read for line in lines))
+    source = "\n".join(dict.fromkeys(span.text for one in read for span in one.spans))
     awaits_ocr = bool(pictures) and not scans.is_installed()
-    return Draft(found + filled, warnings=warnings, source=source, awaits_ocr=awaits_ocr)
+    return Draft(found, warnings=warnings, source=source, awaits_ocr=awaits_ocr)
+
+
+def _check_unpacked(reader: PdfReader, path: Path) -> None:
+    """pdfplumber would unpack a stream of any size, where pypdf stops at its limit."""
+    size = 0
+    for generation, numbers in reader.xref.items():
+        for number in list(numbers):
+            try:
+                stream = reader.get_object(IndirectObject(number, generation, reader))
+                if isinstance(stream, StreamObject) and stream.get("/Subtype") != "/Image":
+                    size += len(stream.get_data())
+            except LimitReachedError as error:
+                raise InputError(
+                    f"{path} has a part that is too large to unpack. Export it again."
+                ) from error
+            except Exception:  # damage shows when the page that needs this object is read
+                continue
+            check_size(path, size, "unpacks to")
 
 
 def _damaged(path: Path) -> InputError:

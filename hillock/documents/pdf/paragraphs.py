@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from hillock.documents import shapes, wraps
 from hillock.documents.parts import Part
-from hillock.documents.pdf.columns import arrange
+from hillock.documents.pdf.continued import with_tables
 from hillock.documents.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -36,7 +36,7 @@ class _Style:
 
 
 def parts(lines: Sequence[Line]) -> list[Part]:
-    arranged = list(arrange(lines))
+    arranged = [_field(one) if isinstance(one, Line) else one for one in with_tables(lines)]
     style = _usual([line for line in arranged if isinstance(line, Line)] or lines)
     runs = _runs(arranged, style)
     sizes = sorted({line.size for line in lines}, reverse=True)
@@ -49,6 +49,10 @@ def parts(lines: Sequence[Line]) -> list[Part]:
         else:
             found += _paragraphs(run, style)
     return list(_with_drawn_bullets(found))
+
+
+def _field(line: Line) -> Line | Part:
+    return Part("field", line.text, pages=((0, line.page),)) if line.is_field else line
 
 
 def _with_drawn_bullets(found: Sequence[Part]) -> Iterator[Part]:
@@ -69,7 +73,7 @@ def _usual(lines: Sequence[Line]) -> _Style:
         types[line.size, line.bold] += len(line.text)
     size, bold = types.most_common(1)[0][0]
     steps = [
-        (round((line.y - above.y) / size, 1), line.text[0].islower())
+        (round((line.y - above.y) / size, 1), line.text[:1].islower())
         for above, line in pairwise(lines)
         if above.page == line.page and above.size == line.size == size > 0 and line.y > above.y
     ]

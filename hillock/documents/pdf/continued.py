@@ -1,0 +1,65 @@
+"""Make one table of one that runs over several pages, and turn it into parts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hillock.documents import shapes
+from hillock.documents.parts import Part
+from hillock.documents.pdf.lines import Line, Table
+from hillock.documents.tables import table
+
+_NOT_THE_NAME = re.compile(r"\bcont(?:inued|['’]?d)?\b|[\W_]")
+
+
+def with_tables(lines: Sequence[Line]) -> Iterator[Line | Part]:
+    """The lines, and each table's rows together. What stood between its pages comes after it."""
+    kept: list[Line] = []
+    seen: set[str] = set()
+    last, since = None, 0
+    for line in lines:
+        if not line.table:
+            kept.append(line)
+            continue
+        between = kept[since:]
+        seen.update(_name(one) for one in between if one.page < line.page)
+        titles = [one for one in between if one.page == line.page and _is_title(one, line)]
+        follows = last and last.head == line.table.head and last.pages[-1] == line.page - 1
+        if last and follows and all(_name(title) in seen or not _name(title) for title in titles):
+            last.rows.extend(line.table.rows)
+            last.pages.extend(line.table.pages)
+            kept[since:] = [one for one in between if one not in titles]
+        else:
+            kept.append(line)
+            last = line.table
+        seen.update(map(_name, between))
+        since = len(kept)
+    for line in kept:
+        yield from _parts(line.table) if line.table else [line]
+
+
+def _name(line: Line) -> str:
+    return _NOT_THE_NAME.sub("", line.text.lower())
+
+
+def _is_title(line: Line, table: Line) -> bool:
+    stands_out = line.bold or line.size > 1.1 * table.size
+    return stands_out and not line.is_field and shapes.may_be_heading(line.text)
+
+
+def _parts(found: Table) -> Iterator[Part]:
+    pages = found.pages[:1] * len(found.head) + found.pages
+    parts = list(table(found.head + found.rows, headed=True, lines=pages))
+    rows = [part for part in parts if part.kind == "row"]
+    for part in parts:
+        cells = part.text.split(" | ")
+        part = replace(part, pages=part.lines, lines=())
+        # One row that nothing names is a set of labels, each above its value.
+        if part.kind == "row" and len(rows) == 1 and not re.fullmatch(r"\D+", cells[0]):
+            for label, cell in zip(part.columns, cells, strict=True):
+                text = f"{label}: {cell}" if label and cell else label + cell
+                yield Part("field" if label and cell else "text", text, pages=part.pages)
+        else:
+            yield part
