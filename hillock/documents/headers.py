@@ -83,7 +83,7 @@ def _spans(upper: Row, lower: Row, body: Sequence[Row]) -> bool:
     if len(set(upper) - {""}) == 1 and upper[0]:
         return False  # a title
     if groups := _groups(lower):
-        if any(len(set(upper[group]) - {""}) != 1 for group in groups):
+        if any(len(set(upper[group]) - {"", *lower[group]}) != 1 for group in groups):
             return False
         return shared or _over_figures(lower, body)
     if not any(lower[at] != lower[at - 1] for at in under):

@@ -8,7 +8,10 @@ from itertools import pairwise
 
 from hillock.english import lexicon
 
-BULLET = re.compile(r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *")
+BULLET = re.compile(
+    r"(?!\(\d+\) \d{3,4}[- ]\d{4})"  # a telephone number's area code
+    r"(?:[-*+–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\([ivx]{1,4}\)) +|[•◦▪▫●○■‣⁃·\uf0b7] *"
+)
 # A task's box, which is open or ticked. Note apps put any other mark in the box that opens an item,
 # as in "[>]", and in Org and Logseq a word does for an open one.
 BOX = re.compile(

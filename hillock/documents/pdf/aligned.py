@@ -10,6 +10,7 @@ from statistics import median
 
 from hillock.documents import headers, shapes
 from hillock.documents.cells import is_amount, kind
+from hillock.documents.pdf.fields import Field
 from hillock.documents.pdf.lines import Table, has_figures, is_figure, may_head
 from hillock.documents.pdf.page import Rule
 from hillock.documents.pdf.spans import Row, Span, step
@@ -82,8 +83,7 @@ def _header(rows: Sequence[Row], at: int, rules: Sequence[Rule]) -> tuple[int, i
         above, below = rows[upper : upper + 2]
         alike = above[0].bold == below[0].bold and abs(above[0].size - below[0].size) < 0.6
         close = step(above, below) < _IN_HEADER and may_head(above) and may_head(below)
-        whole = [min(above + below, key=lambda span: span.left), *below]
-        return alike and close and not _is_ruled_off(rules, above, whole if at <= upper else above)
+        return alike and close and not (at <= upper and _is_ruled_off(rules, above, below))
 
     start, end, first = at, at + 1, rows[at][0]
     while end < min(at + _MAX_TIERS, len(rows) - 1) and together(end - 1):
@@ -140,11 +140,13 @@ def _body(rows: Sequence[Row], start: int, labels: Row, above: Row) -> list[Row]
         figures = any(is_figure(span.text) for span in row[1:])
         crosses = any(sum(s.overlaps(c.left, c.right) for c in labels) > 1 for s in row)
         apart = len(row) == 1 and step(above, row) > _WRAPPED and row[0].left < labels[0].right
-        asides = 0 if len(row) > 1 and not crosses else asides + 2 * crosses + apart
+        asides = 0 if len(row) > 1 and not crosses else asides + max(2 * crosses, apart)
         heads = len(row) > 1 and row[-1].look == labels[-1].look and row[-1].look not in looks
         if step(above, row) > _BETWEEN_ROWS or asides >= _MAX_ASIDES:
             break
         if looks and not figures and (row[0].size > 1.15 * labels[0].size or heads):
+            break
+        if any(isinstance(span, Field) for span in row):
             break
         if not figures and (row[0].text.endswith(":") or (apart and shapes.field(row[0].text))):
             break
@@ -209,7 +211,8 @@ def _records(
     lines = [_Line(row, cells) for row in body if (cells := _cells(row, columns))]
     full = [line.cells for line in lines if sum(map(bool, line.cells)) > 1]
     opening = [cells for cells in full if any(map(is_figure, cells))]
-    figures = [at for at, column in enumerate(zip(*opening, strict=True)) if has_figures(column)]
+    fuller = [cells for cells in opening if sum(map(bool, cells)) > 2] or opening  # no totals
+    figures = [at for at, column in enumerate(zip(*fuller, strict=True)) if has_figures(column)]
     figures = figures if len(opening) * 3 > len(full) else []
     lines = [line for line in lines if not _is_total(line.cells, figures)]
     keys = [at for at in range(len(lines)) if _is_key(lines, at, figures)]
@@ -305,7 +308,8 @@ def _wraps(
 def _is_label(line: _Line, above: _Line | None = None) -> bool:
     """Whether a line names the rows that follow it."""
     span = line.spans[0]
-    stands_out = above is None or (span.bold and not above.spans[0].bold)
+    # Bold beneath a row that only starts in bold is the rest of that row's name.
+    stands_out = above is None or (span.bold and above.spans[0].bold <= above.spans[-1].bold)
     lone = len(line.spans) == 1 and bool(line.cells[0]) and not kind(span.text)
     return lone and stands_out and span.words <= 6 and shapes.may_be_heading(span.text.rstrip(":"))
 
@@ -325,7 +329,7 @@ def _is_table(columns: Sequence[_Column], records: list[list[str]], lines: Seque
         return False
     texts = [[cell for cell in column if cell] for column in zip(*records, strict=True)]
     styled = labels[-1].look != first[-1].look and labels[0].bold == labels[-1].bold
-    if any(shapes.field(cell) for cell in texts[0][:1]) and len(columns) < 4:
+    if len(columns) < 4 and any(shapes.field(column[0]) for column in texts if column):
         return False
     if not styled and (labels[0].look != labels[-1].look or labels[0].text.endswith(":")):
         return False

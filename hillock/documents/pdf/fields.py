@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hillock.documents import shapes, wraps
 from hillock.documents.cells import is_amount, kind
 from hillock.documents.pdf.lines import is_figure
-from hillock.documents.pdf.spans import Row, Span, merged, step
+from hillock.documents.pdf.spans import Row, Span, step
 
 _LABEL_WORDS = 8  # beside its value
 _TOP_LABEL_WORDS = 4  # above it
@@ -45,8 +46,11 @@ def paired(rows: Sequence[Row]) -> Iterator[Span]:
             taken.update(values)
             if values:
                 yield labelled(span, values)
+            elif caption := _caption(rows, at, span):
+                taken.add(caption)
+                yield labelled(replace(span, text=caption.text), [span])
             elif (priced := _PRICED.fullmatch(span.text)) and _is_label(span, _LABEL_WORDS - 2):
-                yield labelled(merged([span], priced[1]), [merged([span], priced[2])])
+                yield labelled(replace(span, text=priced[1]), [replace(span, text=priced[2])])
             else:
                 yield span
 
@@ -140,6 +144,21 @@ def _stack(rows: Sequence[Row], at: int, top: Span, label: Span | None = None) -
                 break
             found.append(under)
     return found[1:]
+
+
+def _caption(rows: Sequence[Row], at: int, value: Span) -> Span | None:
+    """The small label under an entry, as on a form. Words need a figure among those beside them."""
+
+    def under(span: Span) -> Span | None:
+        found = [one for row in rows[at + 1 : at + 2] for one in row]
+        found = [one for one in found if one.overlaps(span.left, span.right)]
+        if len(found) != 1 or not (_is_value(span) and _is_label(found[0], _TOP_LABEL_WORDS)):
+            return None
+        small = found[0].size < 0.85 * span.size and found[0].y - span.y < 1.6 * span.size
+        return found[0] if small and re.fullmatch(r"[A-Z][^\d:]+", found[0].text) else None
+
+    label = under(value)
+    return label if label and any(_is_datum(one.text) and under(one) for one in rows[at]) else None
 
 
 def _beneath(rows: Sequence[Row], at: int, label: Span) -> Row:

@@ -22,7 +22,7 @@ def filled(page: Page, source: PageObject) -> Page:
     """The page with a field for each entry. These lie over its content, and are no part of it."""
     entries: dict[Span, list[Span]] = {}
     for name, value in _entries(source, max((span.order for span in page.spans), default=0)):
-        printed = None if source.rotation else _label(value, page.spans)
+        printed = None if source.rotation % 360 else _label(value, page.spans)
         if value.text == "☒" and printed:
             value = replace(value, text="ticked")
         entries.setdefault(printed or replace(value, text=name), []).append(value)
@@ -55,7 +55,7 @@ def _entries(source: PageObject, order: int) -> Iterator[tuple[str, Span]]:
         if isinstance(value, str) and (text := clean(value)):
             left, right = sorted(map(float, note["/Rect"][::2]))
             low, high = sorted(
-                float(source.mediabox.height) - float(y) for y in note["/Rect"][1::2]
+                float(source.mediabox.top) - float(y) for y in note["/Rect"][1::2]
             )
             size = min(high - low, _REACH)
             yield (

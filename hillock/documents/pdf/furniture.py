@@ -1,4 +1,4 @@
-"""Drop running heads, running feet and page numbers."""
+"""Drop page numbers, and the repeats of running heads and feet."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _EDGE_LINES = 3
 
 
 def without_furniture(pages: list[list[Line]]) -> list[Line]:
-    """Every page's lines in turn, less those at its edge that number it or recur."""
+    """Every page's lines in turn, less those at its edge that number it or recur.
+
+    What runs from the first page is kept once: a bill's account or date may stand nowhere else.
+    """
     dropped: set[Line] = set()
     alike: dict[tuple[str, float, bool], list[Line]] = defaultdict(list)
     for lines in pages:
@@ -34,13 +37,14 @@ def without_furniture(pages: list[list[Line]]) -> list[Line]:
                     dropped.add(line)
                 if at == 0 and line.in_margin and _PRINT_STAMP.fullmatch(line.text):
                     dropped.add(line)
-    for group in alike.values():
-        # An account's number may stand at the top of every page, and nowhere else.
-        stated = group[0].is_field or shapes.field(group[0].text)
-        dropped.update(
-            line for line in _recurring(group, len(pages)) if not stated or line is not group[0]
-        )
-    kept = [line for lines in pages for line in lines if line not in dropped]
+    feet = []  # they go last, where they cut no sentence in two
+    for (*_, top), group in alike.items():
+        first, recurring = group[0], _recurring(group, len(pages))
+        if first in recurring and first not in dropped and first.page == 1:
+            recurring = [line for line in recurring if not top or line is not first]
+            feet[:0] = [first] * (not top)
+        dropped.update(recurring)
+    kept = [line for lines in pages for line in lines if line not in dropped] + feet
     return kept or [line for lines in pages for line in lines]
 
 

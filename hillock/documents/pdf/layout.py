@@ -22,13 +22,14 @@ _PROSE_WORDS = 4  # a cell of a table seldom has as many as a line of a column
 _PROSE_LINES = 3
 _GUTTERS = 12  # that are tried
 _DEEPEST = 8
+_FOOT_LINES = 12  # with more beneath it, a table has ended
 
 
 def arrange(pages: Sequence[Page]) -> Iterator[list[Line]]:
     above: Table | None = None  # the last page's last table, which this one may continue
     for page in pages:
         lines = list(_lines(page, above))
-        above = next((line.table for line in reversed(lines) if line.table), None)
+        above = next((line.table for line in lines[: -_FOOT_LINES : -1] if line.table), None)
         yield lines
 
 
@@ -85,10 +86,16 @@ def _regions(spans: list[Span], depth: int) -> Iterator[list[Span]]:
     wordy = [span for span in spans if span.words >= _PROSE_WORDS]
     edges = Counter(round(span.left) - 2 for span in wordy)
     edges.update(round(span.right) + 2 for span in wordy)
+    figures = {span for row in rows if len(row) > 3 for span in row if is_figure(span.text)}
+
+    def crosses(row: Row, x: float) -> bool:
+        sides = {span.left < x for span in row if span in figures}  # a table's row has both
+        return len(sides) > 1 or any(span.overlaps(x, x) for span in row)
+
     splits = [
         (x, run)
         for x, count in edges.most_common(_GUTTERS * bool(depth))
-        for crossed, group in groupby(rows, lambda row: any(s.overlaps(x, x) for s in row))
+        for crossed, group in groupby(rows, lambda row: crosses(row, x))
         if count > 1 and not crossed
         for stretch in _stretches(list(group))
         if (run := _columned(stretch, x))
@@ -150,7 +157,7 @@ def _ordered(spans: Sequence[Span]) -> Iterator[Span]:
     bands: list[list[Span]] = []
     above: Row = []
     for row in rows_of(spans):
-        if not above or step(above, row) > 2:
+        if not above or step(above, row) > 2 or not all(span.text for span in row):  # a table
             bands.append([])
         bands[-1] += _joined(above := row)
     for band in bands:

@@ -18,6 +18,7 @@ class Table:
     labels: list[Span]  # where its columns are headed, if no lines show them
     rows: list[list[str]]
     pages: list[int]  # of each row
+    across: Sequence[float] = ()  # a point within each column, if lines show them
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import mode
 
 from hillock.documents import shapes, wraps
 from hillock.documents.parts import Part
@@ -19,6 +20,7 @@ _FIRST_HALVES = re.compile(
     r"well|self|half|full|two|three|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
 _SECOND_HALVES = re.compile(r"based|known|owned|term|scale|class|level|related|year|month")
+_PRICE = re.compile(r"[$£€¥₹] ?[\d,.]+$")
 _INDENT = 8  # points
 _MAX_DRAWN_ITEM_CHARS = 200
 _PLAIN_HEADING_LEVEL = 20  # below any heading in larger type
@@ -45,10 +47,19 @@ def parts(lines: Sequence[Line]) -> list[Part]:
         if isinstance(run, Part):
             found.append(run)
         elif level := _heading_level(run, style, sizes):
-            found.append(replace(_joined(run, style), kind="heading", level=level))
+            part = _joined(run, style)
+            found.append(replace(part, kind="heading", text=part.text.lstrip("• "), level=level))
         else:
             found += _paragraphs(run, style)
     return list(_with_drawn_bullets(found))
+
+
+def title(found: Sequence[Part]) -> str:
+    """The one heading in the largest type, if it is on the first page. On a bill it seldom leads."""
+    headings = [part for part in found if part.kind == "heading"]
+    level = min((part.level for part in headings), default=0)
+    top = [part for part in headings if part.level == level < _PLAIN_HEADING_LEVEL]
+    return top[0].text if len(top) == 1 and top[0].pages[0][1] == 1 else ""
 
 
 def _field(line: Line) -> Line | Part:
@@ -72,6 +83,7 @@ def _usual(lines: Sequence[Line]) -> _Style:
     for line in lines:
         types[line.size, line.bold] += len(line.text)
     size, bold = types.most_common(1)[0][0]
+    size = max(size, mode(line.size for line in lines))  # most of a bill's words are small print
     steps = [
         (round((line.y - above.y) / size, 1), line.text[:1].islower())
         for above, line in pairwise(lines)
@@ -126,6 +138,8 @@ def _resumes(above: Line, line: Line) -> bool:
 def _heading_level(run: Sequence[Line], style: _Style, sizes: list[float]) -> int | None:
     text = " ".join(line.text for line in run)
     if len(run) > 3 or not shapes.may_be_heading(text.removesuffix("?")):
+        return None
+    if _PRICE.search(text):
         return None
     if run[0].size >= style.size * 1.12:
         return min(sizes.index(run[0].size) + 1, _PLAIN_HEADING_LEVEL - 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from hillock.documents import wraps
@@ -24,20 +24,23 @@ def read(
     used = [span for inside in held.values() for span in inside]
     if len(held) < 4 or _is_part(boxes, used, spans) or _too_coarse(list(held.values())):
         return None
-    grid = _grid({box: _cell(inside) for box, inside in held.items()})
+    cells = {box: _cell(inside) for box, inside in held.items()}
+    above = above if above and _fits(boxes, cells, above.across) else None
+    across = above.across if above else _places([box[::2] for box in cells])
+    grid = _grid(cells, across)
     texts = [[cell.text if cell else "" for cell in row] for row in grid]
     top = next((at for at, row in enumerate(grid) if len(_cells(row)) > 1), len(grid))
     if top == len(grid):
         return None
-    first, width = _cells(grid[top]), len(grid[0])
+    first = _cells(grid[top])
     below = next((_cells(row) for row in grid[top + 1 :] if len(_cells(row)) > 1), first)
     styled = first[-1].look != below[-1].look and first[0].look == first[-1].look
     figures = any(map(has_figures, zip(*texts[top + 1 :], strict=True)))
     heads = may_head(first) and not any(kind(c.text) == "day" and not styled for c in first)
+    if above and not (heads and (styled or figures)):
+        return Table(above.head, [], texts, [], across), used
     if heads and (styled or not _is_paired(grid[top:], figures)) and top + 1 < len(grid):
-        return Table(texts[: top + 1], [], texts[top + 1 :], []), used
-    if above and not above.labels and width == len(above.head[0]) and not _is_labelled(grid):
-        return Table(above.head, [], texts, []), used
+        return Table(texts[: top + 1], [], texts[top + 1 :], [], across), used
     if _is_paired(grid[top:], figures=False):
         return [span for row in grid for span in _fields(_cells(row))], used
     return None
@@ -82,9 +85,15 @@ def _cell(spans: Sequence[Span]) -> Span:
     return merged(spans, "".join(ends) + texts[-1])
 
 
-def _grid(cells: dict[Box, Span]) -> Grid:
-    across = _places([(box[0], box[2]) for box in cells])
-    down = _places([(box[1], box[3]) for box in cells])
+def _fits(boxes: Sequence[Box], filled: Iterable[Box], across: Sequence[float]) -> bool:
+    """Whether some boxes have the columns of an earlier table."""
+    return all(any(0 < box[2] - x < 4 for box in boxes) for x in across) and all(
+        any(box[0] < x < box[2] for x in across) for box in filled
+    )
+
+
+def _grid(cells: dict[Box, Span], across: Sequence[float]) -> Grid:
+    down = _places([box[1::2] for box in cells])
     grid: Grid = [[None] * len(across) for _ in down]
     for (left, top, right, bottom), cell in cells.items():
         for row in grid[bisect_left(down, top) : bisect_left(down, bottom)]:
@@ -98,7 +107,7 @@ def _places(extents: Sequence[tuple[float, float]]) -> list[float]:
     places: list[float] = []
     for start, end in sorted(extents, key=lambda extent: extent[1]):
         if not places or places[-1] < start:
-            places.append(end - 0.5)
+            places.append(end - 2)
     return places
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from hillock.documents.cells import kind
@@ -19,7 +20,6 @@ _UNREADABLE = re.compile(r"\(cid:\d+\)|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  #
 _BULLET = re.compile(r"[•◦▪▫●○■‣⁃·o\x7f\uf000-\uf0ff]|\(cid:127\)")
 _CURRENCY = re.compile(r"-?[$£€¥₹]")
 _FILLER = re.compile(r"[.…]{4,}$|^[.…]{4,}|_{4,}")  # dots that lead the eye, or a line to write on
-_USUAL_SIZE = 10.0
 # Gaps, in units of the type size.
 _SPACE = 0.14
 _WIDE_SPACE = 0.42
@@ -79,12 +79,6 @@ def merged(spans: Sequence[Span], text: str | None = None) -> Span:
     )
 
 
-def turn(char: Any) -> int:
-    """By how many degrees the page must be turned for a character to be upright."""
-    across, up = char["matrix"][:2]
-    return 0 if abs(up) <= 0.2 * abs(across) else 90 if up > 0 else 270
-
-
 def read(chars: Sequence[Any], walls: Sequence[tuple[float, float, float]]) -> list[Span]:
     """The spans of pdfplumber's upright characters. A wall is a vertical line: x, top, bottom."""
     words = list(_words(chars))
@@ -110,16 +104,17 @@ def _words(chars: Sequence[Any]) -> Iterator[tuple[Span, bool]]:
     spaced = pending = False
     order = 0
     for char in chars:
-        place = char["text"], round(char["x0"]), round(char["top"])
+        place = char["text"], round(char["x0"]), round(char["y"])
         pending = pending or char["text"].isspace()
         if char["text"].isspace() or place in seen:  # overprinting stands in for bold
             continue
         seen.add(place)
         if word:
             last = word[-1]
-            gap = (char["x0"] - last["x1"]) / max(_size(char), _size(last))
-            moved = abs(char["bottom"] - last["bottom"]) > 0.7 * max(_size(char), _size(last))
-            labelled = last["text"] == ":" and last["fontname"] != char["fontname"]
+            size = max(char["size"], last["size"])
+            gap = (char["x0"] - last["x1"]) / size
+            moved = abs(char["bottom"] - last["bottom"]) > 0.7 * size
+            labelled = last["text"] == ":" and last["font"] != char["font"]
             if moved or labelled or not -0.8 < gap < (0.05 if pending else _SPACE):
                 yield _word(word, order := order + 1), spaced
                 word = []
@@ -131,14 +126,9 @@ def _words(chars: Sequence[Any]) -> Iterator[tuple[Span, bool]]:
         yield _word(word, order + 1), spaced
 
 
-def _size(char: Any) -> float:
-    """A font of bitmaps may state no size that means anything."""
-    return float(char["size"]) if char["size"] > 1 else _USUAL_SIZE
-
-
 def _word(chars: Sequence[Any], order: int) -> Span:
-    main = max(chars, key=_size)
-    size, text = _size(main), ""
+    main = max(chars, key=itemgetter("size"))
+    size, text = main["size"], ""
     for raised, run in groupby(
         chars, lambda c: c["size"] < 0.85 * size and c["bottom"] < main["bottom"] - 0.2 * size
     ):
@@ -146,11 +136,8 @@ def _word(chars: Sequence[Any], order: int) -> Span:
         text += superscript(text, piece) if raised else piece
     inked = [char for char in chars if char["text"] not in "._…"] if _FILLER.search(text) else chars
     first, last = (inked or chars)[0], (inked or chars)[-1]
-    y = main["bottom"] + main["y0"] - main["matrix"][5]
-    bold, ink = bool(_BOLD.search(main["fontname"])), str(main["non_stroking_color"])
-    return Span(
-        _FILLER.sub(" ", text), first["x0"], last["x1"], y, round(size, 1), bold, ink, order
-    )
+    look = round(size, 1), bool(_BOLD.search(main["font"])), str(main["ink"])
+    return Span(_FILLER.sub(" ", text), first["x0"], last["x1"], main["y"], *look, order)
 
 
 def _without_dots(row: Row) -> Iterator[Span]:
