@@ -43,6 +43,8 @@ def read(rows: Sequence[Row], at: int, rules: Sequence[Rule]) -> tuple[Table, li
         return None
     start, end = _header(rows, at, rules)
     tiers = rows[start:end]
+    if start and _goes_on(rows[start - 1], rows[start]):
+        return None
     labels = _lowest(tiers)
     body = _body(rows, end, labels, rows[end - 1])
     columns = _columns(labels, body)
@@ -66,6 +68,12 @@ def resumed(
     kinds = [is_figure(cell) == was for cell, was in zip(records[0], before, strict=True) if cell]
     alike = all(kinds) and len(kinds) * 2 > len(columns) and not rows[at][0].text.endswith(":")
     return (Table(above.head, above.labels, records, []), used) if alike else None
+
+
+def _goes_on(above: Row, row: Row) -> bool:
+    """Whether a row is only one more like the last, and so heads nothing."""
+    alike = [a for a in above if any(a.look == b.look and a.overlaps(b.left, b.right) for b in row)]
+    return len(alike) >= len(row) > 1 and step(above, row) < _BETWEEN_ROWS
 
 
 def _between(rules: Sequence[Rule], above: Row, below: Row) -> Sequence[Rule]:
@@ -135,21 +143,25 @@ def _body(rows: Sequence[Row], start: int, labels: Row, above: Row) -> list[Row]
     """The rows up to a wide gap, a heading, another header or a paragraph."""
     body: list[Row] = []
     looks: set[object] = set()
-    asides = 0
+    asides, pitch = 0, 0.0
     for row in (rows[at] for at in range(start, len(rows))):
         figures = any(is_figure(span.text) for span in row[1:])
         crosses = any(sum(s.overlaps(c.left, c.right) for c in labels) > 1 for s in row)
         apart = len(row) == 1 and step(above, row) > _WRAPPED and row[0].left < labels[0].right
         asides = 0 if len(row) > 1 and not crosses else asides + max(2 * crosses, apart)
         heads = len(row) > 1 and row[-1].look == labels[-1].look and row[-1].look not in looks
-        if step(above, row) > _BETWEEN_ROWS or asides >= _MAX_ASIDES:
+        larger = row[0].size / max(labels[0].size, body[0][0].size if body else 0, 1)
+        named = row[0].text.endswith(":") or (apart and shapes.field(row[0].text))
+        if (
+            step(above, row) > _BETWEEN_ROWS
+            or asides >= _MAX_ASIDES
+            or larger > 1.5
+            or any(isinstance(span, Field) for span in row)
+            or (not figures and (named or (looks and (heads or larger > 1.15))))
+            or (body and len(row) == 2 < len(labels) and step(above, row) > max(1.7 * pitch, 2.6))
+        ):
             break
-        if looks and not figures and (row[0].size > 1.15 * labels[0].size or heads):
-            break
-        if any(isinstance(span, Field) for span in row):
-            break
-        if not figures and (row[0].text.endswith(":") or (apart and shapes.field(row[0].text))):
-            break
+        pitch = max(pitch, step(above, row))
         looks.update(span.look for span in row if len(row) > 1)
         body.append(above := row)
     return body
@@ -193,12 +205,13 @@ def _columns(labels: Row, body: Sequence[Row]) -> list[_Column]:
 def _cells(row: Row, columns: Sequence[_Column]) -> list[str]:
     """A line's text by column, or nothing if it does not keep to them."""
     cells = [""] * len(columns)
-    for span in row:
+    for last, span in pairwise([row[0], *row]):
         under = _under(span, columns)
         if len(under) > 1 and (len(row) < 3 or is_amount(span.text)):
             return []
         at = under[0] if under else max(sum(one.right <= span.left for one in columns) - 1, 0)
-        if is_amount(cells[at]) and is_amount(span.text):
+        amounts = is_amount(cells[at]) and is_amount(span.text)
+        if amounts or (cells[at] and span.left - last.right > 3 * span.size):
             return []
         cells[at] = f"{cells[at]} {span.text}".strip()
     return cells
@@ -218,10 +231,6 @@ def _records(
     keys = [at for at in range(len(lines)) if _is_key(lines, at, figures)]
     if not keys:
         return [], []
-    ours = {id(line.spans) for line in lines}
-    strays = sum(len(row) > 2 and id(row) not in ours for row in body)
-    if strays * 3 > len(keys):
-        return [], []
     pitch = median([step(lines[a].spans, lines[a + 1].spans) for a in keys[:-1]] or [0])
     hangs = keys[0] > 0 and sum(map(bool, lines[keys[0] - 1].cells)) > 1  # figures come last
     records, used, start = [], [], 0
@@ -239,7 +248,10 @@ def _records(
         records.append(_joined(lines[first:last]))
         used += [line.spans for line in lines[first:last]]
         start = last
-    return records, used
+    # With a row left out of it, a table would give a wrong count or sum.
+    ours = set(map(id, used))
+    strays = (row for row in body if len(row) > 2 and id(row) not in ours)
+    return ([], []) if any(row[0].y < used[-1][0].y for row in strays) else (records, used)
 
 
 def _is_total(cells: Sequence[str], figures: Sequence[int]) -> bool:
@@ -255,7 +267,8 @@ def _is_key(lines: Sequence[_Line], at: int, figures: Sequence[int]) -> bool:
     """Each row has one such line: that of its amounts, or else the one that it starts on."""
     cells = lines[at].cells
     if later := [column for column in figures if column]:
-        return any(is_figure(cells[column]) for column in later)
+        whole = all(cells) and not cells[0][0].islower()
+        return whole or any(is_figure(cells[column]) for column in later)
     if figures or not at or not cells[0]:
         return is_figure(cells[0]) if figures else bool(cells[0]) and any(cells[1:])
     steps = [step(a.spans, b.spans) for a, b in pairwise(lines[max(at - 5, 0) : at + 5])]
@@ -336,7 +349,7 @@ def _is_table(columns: Sequence[_Column], records: list[list[str]], lines: Seque
     if any(map(has_figures, texts[1:] if len(columns) == 2 and not styled else texts)):
         return styled or len(records) > 1 or len(columns) > 2
     digits = [{any(map(str.isdigit, cell)) for cell in column} for column in texts[1:]]
-    if all(len(kinds) > 1 for kinds in digits):
+    if len(columns) == 2 and len(digits[0]) > 1:
         return False
-    capitals = all(label.text[0].isupper() and label.words < 4 for label in labels)
-    return styled or (capitals and not shapes.ends_sentence(labels[-1].text))
+    most = 1 if len(columns) == 2 else 3  # words; with more, the first row is a label and its value
+    return styled or all(label.text[0].isupper() and label.words <= most for label in labels)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from hillock.documents import shapes
+from hillock.documents.cells import kind
 from hillock.documents.parts import Part
-from hillock.documents.pdf.lines import Line, Table
+from hillock.documents.pdf.lines import Line, Table, has_figures
 from hillock.documents.tables import table
 
 _NOT_THE_NAME = re.compile(r"\bcont(?:inued|['’]?d)?\b|[\W_]")
@@ -37,7 +39,7 @@ def with_tables(lines: Sequence[Line]) -> Iterator[Line | Part]:
         seen.update(map(_name, between))
         since = len(kept)
     for line in kept:
-        yield from _parts(line.table) if line.table else [line]
+        yield from chain(*map(_parts, _abreast(line.table))) if line.table else [line]
 
 
 def _name(line: Line) -> str:
@@ -49,7 +51,25 @@ def _is_title(line: Line, table: Line) -> bool:
     return stands_out and not line.is_field and shapes.may_be_heading(line.text)
 
 
+def _abreast(found: Table) -> list[Table]:
+    """Pay and deductions, each with its Amount, are two tables."""
+    header = found.head[-1]
+    cut = header.index(header[-1]) + 1
+    if len(found.head) > 1 or not 1 < cut < len(header) - 1:
+        return [found]
+    names, amounts = ([row[at] for row in found.rows] for at in (cut, -1))
+    if has_figures(names) or not has_figures(amounts):
+        return [found]
+    return [
+        replace(found, head=[header[side]], rows=[row[side] for row in found.rows])
+        for side in (slice(cut), slice(cut, None))
+    ]
+
+
 def _parts(found: Table) -> Iterator[Part]:
+    if {kind(row[0]) for row in found.rows if row[0] and len(set(row)) > 1} == {"day"}:
+        for above, row in pairwise(found.rows):  # a statement prints each day only once
+            row[0] = row[0] or above[0] * bool(kind(above[0]))
     pages = found.pages[:1] * len(found.head) + found.pages
     parts = list(table(found.head + found.rows, headed=True, lines=pages))
     rows = [part for part in parts if part.kind == "row"]

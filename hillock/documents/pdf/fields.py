@@ -77,7 +77,9 @@ def _values(rows: Sequence[Row], at: int, place: int, taken: set[Span]) -> Row:
     row, label = rows[at], rows[at][place]
     if not _is_label(label, _LABEL_WORDS):
         return []
-    below = _beneath(rows, at, label)
+    below, before = _beneath(rows, at, label), row[place - 1]
+    if place and before not in taken and label.follows(before) and not label.text.endswith(":"):
+        return below  # or else it is the middle of a row
     if place + 1 < len(row) and row[place + 1] not in taken and _is_beside(rows, at, place):
         value = row[place + 1]
         far = value.left - label.right > 8 * label.size and not _is_datum(value.text)
@@ -92,7 +94,18 @@ def _is_beside(rows: Sequence[Row], at: int, place: int) -> bool:
     if _is_pair(row, place):
         return True
     plausible = _is_value(row[place + 1]) and row[place].words <= _TOP_LABEL_WORDS
+    if plausible and _is_plain_pair(row):
+        near = (by for by in range(-4, 5) if by and _pairs_with(rows, at, 0, by, sure=False))
+        if any(_is_plain_pair(rows[at + by]) for by in near):
+            return True
     return plausible and any(_pairs_with(rows, at, place, by) for by in (-1, 1, -2, 2))
+
+
+def _is_plain_pair(row: Row) -> bool:
+    """Two blocks side by side, such as addresses, are drawn one after the other."""
+    label, value = row[0], row[-1]
+    worded = re.fullmatch(r"[A-Z]\D+", label.text) and not value.text.isdecimal()
+    return len(row) == 2 and bool(worded) and value.follows(label) and label.size == value.size
 
 
 def _is_pair(row: Row, place: int) -> bool:

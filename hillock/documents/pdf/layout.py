@@ -174,7 +174,7 @@ def _joined(row: Row) -> Iterator[Span]:
         last = run[-1]
         gap = (span.left - last.right) / span.size
         whole = any(isinstance(one, Field) or not one.text for one in (last, span))
-        drawn_next = 0 < span.order - last.order <= last.words + 1 or is_figure(span.text)
+        drawn_next = span.follows(last) or is_figure(span.text)
         another = gap > 4 and shapes.field(span.text)
         if whole or another or not (gap < 1.5 or drawn_next):
             yield merged(run) if len(run) > 1 else last

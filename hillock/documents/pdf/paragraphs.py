@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import mode
+from statistics import median_low
 
 from hillock.documents import shapes, wraps
 from hillock.documents.parts import Part
@@ -21,6 +21,7 @@ _FIRST_HALVES = re.compile(
 )
 _SECOND_HALVES = re.compile(r"based|known|owned|term|scale|class|level|related|year|month")
 _PRICE = re.compile(r"[$£€¥₹] ?[\d,.]+$")
+_TABLE_CHARS = 100
 _INDENT = 8  # points
 _MAX_DRAWN_ITEM_CHARS = 200
 _PLAIN_HEADING_LEVEL = 20  # below any heading in larger type
@@ -39,7 +40,7 @@ class _Style:
 
 def parts(lines: Sequence[Line]) -> list[Part]:
     arranged = [_field(one) if isinstance(one, Line) else one for one in with_tables(lines)]
-    style = _usual([line for line in arranged if isinstance(line, Line)] or lines)
+    style = _usual(lines)
     runs = _runs(arranged, style)
     sizes = sorted({line.size for line in lines}, reverse=True)
     found: list[Part] = []
@@ -81,9 +82,10 @@ def _with_drawn_bullets(found: Sequence[Part]) -> Iterator[Part]:
 def _usual(lines: Sequence[Line]) -> _Style:
     types: Counter[tuple[float, bool]] = Counter()
     for line in lines:
-        types[line.size, line.bold] += len(line.text)
+        types[line.size, line.bold] += len(line.text) or _TABLE_CHARS
     size, bold = types.most_common(1)[0][0]
-    size = max(size, mode(line.size for line in lines))  # most of a bill's words are small print
+    # Most of a bill's words may be small print.
+    size = max(size, median_low(line.size for line in lines))
     steps = [
         (round((line.y - above.y) / size, 1), line.text[:1].islower())
         for above, line in pairwise(lines)
@@ -91,7 +93,7 @@ def _usual(lines: Sequence[Line]) -> _Style:
     ]
     within = Counter(step for step, runs_on in steps if runs_on)  # surely inside a paragraph
     leading = within.most_common(1)[0][0] if within else 1.3
-    texts = [line.text for line in lines]
+    texts = [line.text for line in lines if line.text and not line.is_field]
     words = frozenset(word for text in texts for word in _WORD.findall(text.lower()))
     return _Style(size, bold, leading, wraps.find_margin([texts]), words)
 

@@ -24,6 +24,9 @@ def read(
     used = [span for inside in held.values() for span in inside]
     if len(held) < 4 or _is_part(boxes, used, spans) or _too_coarse(list(held.values())):
         return None
+    if sum(map(_is_captioned, held.values())) * 2 >= len(held):
+        fields = (labelled(c[0], c[1:]) if _is_captioned(c) else _cell(c) for c in held.values())
+        return list(fields), used
     cells = {box: _cell(inside) for box, inside in held.items()}
     above = above if above and _fits(boxes, cells, above.across) else None
     across = above.across if above else _places([box[::2] for box in cells])
@@ -79,6 +82,11 @@ def _too_coarse(cells: Sequence[Row]) -> bool:
     return (stacked + divided) * 8 > len(cells)
 
 
+def _is_captioned(cell: Row) -> bool:
+    """Whether a box holds a small label over its value, as on a form."""
+    return len(cell) > 1 and cell[0].size < 0.9 * cell[1].size and cell[0].text[0].isalpha()
+
+
 def _cell(spans: Sequence[Span]) -> Span:
     texts = [span.text for row in rows_of(spans) for span in row]
     ends = (text if wraps.is_broken(text, after) else f"{text} " for text, after in pairwise(texts))
@@ -126,8 +134,8 @@ def _is_paired(grid: Grid, figures: bool) -> bool:
     """Whether the cells are labels and values. A word over `figures` would be their header."""
     if len(grid[0]) != 2:
         return len(grid[0]) % 2 == 0 and _is_labelled(grid)
-    numbered = {any(map(str.isdigit, row[1].text)) for row in grid if row[1]}
-    return _is_labelled(grid) or (True in numbered and not figures)
+    named = grid[0][1] and grid[0][1].words == 1
+    return _is_labelled(grid) or not (figures or named)
 
 
 def _fields(cells: Row) -> Row:

@@ -45,6 +45,10 @@ class Span:
     def words(self) -> int:
         return self.text.count(" ") + 1
 
+    def follows(self, other: Span) -> bool:
+        """Whether it was drawn straight after the other, as the next cell of a row is."""
+        return 0 < self.order - other.order <= other.words + 1
+
     def overlaps(self, left: float, right: float) -> bool:
         return self.left < right and left < self.right
 
