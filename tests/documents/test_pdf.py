@@ -50,10 +50,11 @@ def guide():
 
 
 def test_a_sentence_is_followed_over_the_page_past_the_running_head(guide):
-    block = guide.blocks[1]
+    (block,) = (block for block in guide.blocks if "Pennard" in block.text)
     assert "the dome was rebuilt by Pennard Ironworks, a firm" in block.text
     assert [block.page_at(block.text.index(word)) for word in ("rebuilt", "Pennard")] == [1, 2]
-    assert not any("visitor guide" in b.text or "Page " in b.text for b in guide.blocks)
+    assert sum("visitor guide" in block.text for block in guide.blocks) == 1
+    assert not any("Page " in block.text for block in guide.blocks)
 
 
 def test_a_blank_page_does_not_shift_later_numbers(guide):
@@ -63,7 +64,7 @@ def test_a_blank_page_does_not_shift_later_numbers(guide):
 
 def test_headings_lists_and_tables_are_found(guide):
     assert guide.title == "Skerrow Fell Observatory"
-    items, row = guide.blocks[2:4]
+    items, row = guide.blocks[3:5]
     assert items.text == "Every visitor receives:\n- a red torch\n- a star chart\n- a wool blanket"
     assert (row.text, row.headings) == ("Spectrograph | Idris Vantry | 1998", ("Instruments",))
     assert row.columns == ("Instrument", "Keeper", "Installed")

@@ -273,7 +273,8 @@ def _is_key(lines: Sequence[_Line], at: int, figures: Sequence[int]) -> bool:
         return is_figure(cells[0]) if figures else bool(cells[0]) and any(cells[1:])
     steps = [step(a.spans, b.spans) for a, b in pairwise(lines[max(at - 5, 0) : at + 5])]
     tight = step(lines[at - 1].spans, lines[at].spans) < min(_WRAPPED, max(steps) - 0.25)
-    return any(cells[1:]) and not (tight and (not all(cells) or cells[0][0].islower()))
+    runs_on = cells[0][0].islower() and not lines[0].spans[0].text[0].islower()
+    return any(cells[1:]) and not (tight and (runs_on or not all(cells)))
 
 
 def _cut(lines: Sequence[_Line], key: int, after: int, rules: Sequence[Rule], hangs: bool) -> int:
@@ -338,7 +339,7 @@ def _is_table(columns: Sequence[_Column], records: list[list[str]], lines: Seque
     """Whether the first row heads the rest, as in two addresses or a list of fields it does not."""
     labels = [column.label for column in columns if column.label]
     first = max(lines, key=len)
-    if len(first) < 2 or any(not column.label for column in columns[1:]):
+    if not all(column.label for column in columns[len(records) > 2 :]):
         return False
     texts = [[cell for cell in column if cell] for column in zip(*records, strict=True)]
     styled = labels[-1].look != first[-1].look and labels[0].bold == labels[-1].bold
@@ -352,4 +353,4 @@ def _is_table(columns: Sequence[_Column], records: list[list[str]], lines: Seque
     if len(columns) == 2 and len(digits[0]) > 1:
         return False
     most = 1 if len(columns) == 2 else 3  # words; with more, the first row is a label and its value
-    return styled or all(label.text[0].isupper() and label.words <= most for label in labels)
+    return all(label.text[0].isupper() and (styled or label.words <= most) for label in labels)

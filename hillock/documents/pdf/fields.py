@@ -42,13 +42,14 @@ def paired(rows: Sequence[Row]) -> Iterator[Span]:
         for place, span in enumerate(row):
             if span in taken:
                 continue
-            values = [] if isinstance(span, Field) else _values(rows, at, place, taken)
-            taken.update(values)
-            if values:
-                yield labelled(span, values)
+            if isinstance(span, Field):
+                yield span
             elif caption := _caption(rows, at, span):
                 taken.add(caption)
                 yield labelled(replace(span, text=caption.text), [span])
+            elif values := _values(rows, at, place, taken):
+                taken.update(values)
+                yield labelled(span, values)
             elif (priced := _PRICED.fullmatch(span.text)) and _is_label(span, _LABEL_WORDS - 2):
                 yield labelled(replace(span, text=priced[1]), [replace(span, text=priced[2])])
             else:
@@ -171,7 +172,7 @@ def _caption(rows: Sequence[Row], at: int, value: Span) -> Span | None:
         return found[0] if small and re.fullmatch(r"[A-Z][^\d:]+", found[0].text) else None
 
     label = under(value)
-    return label if label and any(_is_datum(one.text) and under(one) for one in rows[at]) else None
+    return label if label and any(is_figure(one.text) and under(one) for one in rows[at]) else None
 
 
 def _beneath(rows: Sequence[Row], at: int, label: Span) -> Row:

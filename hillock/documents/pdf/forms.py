@@ -54,9 +54,7 @@ def _entries(source: PageObject, order: int) -> Iterator[tuple[str, Span]]:
             value = ", ".join(map(str, value))
         if isinstance(value, str) and (text := clean(value)):
             left, right = sorted(map(float, note["/Rect"][::2]))
-            low, high = sorted(
-                float(source.mediabox.top) - float(y) for y in note["/Rect"][1::2]
-            )
+            low, high = sorted(float(source.mediabox.top) - float(y) for y in note["/Rect"][1::2])
             size = min(high - low, _REACH)
             yield (
                 clean(str(name or "")),

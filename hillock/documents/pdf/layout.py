@@ -29,7 +29,7 @@ def arrange(pages: Sequence[Page]) -> Iterator[list[Line]]:
     above: Table | None = None  # the last page's last table, which this one may continue
     for page in pages:
         lines = list(_lines(page, above))
-        above = next((line.table for line in lines[: -_FOOT_LINES : -1] if line.table), None)
+        above = next((line.table for line in lines[:-_FOOT_LINES:-1] if line.table), None)
         yield lines
 
 

@@ -40,6 +40,7 @@ def may_head(row: Sequence[Span]) -> bool:
         kind(span.text) == "figure"
         or span.words > _LABEL_WORDS
         or span.text.startswith("•")
+        or span.text.endswith(",")
         or shapes.field(span.text)
         or (span.words > 3 and shapes.ends_sentence(span.text) and span.text[-3] != ".")
         for span in row
