@@ -103,8 +103,9 @@ def _places(run: Sequence[Held]) -> Iterator[_Place]:
         around = max(b - _AFTER_LEAD_IN if b >= _AFTER_LEAD_IN else b for b in (before, after))
         around = around if block.kind == "item" else min(before, around)
         within = IN_PARAGRAPH + (around if around >= _IN_GROUP else 0.0)
+        room = max(1 - len(" | ".join(block.columns)) / MOST_CHARS, 0.5)  # a header is repeated
         for start, end in zip(starts, [*starts[1:], len(block.text) + 1], strict=True):
-            yield _Place(index, start, end - start, within if start else before)
+            yield _Place(index, start, round((end - start) / room), within if start else before)
 
 
 def sentence_spans(text: str, longest: int) -> list[tuple[int, int]]:

@@ -169,8 +169,12 @@ def test_a_table_with_a_row_that_fits_no_columns_gives_no_cells(rows, texts):
             ["Customer number: 8841 2207"],
         ),
         (
-            [(72, 700, "Ferro", 12), (220, 700, "02/05/1980", 12)]
-            + [(72, 690, "Surname", 7), (220, 690, "Date of birth", 7)],
+            [
+                (72, 700, "Ferro", 12),
+                (220, 700, "02/05/1980", 12),
+                (72, 690, "Surname", 7),
+                (220, 690, "Date of birth", 7),
+            ],
             ["Surname: Ferro", "Date of birth: 02/05/1980"],
         ),
         (

@@ -11,7 +11,7 @@ from statistics import median
 from hillock.documents import headers, shapes
 from hillock.documents.cells import is_amount, kind
 from hillock.documents.pdf.fields import Field
-from hillock.documents.pdf.lines import Table, has_figures, is_figure, may_head
+from hillock.documents.pdf.lines import PageTable, has_figures, is_figure, may_head
 from hillock.documents.pdf.page import Rule
 from hillock.documents.pdf.spans import Row, Span, step
 
@@ -20,6 +20,7 @@ _WRAPPED = 1.55
 _IN_HEADER = 2.1
 _BETWEEN_ROWS = 4.8
 _MAX_TIERS = 6
+_TRIED_ROWS = 25  # any row may be a header, so each is first tried on a few
 _MAX_ASIDES = 3  # lines in a run that are no part of any row
 
 
@@ -32,12 +33,12 @@ class _Column:
 
 
 @dataclass(slots=True)
-class _Line:
+class _Cells:
     spans: Row
     cells: list[str]
 
 
-def read(rows: Sequence[Row], at: int, rules: Sequence[Rule]) -> tuple[Table, list[Row]] | None:
+def read(rows: Sequence[Row], at: int, rules: Sequence[Rule]) -> tuple[PageTable, list[Row]] | None:
     """The table whose header has the row `at` for its first of several labels, and its rows."""
     if len(rows[at]) < 2 or not may_head(rows[at]):
         return None
@@ -46,20 +47,21 @@ def read(rows: Sequence[Row], at: int, rules: Sequence[Rule]) -> tuple[Table, li
     if start and _goes_on(rows[start - 1], rows[start]):
         return None
     labels = _lowest(tiers)
-    body = _body(rows, end, labels, rows[end - 1])
-    columns = _columns(labels, body)
-    records, used = _records(body, columns, rules)
-    if not (records and _is_table(columns, records, used)):
-        return None
+    for reach in (end + _TRIED_ROWS, len(rows)):
+        body = _body(rows[end:reach], labels, rows[end - 1])
+        columns = _columns(labels, body)
+        records, used = _records(body, columns, rules)
+        if not (records and _is_table(columns, records, used)):
+            return None
     header = headers.joined([_tier(tier, columns, rules) for tier in tiers])
-    return Table([header], labels, records, []), [*tiers, *used]
+    return PageTable([header], labels, records, []), [*tiers, *used]
 
 
 def resumed(
-    rows: Sequence[Row], at: int, rules: Sequence[Rule], above: Table
-) -> tuple[Table, list[Row]] | None:
+    rows: Sequence[Row], at: int, rules: Sequence[Rule], above: PageTable
+) -> tuple[PageTable, list[Row]] | None:
     """The rest of the last page's table, where its header is not repeated."""
-    body = _body(rows, at, above.labels, rows[at]) if len(rows[at]) > 1 else []
+    body = _body(rows[at:], above.labels, rows[at]) if len(rows[at]) > 1 else []
     columns = _columns(above.labels, body)
     records, used = _records(body, columns, rules)
     if not used or used[0] is not rows[at] or len(columns) != len(above.head[0]):
@@ -67,7 +69,7 @@ def resumed(
     before = list(map(has_figures, zip(*above.rows[-headers.SAMPLED :], strict=True)))
     kinds = [is_figure(cell) == was for cell, was in zip(records[0], before, strict=True) if cell]
     alike = all(kinds) and len(kinds) * 2 > len(columns) and not rows[at][0].text.endswith(":")
-    return (Table(above.head, above.labels, records, []), used) if alike else None
+    return (PageTable(above.head, above.labels, records, []), used) if alike else None
 
 
 def _goes_on(above: Row, row: Row) -> bool:
@@ -139,12 +141,12 @@ def _tier(tier: Row, columns: Sequence[_Column], rules: Sequence[Rule]) -> list[
     return texts
 
 
-def _body(rows: Sequence[Row], start: int, labels: Row, above: Row) -> list[Row]:
+def _body(rows: Sequence[Row], labels: Row, above: Row) -> list[Row]:
     """The rows up to a wide gap, a heading, another header or a paragraph."""
     body: list[Row] = []
     looks: set[object] = set()
     asides, pitch = 0, 0.0
-    for row in (rows[at] for at in range(start, len(rows))):
+    for row in rows:
         figures = any(is_figure(span.text) for span in row[1:])
         crosses = any(sum(s.overlaps(c.left, c.right) for c in labels) > 1 for s in row)
         apart = len(row) == 1 and step(above, row) > _WRAPPED and row[0].left < labels[0].right
@@ -221,7 +223,7 @@ def _records(
     body: Sequence[Row], columns: Sequence[_Column], rules: Sequence[Rule]
 ) -> tuple[list[list[str]], list[Row]]:
     """The table's rows, each of one line or several, and the lines that they are made of."""
-    lines = [_Line(row, cells) for row in body if (cells := _cells(row, columns))]
+    lines = [_Cells(row, cells) for row in body if (cells := _cells(row, columns))]
     full = [line.cells for line in lines if sum(map(bool, line.cells)) > 1]
     opening = [cells for cells in full if any(map(is_figure, cells))]
     fuller = [cells for cells in opening if sum(map(bool, cells)) > 2] or opening  # no totals
@@ -263,7 +265,7 @@ def _is_total(cells: Sequence[str], figures: Sequence[int]) -> bool:
     )
 
 
-def _is_key(lines: Sequence[_Line], at: int, figures: Sequence[int]) -> bool:
+def _is_key(lines: Sequence[_Cells], at: int, figures: Sequence[int]) -> bool:
     """Each row has one such line: that of its amounts, or else the one that it starts on."""
     cells = lines[at].cells
     if later := [column for column in figures if column]:
@@ -277,7 +279,7 @@ def _is_key(lines: Sequence[_Line], at: int, figures: Sequence[int]) -> bool:
     return any(cells[1:]) and not (tight and (runs_on or not all(cells)))
 
 
-def _cut(lines: Sequence[_Line], key: int, after: int, rules: Sequence[Rule], hangs: bool) -> int:
+def _cut(lines: Sequence[_Cells], key: int, after: int, rules: Sequence[Rule], hangs: bool) -> int:
     """Where the lines between two rows' key lines pass from the one row to the other."""
 
     def strength(at: int) -> tuple[bool, int, bool, int]:
@@ -299,7 +301,7 @@ def _cut(lines: Sequence[_Line], key: int, after: int, rules: Sequence[Rule], ha
 
 
 def _wraps(
-    upper: _Line, lower: _Line, rules: Sequence[Rule], above: bool = False, pitch: float = 0
+    upper: _Cells, lower: _Cells, rules: Sequence[Rule], above: bool = False, pitch: float = 0
 ) -> bool:
     """Whether a line goes with its neighbour, and is no label or note that stands between rows."""
     line, other = (upper, lower) if above else (lower, upper)
@@ -319,7 +321,7 @@ def _wraps(
     )
 
 
-def _is_label(line: _Line, above: _Line | None = None) -> bool:
+def _is_label(line: _Cells, above: _Cells | None = None) -> bool:
     """Whether a line names the rows that follow it."""
     span = line.spans[0]
     # Bold beneath a row that only starts in bold is the rest of that row's name.
@@ -328,7 +330,7 @@ def _is_label(line: _Line, above: _Line | None = None) -> bool:
     return lone and stands_out and span.words <= 6 and shapes.may_be_heading(span.text.rstrip(":"))
 
 
-def _joined(lines: Sequence[_Line]) -> list[str]:
+def _joined(lines: Sequence[_Cells]) -> list[str]:
     return [
         " ".join(filter(None, column))
         for column in zip(*(line.cells for line in lines), strict=True)

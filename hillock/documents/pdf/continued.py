@@ -10,15 +10,15 @@ from itertools import chain, pairwise
 from hillock.documents import shapes
 from hillock.documents.cells import kind
 from hillock.documents.parts import Part
-from hillock.documents.pdf.lines import Line, Table, has_figures
+from hillock.documents.pdf.lines import PageLine, PageTable, has_figures
 from hillock.documents.tables import table
 
 _NOT_THE_NAME = re.compile(r"\bcont(?:inued|['’]?d)?\b|[\W_]")
 
 
-def with_tables(lines: Sequence[Line]) -> Iterator[Line | Part]:
+def with_tables(lines: Sequence[PageLine]) -> Iterator[PageLine | Part]:
     """The lines, and each table's rows together. What stood between its pages comes after it."""
-    kept: list[Line] = []
+    kept: list[PageLine] = []
     seen: set[str] = set()
     last, since = None, 0
     for line in lines:
@@ -42,16 +42,16 @@ def with_tables(lines: Sequence[Line]) -> Iterator[Line | Part]:
         yield from chain(*map(_parts, _abreast(line.table))) if line.table else [line]
 
 
-def _name(line: Line) -> str:
+def _name(line: PageLine) -> str:
     return _NOT_THE_NAME.sub("", line.text.lower())
 
 
-def _is_title(line: Line, table: Line) -> bool:
+def _is_title(line: PageLine, table: PageLine) -> bool:
     stands_out = line.bold or line.size > 1.1 * table.size
     return stands_out and not line.is_field and shapes.may_be_heading(line.text)
 
 
-def _abreast(found: Table) -> list[Table]:
+def _abreast(found: PageTable) -> list[PageTable]:
     """Pay and deductions, each with its Amount, are two tables."""
     header = found.head[-1]
     cut = header.index(header[-1]) + 1
@@ -66,7 +66,7 @@ def _abreast(found: Table) -> list[Table]:
     ]
 
 
-def _parts(found: Table) -> Iterator[Part]:
+def _parts(found: PageTable) -> Iterator[Part]:
     if {kind(row[0]) for row in found.rows if row[0] and len(set(row)) > 1} == {"day"}:
         for above, row in pairwise(found.rows):  # a statement prints each day only once
             row[0] = row[0] or above[0] * bool(kind(above[0]))

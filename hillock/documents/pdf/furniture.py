@@ -7,7 +7,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from hillock.documents import shapes
-from hillock.documents.pdf.lines import Line
+from hillock.documents.pdf.lines import PageLine
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:[Pp](?:age:?|\.) ?|PAGE )?(?:\d{1,3}|x{0,2}(?:ix|iv|vi{0,3}|i{1,3}|x))"
@@ -19,13 +19,13 @@ _NUMBER = re.compile(r"\d{1,6}")
 _EDGE_LINES = 3
 
 
-def without_furniture(pages: list[list[Line]]) -> list[Line]:
+def without_furniture(pages: list[list[PageLine]]) -> list[PageLine]:
     """Every page's lines in turn, less those at its edge that number it or recur.
 
     What runs from the first page is kept once: a bill's account or date may stand nowhere else.
     """
-    dropped: set[Line] = set()
-    alike: dict[tuple[str, float, bool], list[Line]] = defaultdict(list)
+    dropped: set[PageLine] = set()
+    alike: dict[tuple[str, float, bool], list[PageLine]] = defaultdict(list)
     for lines in pages:
         downwards = sorted(lines, key=lambda line: line.y)
         for top, ordered in ((True, downwards), (False, downwards[::-1])):
@@ -48,7 +48,7 @@ def without_furniture(pages: list[list[Line]]) -> list[Line]:
     return kept or [line for lines in pages for line in lines]
 
 
-def _edge(ordered: list[Line]) -> list[Line]:
+def _edge(ordered: list[PageLine]) -> list[PageLine]:
     """The outermost lines, when a gap parts them from the rest of the page."""
     count = 0
     for at, (line, inner) in enumerate(pairwise(ordered[: _EDGE_LINES + 1])):
@@ -61,9 +61,9 @@ def _edge(ordered: list[Line]) -> list[Line]:
     return ordered[: count or int(len(ordered) == 1 and ordered[0].in_margin)]
 
 
-def _recurring(group: list[Line], page_count: int) -> list[Line]:
+def _recurring(group: list[PageLine], page_count: int) -> list[PageLine]:
     """Of lines that differ only in their numbers, those that run from page to page."""
-    same: dict[tuple[object, ...], list[Line]] = defaultdict(list)
+    same: dict[tuple[object, ...], list[PageLine]] = defaultdict(list)
     for line in group:
         numbers = [int(number) for number in _NUMBER.findall(line.text)]
         height = round(line.y / 6)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from functools import partial
+from itertools import groupby, pairwise
 from statistics import median
 from typing import TypeVar
 
 from hillock.documents import shapes
 from hillock.documents.pdf import aligned, fields, ruled
 from hillock.documents.pdf.fields import Field
-from hillock.documents.pdf.lines import Line, Table, is_figure
+from hillock.documents.pdf.lines import PageLine, PageTable, is_figure
 from hillock.documents.pdf.page import Page
 from hillock.documents.pdf.spans import Row, Span, merged, rows_of, step
 
@@ -22,35 +23,31 @@ _PROSE_WORDS = 4  # a cell of a table seldom has as many as a line of a column
 _PROSE_LINES = 3
 _GUTTERS = 12  # that are tried
 _DEEPEST = 8
-_FOOT_LINES = 12  # with more beneath it, a table has ended
+_EDGE_LINES = 12  # no more stand beneath a table that goes on, or above its next part
 
 
-def arrange(pages: Sequence[Page]) -> Iterator[list[Line]]:
-    above: Table | None = None  # the last page's last table, which this one may continue
+def arrange(pages: Sequence[Page]) -> Iterator[list[PageLine]]:
+    above: PageTable | None = None  # the last page's last table, which this one may continue
     for page in pages:
         lines = list(_lines(page, above))
-        above = next((line.table for line in lines[:-_FOOT_LINES:-1] if line.table), None)
+        above = next((line.table for line in lines[:-_EDGE_LINES:-1] if line.table), None)
         yield lines
 
 
-def _lines(page: Page, above: Table | None) -> Iterator[Line]:
-    spans, tables = list(page.spans), dict[Span, Table]()
+def _lines(page: Page, above: PageTable | None) -> Iterator[PageLine]:
+    spans, tables = list(page.spans), dict[Span, PageTable]()
     for boxes in page.grids:
         free = [span for span in spans if span not in tables and not isinstance(span, Field)]
         if found := ruled.read(boxes, free, None if tables else above):
             content, used = found
-            new = [_place(content, used, tables)] if isinstance(content, Table) else content
+            new = [_place(content, used, tables)] if isinstance(content, PageTable) else content
             spans = [*new, *_without(spans, used)]
     for region in _regions(spans, _DEEPEST):
         rows, at = rows_of(span for span in region if span not in tables), 0
         while at < len(rows):
             table = aligned.read(rows, at, page.rules)
-            if (
-                above
-                and above.labels
-                and not tables
-                and not (table and table[0].head == above.head)
-            ):
+            first = not tables and at < _EDGE_LINES
+            if first and above and above.labels and not (table and table[0].head == above.head):
                 table = aligned.resumed(rows, at, page.rules, above) or table
             if table:
                 region.append(_place(table[0], [span for row in table[1] for span in row], tables))
@@ -63,9 +60,9 @@ def _lines(page: Page, above: Table | None) -> Iterator[Line]:
                 held.pages[:] = [page.number] * len(held.rows)
             in_margin = not 0.12 * page.height < span.y < 0.88 * page.height
             place = page.number, span.left, span.y, span.size, span.bold, in_margin
-            yield Line(span.text, *place, isinstance(span, Field), held)
+            yield PageLine(span.text, *place, isinstance(span, Field), held)
     if page.sideways:
-        yield Line(page.sideways, page.number, 0, page.height / 2, 1, False)
+        yield PageLine(page.sideways, page.number, 0, page.height / 2, 1, False)
 
 
 def _without(items: Sequence[T], used: Sequence[T]) -> list[T]:
@@ -73,7 +70,7 @@ def _without(items: Sequence[T], used: Sequence[T]) -> list[T]:
     return [item for item in items if id(item) not in gone]
 
 
-def _place(table: Table, used: Sequence[Span], tables: dict[Span, Table]) -> Span:
+def _place(table: PageTable, used: Sequence[Span], tables: dict[Span, PageTable]) -> Span:
     """A span with no text, which keeps a table's place among the others."""
     span = replace(merged(used, ""), y=min(span.y for span in used))
     tables[span] = table
@@ -88,14 +85,14 @@ def _regions(spans: list[Span], depth: int) -> Iterator[list[Span]]:
     edges.update(round(span.right) + 2 for span in wordy)
     figures = {span for row in rows if len(row) > 3 for span in row if is_figure(span.text)}
 
-    def crosses(row: Row, x: float) -> bool:
+    def crosses(x: float, row: Row) -> bool:
         sides = {span.left < x for span in row if span in figures}  # a table's row has both
         return len(sides) > 1 or any(span.overlaps(x, x) for span in row)
 
     splits = [
         (x, run)
         for x, count in edges.most_common(_GUTTERS * bool(depth))
-        for crossed, group in groupby(rows, lambda row: crosses(row, x))
+        for crossed, group in groupby(rows, partial(crosses, x))
         if count > 1 and not crossed
         for stretch in _stretches(list(group))
         if (run := _columned(stretch, x))
@@ -162,7 +159,7 @@ def _ordered(spans: Sequence[Span]) -> Iterator[Span]:
         bands[-1] += _joined(above := row)
     for band in bands:
         abreast = any(len(row) > 1 for row in rows_of(band)) or any(
-            not a.overlaps(b.left, b.right) for a, b in zip(band, band[1:], strict=False)
+            not a.overlaps(b.left, b.right) for a, b in pairwise(band)
         )
         yield from sorted(band, key=lambda span: span.order) if abreast else band
 

@@ -13,7 +13,7 @@ _LABEL_WORDS = 12
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Table:
+class PageTable:
     head: list[list[str]]  # the rows of its header
     labels: list[Span]  # where its columns are headed, if no lines show them
     rows: list[list[str]]
@@ -22,7 +22,7 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PageLine:
     text: str
     page: int
     x: float  # points from the left edge to its start
@@ -31,7 +31,7 @@ class Line:
     bold: bool
     in_margin: bool = False  # near the top or the bottom of the page
     is_field: bool = False
-    table: Table | None = None  # which stands here, in place of text
+    table: PageTable | None = None  # which stands here, in place of text
 
 
 def may_head(row: Sequence[Span]) -> bool:

@@ -17,7 +17,7 @@ from hillock.documents.parts import Draft
 from hillock.documents.pdf import forms, page
 from hillock.documents.pdf.furniture import without_furniture
 from hillock.documents.pdf.layout import arrange
-from hillock.documents.pdf.paragraphs import parts, title
+from hillock.documents.pdf.paragraphs import parts
 from hillock.errors import InputError
 
 _QUIET = logging.NullHandler()  # with no handler, logging prints each flaw that is worked round
@@ -73,7 +73,7 @@ def draft(data: bytes, path: Path) -> Draft:
     # A running head counts once, however many pages it is on.
     source = "\n".join(dict.fromkeys(span.text for one in read for span in one.spans))
     awaits_ocr = bool(pictures) and not scans.is_installed()
-    return Draft(found, title(found), warnings=warnings, source=source, awaits_ocr=awaits_ocr)
+    return Draft(found, warnings=warnings, source=source, awaits_ocr=awaits_ocr)
 
 
 def _check_unpacked(reader: PdfReader, path: Path) -> None:

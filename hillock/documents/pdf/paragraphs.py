@@ -12,7 +12,7 @@ from statistics import median_low
 from hillock.documents import shapes, wraps
 from hillock.documents.parts import Part
 from hillock.documents.pdf.continued import with_tables
-from hillock.documents.pdf.lines import Line
+from hillock.documents.pdf.lines import PageLine
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Halves of compounds that keep their hyphen even when the document shows no other spelling.
@@ -21,6 +21,7 @@ _FIRST_HALVES = re.compile(
 )
 _SECOND_HALVES = re.compile(r"based|known|owned|term|scale|class|level|related|year|month")
 _PRICE = re.compile(r"[$£€¥₹] ?[\d,.]+$")
+_CAPTION = re.compile(r"(?i)table \d[\d.-]*[.:] ")
 _TABLE_CHARS = 100
 _INDENT = 8  # points
 _MAX_DRAWN_ITEM_CHARS = 200
@@ -38,8 +39,8 @@ class _Style:
     words: frozenset[str]
 
 
-def parts(lines: Sequence[Line]) -> list[Part]:
-    arranged = [_field(one) if isinstance(one, Line) else one for one in with_tables(lines)]
+def parts(lines: Sequence[PageLine]) -> list[Part]:
+    arranged = [_field(one) if isinstance(one, PageLine) else one for one in with_tables(lines)]
     style = _usual(lines)
     runs = _runs(arranged, style)
     sizes = sorted({line.size for line in lines}, reverse=True)
@@ -50,20 +51,25 @@ def parts(lines: Sequence[Line]) -> list[Part]:
         elif level := _heading_level(run, style, sizes):
             part = _joined(run, style)
             found.append(replace(part, kind="heading", text=part.text.lstrip("• "), level=level))
+        elif len(run) < 4 and _CAPTION.match(run[0].text):
+            found.append(replace(_joined(run, style), leads=True))
         else:
             found += _paragraphs(run, style)
-    return list(_with_drawn_bullets(found))
+    return _title_first(list(_with_drawn_bullets(found)))
 
 
-def title(found: Sequence[Part]) -> str:
-    """The one heading in the largest type, if it is on the first page. On a bill it seldom leads."""
-    headings = [part for part in found if part.kind == "heading"]
-    level = min((part.level for part in headings), default=0)
-    top = [part for part in headings if part.level == level < _PLAIN_HEADING_LEVEL]
-    return top[0].text if len(top) == 1 and top[0].pages[0][1] == 1 else ""
+def _title_first(found: list[Part]) -> list[Part]:
+    """The one heading in the largest type is the title, though on a bill it seldom comes first."""
+    levels = {at: part.level for at, part in enumerate(found) if part.kind == "heading"}
+    highest = min([*levels.values(), _PLAIN_HEADING_LEVEL - 1])
+    top = [at for at, level in levels.items() if level == highest]
+    if len(top) != 1 or found[at := top[0]].pages[0][1] != 1:
+        return found
+    before = (replace(part, kind="text") if part.kind == "heading" else part for part in found[:at])
+    return [found[at], *before, *found[at + 1 :]]
 
 
-def _field(line: Line) -> Line | Part:
+def _field(line: PageLine) -> PageLine | Part:
     return Part("field", line.text, pages=((0, line.page),)) if line.is_field else line
 
 
@@ -79,7 +85,7 @@ def _with_drawn_bullets(found: Sequence[Part]) -> Iterator[Part]:
             yield part
 
 
-def _usual(lines: Sequence[Line]) -> _Style:
+def _usual(lines: Sequence[PageLine]) -> _Style:
     types: Counter[tuple[float, bool]] = Counter()
     for line in lines:
         types[line.size, line.bold] += len(line.text) or _TABLE_CHARS
@@ -98,9 +104,9 @@ def _usual(lines: Sequence[Line]) -> _Style:
     return _Style(size, bold, leading, wraps.find_margin([texts]), words)
 
 
-def _runs(arranged: Sequence[Line | Part], style: _Style) -> list[list[Line] | Part]:
-    runs: list[list[Line] | Part] = []
-    body: list[Line] = []  # the latest run in the usual type
+def _runs(arranged: Sequence[PageLine | Part], style: _Style) -> list[list[PageLine] | Part]:
+    runs: list[list[PageLine] | Part] = []
+    body: list[PageLine] = []  # the latest run in the usual type
     for line in arranged:
         if isinstance(line, Part):
             runs.append(line)
@@ -117,7 +123,7 @@ def _runs(arranged: Sequence[Line | Part], style: _Style) -> list[list[Line] | P
     return runs
 
 
-def _follows(above: Line, line: Line, style: _Style) -> bool:
+def _follows(above: PageLine, line: PageLine, style: _Style) -> bool:
     """Whether the layout shows no new paragraph between two lines."""
     if abs(above.size - line.size) > 0.6:
         return False
@@ -131,13 +137,13 @@ def _follows(above: Line, line: Line, style: _Style) -> bool:
     return not (ended and line.x - above.x > 0.8 * line.size)
 
 
-def _resumes(above: Line, line: Line) -> bool:
+def _resumes(above: PageLine, line: PageLine) -> bool:
     """Whether a sentence goes on after the footnotes or the table that ended its page."""
     moved = line.page != above.page or line.y < above.y
     return moved and wraps.runs_on(above.text, line.text) and above.size == line.size
 
 
-def _heading_level(run: Sequence[Line], style: _Style, sizes: list[float]) -> int | None:
+def _heading_level(run: Sequence[PageLine], style: _Style, sizes: list[float]) -> int | None:
     text = " ".join(line.text for line in run)
     if len(run) > 3 or not shapes.may_be_heading(text.removesuffix("?")):
         return None
@@ -155,7 +161,7 @@ def _heading_level(run: Sequence[Line], style: _Style, sizes: list[float]) -> in
     return None
 
 
-def _paragraphs(run: Sequence[Line], style: _Style) -> Iterator[Part]:
+def _paragraphs(run: Sequence[PageLine], style: _Style) -> Iterator[Part]:
     texts = [line.text for line in run]
     # Letters differ in width, so full lines differ more in length than typed ones do.
     wrapped = any(wraps.runs_on(*pair) for pair in pairwise(texts))
@@ -178,7 +184,7 @@ def _paragraphs(run: Sequence[Line], style: _Style) -> Iterator[Part]:
     yield _paragraph(group, style)
 
 
-def _paragraph(lines: Sequence[Line], style: _Style) -> Part:
+def _paragraph(lines: Sequence[PageLine], style: _Style) -> Part:
     bullet = shapes.BULLET.match(lines[0].text)
     if not bullet:
         return replace(_joined(lines, style), level=round(lines[0].x / _INDENT))
@@ -187,7 +193,7 @@ def _paragraph(lines: Sequence[Line], style: _Style) -> Part:
     return replace(_joined([first, *lines[1:]], style), kind="item", level=level, number=number)
 
 
-def _joined(lines: Sequence[Line], style: _Style) -> Part:
+def _joined(lines: Sequence[PageLine], style: _Style) -> Part:
     texts, pages, length = [], [(0, lines[0].page)], 0
     for line, following in pairwise(lines):
         texts.append(_line_end(line.text, following.text, style.words))

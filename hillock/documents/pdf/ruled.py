@@ -9,7 +9,7 @@ from itertools import pairwise
 from hillock.documents import wraps
 from hillock.documents.cells import is_amount, kind
 from hillock.documents.pdf.fields import labelled
-from hillock.documents.pdf.lines import Table, has_figures, may_head
+from hillock.documents.pdf.lines import PageTable, has_figures, may_head
 from hillock.documents.pdf.page import Box
 from hillock.documents.pdf.spans import Row, Span, merged, rows_of
 
@@ -17,8 +17,8 @@ Grid = list[list[Span | None]]  # a merged cell is in every place that it covers
 
 
 def read(
-    boxes: Sequence[Box], spans: Sequence[Span], above: Table | None
-) -> tuple[Table | list[Span], list[Span]] | None:
+    boxes: Sequence[Box], spans: Sequence[Span], above: PageTable | None
+) -> tuple[PageTable | list[Span], list[Span]] | None:
     """The table or the fields that some boxes hold, and the spans that are used up."""
     held = _held(boxes, spans)
     used = [span for inside in held.values() for span in inside]
@@ -41,9 +41,9 @@ def read(
     figures = any(map(has_figures, zip(*texts[top + 1 :], strict=True)))
     heads = may_head(first) and not any(kind(c.text) == "day" and not styled for c in first)
     if above and not (heads and (styled or figures)):
-        return Table(above.head, [], texts, [], across), used
+        return PageTable(above.head, [], texts, [], across), used
     if heads and (styled or not _is_paired(grid[top:], figures)) and top + 1 < len(grid):
-        return Table(texts[: top + 1], [], texts[top + 1 :], [], across), used
+        return PageTable(texts[: top + 1], [], texts[top + 1 :], [], across), used
     if _is_paired(grid[top:], figures=False):
         return [span for row in grid for span in _fields(_cells(row))], used
     return None
