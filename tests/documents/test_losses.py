@@ -113,7 +113,7 @@ def test_two_lines_of_a_pdf_with_wide_spaces_are_two_lines(texts):
         canvas.drawString(72, y, cells[0])
         canvas.drawString(250, y, cells[1])
     canvas.save()
-    assert texts(stream.getvalue(), "a.pdf") == ["Skipper Ines Varga", "Home port Porto"]
+    assert texts(stream.getvalue(), "a.pdf") == ["Skipper: Ines Varga", "Home port: Porto"]
 
 
 def word(body, prepare=lambda document: None):
