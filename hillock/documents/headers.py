@@ -24,7 +24,7 @@ def find(rows: Sequence[Row], headed: bool, marks_headers: bool) -> tuple[int, i
         return len(rows), len(rows), []
     while end - start < _MAX_TIERS and _spans(rows[end - 1], rows[end], rows[end + 1 : SAMPLED]):
         end += 1
-    while start and end - start < _MAX_TIERS and _spans(*rows[start - 1 : start + 1], rows[end:]):
+    while start and end - start < _MAX_TIERS and _spans(rows[start - 1], rows[start], rows[end:]):
         start -= 1
     if headed or end - start > 1 or _is_header(rows[start], rows[end:SAMPLED], marks_headers):
         tiers = [_filled(*pair) for pair in pairwise(rows[start:end])]

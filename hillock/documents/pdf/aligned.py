@@ -73,9 +73,10 @@ def resumed(
 
 
 def _goes_on(above: Row, row: Row) -> bool:
-    """Whether a row is only one more like the last, and so heads nothing."""
+    """Whether a row is one more like the last, or the values of its labels: no header."""
     alike = [a for a in above if any(a.look == b.look and a.overlaps(b.left, b.right) for b in row)]
-    return len(alike) >= len(row) > 1 and step(above, row) < _BETWEEN_ROWS
+    labels = [a for a in above if a.text.endswith(":") and step(above, row) < _IN_HEADER]
+    return max(len(alike), len(labels)) >= len(row) and step(above, row) < _BETWEEN_ROWS
 
 
 def _between(rules: Sequence[Rule], above: Row, below: Row) -> Sequence[Rule]:

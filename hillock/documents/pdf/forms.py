@@ -38,7 +38,7 @@ def filled(page: Page, source: PageObject) -> Page:
 def _entries(source: PageObject, order: int) -> Iterator[tuple[str, Span]]:
     for reference in source.annotations or ():
         note: Any = reference.get_object()
-        if not isinstance(note, dict) or int(note.get("/F", 0)) & _HIDDEN:
+        if not hasattr(note, "get_inherited") or int(note.get("/F", 0)) & _HIDDEN:
             continue
         value, name = None, ""
         if note.get("/Subtype") == "/FreeText":

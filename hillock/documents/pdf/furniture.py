@@ -37,7 +37,7 @@ def without_furniture(pages: list[list[PageLine]]) -> list[PageLine]:
                     dropped.add(line)
                 if at == 0 and line.in_margin and _PRINT_STAMP.fullmatch(line.text):
                     dropped.add(line)
-    feet = []  # they go last, where they cut no sentence in two
+    feet: list[PageLine] = []  # they go last, where they cut no sentence in two
     for (*_, top), group in alike.items():
         first, recurring = group[0], _recurring(group, len(pages))
         if first in recurring and first not in dropped and first.page == 1:

@@ -71,9 +71,9 @@ def draft(data: bytes, path: Path) -> Draft:
         for part in parts(without_furniture(list(arrange(read))))
     ]
     # A running head counts once, however many pages it is on.
-    source = "\n".join(dict.fromkeys(span.text for one in read for span in one.spans))
+    words = "\n".join(dict.fromkeys(span.text for one in read for span in one.spans))
     awaits_ocr = bool(pictures) and not scans.is_installed()
-    return Draft(found, warnings=warnings, source=source, awaits_ocr=awaits_ocr)
+    return Draft(found, warnings=warnings, source=words, awaits_ocr=awaits_ocr)
 
 
 def _check_unpacked(reader: PdfReader, path: Path) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from pdfminer.layout import LTChar
 from pdfplumber.page import Page as PlumberPage
 from pdfplumber.table import merge_edges
-from pdfplumber.utils import filter_edges, obj_to_edges
+from pdfplumber.utils.geometry import filter_edges, obj_to_edges
 
 from hillock.documents.characters import clean
 from hillock.documents.pdf import spans

@@ -63,7 +63,7 @@ def _title_first(found: list[Part]) -> list[Part]:
     levels = {at: part.level for at, part in enumerate(found) if part.kind == "heading"}
     highest = min([*levels.values(), _PLAIN_HEADING_LEVEL - 1])
     top = [at for at, level in levels.items() if level == highest]
-    if len(top) != 1 or found[at := top[0]].pages[0][1] != 1:
+    if len(top) != 1 or top[0] not in list(levels)[:3] or found[at := top[0]].pages[0][1] != 1:
         return found
     before = (replace(part, kind="text") if part.kind == "heading" else part for part in found[:at])
     return [found[at], *before, *found[at + 1 :]]
@@ -147,7 +147,7 @@ def _heading_level(run: Sequence[PageLine], style: _Style, sizes: list[float]) -
     text = " ".join(line.text for line in run)
     if len(run) > 3 or not shapes.may_be_heading(text.removesuffix("?")):
         return None
-    if _PRICE.search(text):
+    if _PRICE.search(text) or len(text) < 2:
         return None
     if run[0].size >= style.size * 1.12:
         return min(sizes.index(run[0].size) + 1, _PLAIN_HEADING_LEVEL - 1)
