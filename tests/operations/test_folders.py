@@ -263,4 +263,4 @@ def test_unread_picture_pages_are_read_once_ocr_is_there(
     assert sync(ocr=False, move=moved == "before") in ("moved", "unchanged")
     assert sync(ocr=True, move=moved == "after") == "read"
     assert sync(ocr=True) == sync(ocr=False) == "unchanged"
-    assert {"Orla lives in Tarn.", seen.text} < set(sentences(memory))
+    assert {"Orla lives in Tarn.", seen.spans[0].text} < set(sentences(memory))

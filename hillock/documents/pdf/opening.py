@@ -13,7 +13,7 @@ from pypdf.errors import FileNotDecryptedError, LimitReachedError
 from pypdf.generic import IndirectObject, StreamObject
 
 from hillock.documents.files import check_size
-from hillock.documents.parts import Draft
+from hillock.documents.parts import Draft, Omitted
 from hillock.documents.pdf import forms, page
 from hillock.documents.pdf.furniture import without_furniture
 from hillock.documents.pdf.layout import arrange
@@ -66,14 +66,18 @@ def draft(data: bytes, path: Path) -> Draft:
     troubles = {"Damaged, and not read": broken, "Only pictures, with no text to read": pictures}
     warnings = tuple(f"{cause}: {_listed(found)}." for cause, found in troubles.items() if found)
     warnings += (hint.strip(),) * bool(hint and pictures)
+    laid = list(arrange(read))
+    kept = without_furniture(laid)
+    furniture = {line.text for lines in laid for line in lines} - {line.text for line in kept}
+    omitted = tuple(Omitted("", text) for text in sorted(furniture))
     found = [
         replace(part, scanned=any(number in scanned for _, number in part.pages))
-        for part in parts(without_furniture(list(arrange(read))))
+        for part in parts(kept)
     ]
     # A running head counts once, however many pages it is on.
     words = "\n".join(dict.fromkeys(span.text for one in read for span in one.spans))
     awaits_ocr = bool(pictures) and not scans.is_installed()
-    return Draft(found, warnings=warnings, source=words, awaits_ocr=awaits_ocr)
+    return Draft(found, warnings=warnings, source=words, awaits_ocr=awaits_ocr, omitted=omitted)
 
 
 def _check_unpacked(reader: PdfReader, path: Path) -> None:
