@@ -189,7 +189,11 @@ def test_what_is_hidden_is_left_out_and_reported(read):
     book.copy_worksheet(book.active).sheet_state = "hidden"
     document = read(saved(book), "a.xlsx")
     assert records(document) == [{"Plant": "Fern", "Price": "4"}, {"Plant": "Ivy", "Price": "6"}]
-    assert [warning.split()[3] for warning in document.warnings] == ["rows", "columns", "sheets"]
+    assert [one.kind for one in document.left_out] == [
+        "hidden row",
+        "hidden column",
+        "hidden sheet",
+    ]
 
 
 @pytest.mark.parametrize(("flag", "total", "notices"), [(b"1", "", 1), (b"0", "0", 0)])

@@ -6,7 +6,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
+from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import product
 from pathlib import Path
@@ -22,46 +23,42 @@ from hillock.documents.files import check_size
 from hillock.documents.office import archives
 from hillock.documents.office.grids import Grids, Rows
 from hillock.documents.office.numerals import formatted
-from hillock.documents.parts import Draft
+from hillock.documents.parts import Draft, Omitted
 
 _WITH_TEXT = re.compile(r"xl/(?:sharedStrings|comments/?\w*|drawings/drawing\d*)\.xml")
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 _TO_BE_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _ON = ("1", "true")
 _LAST_COLUMN = 16_384
-_NOTICES = {
-    "formula": "{:,} of its formulas have no saved result, so those cells were not read. "
-    "Open it in a spreadsheet program and save it again.",
-    **{
-        kind: f"{{:,}} of its {kind}s are hidden, and were left out. Unhide them to have them read."
-        for kind in ("sheet", "row", "column")
-    },
-}
+_UNCALCULATED = (
+    "{:,} of its formulas have no saved result, so those cells were not read. "
+    "Open it in a spreadsheet program and save it again."
+)
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]
     """openpyxl's streaming mode drops what is hidden or merged, and its other holds every cell."""
 
-    def __init__(self, markup: bytes, sheet: Any, stale: bool, left_out: Counter[str]) -> None:
+    def __init__(self, markup: bytes, sheet: Any, stale: bool) -> None:
         book = sheet.parent
         formats = book._date_formats, book._timedelta_formats
         super().__init__(io.BytesIO(markup), sheet._shared_strings, True, book.epoch, *formats)
         # Libraries that work out no formula save it as 0, and ask for it to be calculated.
         self._unknown = ("", "0") if stale else ("",)
-        self._left_out = left_out
+        self.uncalculated = 0
 
     def parse_cell(self, element: Any) -> Any:
         cell = super().parse_cell(element)
         # With t="str", an empty value is the result "".
         is_formula = element.find(FORMULA_TAG) is not None and element.get("t") != "str"
         if is_formula and element.findtext(VALUE_TAG, "") in self._unknown:
-            self._left_out["formula"] += 1
+            self.uncalculated += 1
             cell["value"] = None
         return cell
 
 
 def draft(data: bytes, path: Path) -> Draft:
-    grids, left_out, size = Grids(path), Counter[str](), 0
+    grids, omitted, size, uncalculated = Grids(path), list[Omitted](), 0, 0
     with archives.opened(data, path, "an Excel workbook") as archive, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about features that hold no text
         settings = b"".join(archive.read(n) for n in archive.namelist() if n == "xl/workbook.xml")
@@ -69,18 +66,20 @@ def draft(data: bytes, path: Path) -> Draft:
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         stale = bool(_TO_BE_CALCULATED.search(settings))
         for sheet in book.worksheets:
-            if sheet.sheet_state != "visible":
-                left_out["sheet"] += 1
-                continue
             markup = book._archive.read(sheet._worksheet_path)
             size += len(markup)  # many sheets can name one member of the archive
             check_size(path, size, "unpacks to")
-            parser = _Parser(markup, sheet, stale, left_out)
+            parser = _Parser(markup, sheet, stale)
             rows, bold = _rows(parser, sheet, grids)
+            if sheet.sheet_state != "visible":
+                omitted.append(Omitted("hidden sheet", " ".join(map(" ".join, rows.values()))))
+                continue
+            uncalculated += parser.uncalculated
             _merge(rows, parser, grids)
-            grids.add(sheet.title, _showing(rows, parser, left_out), bold)
+            grids.add(sheet.title, _showing(rows, parser, omitted), bold)
         source = archives.text(archive, _WITH_TEXT, "t")
-    return grids.draft(source, tuple(_NOTICES[kind].format(n) for kind, n in (+left_out).items()))
+    found = grids.draft(source, (_UNCALCULATED.format(uncalculated),) * bool(uncalculated))
+    return replace(found, omitted=tuple(omitted))
 
 
 def _transitional(archive: zipfile.ZipFile) -> io.BytesIO:
@@ -119,17 +118,19 @@ def _merge(rows: Rows, parser: _Parser, grids: Grids) -> None:
                 rows[number][at] = text
 
 
-def _showing(rows: Rows, parser: _Parser, left_out: Counter[str]) -> Rows:
+def _showing(rows: Rows, parser: _Parser, omitted: list[Omitted]) -> Rows:
     hidden = {int(n) for n, row in parser.row_dimensions.items() if row.get("hidden") in _ON}
     unseen = bytearray(_LAST_COLUMN)
     for one in parser.column_dimensions.values():
         if one.get("hidden") in _ON:
             run = slice(int(one["min"]) - 1, int(one.get("max", one["min"])))
             unseen[run] = b"\1" * len(unseen[run])
-    left_out["row"] += len(hidden & rows.keys())
-    left_out["column"] += len(
-        {at for row in rows.values() for at, cell in enumerate(row) if cell and unseen[at]}
-    )
+    omitted += (Omitted("hidden row", " ".join(rows[n])) for n in sorted(hidden & rows.keys()))
+    columns = defaultdict(list)
+    for at, cell in (pair for row in rows.values() for pair in enumerate(row)):
+        if cell and unseen[at]:
+            columns[at].append(cell)
+    omitted += (Omitted("hidden column", " ".join(cells)) for cells in columns.values())
     return {
         number: [cell for at, cell in enumerate(row) if not (unseen[at] or number in hidden)]
         for number, row in rows.items()
