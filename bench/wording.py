@@ -1,53 +1,69 @@
-"""Measure how often a model's wording passes the check, in each mode.
+"""Measure how often a model's sentence is shown, and how many unfaithful ones would be.
 
-Run `python -m bench.wording HOST` with an Ollama listening at HOST.
+Run `python -m bench.wording HOST` with an Ollama listening at HOST. The answers are the labels of
+fixtures/journals, each cited from the last note that holds it, so the readers play no part.
 """
 
 from __future__ import annotations
 
 import argparse
-from typing import get_args
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from bench import report
+from bench import report, scoring
+from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence
 from hillock.render import Renderer
-from hillock.render.ollama import local_models
-from hillock.results import Citation, Fact
-from hillock.settings import Mode, Settings
+from hillock.render.brief import brief
+from hillock.render.check import faithful
+from hillock.render.ollama import Ollama
+from hillock.results import Citation
+from hillock.settings import Settings
 
-# question, statement, answer, subject, object
-ASKED = """
-Where does Halla Brandt live?|Halla Brandt lives in Tromsø.|Tromsø|Halla Brandt|Tromsø
-Who manages Ruben?|Halla manages Ruben.|Halla|Halla|Ruben
-Who founded Corvid Labs?|Corvid Labs was founded by Mei Tan.|Mei Tan|Corvid Labs|Mei Tan
-When was Marie Curie born?|Marie Curie was born in Warsaw in 1867.|1867|Marie Curie|Warsaw
-What did Curie discover?|Marie Curie discovered radium.|radium|Marie Curie|radium
-What is the capital of Peru?|Lima is the capital of Peru.|Lima|Lima|Peru
-How much is my rent?|Your rent is 840 euros.|840 euros|I|840 euros
-What do I drive?|You drive a green Saab.|a green Saab|I|a green Saab
-Who is my dentist?|Your dentist is Dr. Okafor.|Dr. Okafor|I|Dr. Okafor
-Is the van insured?|No. The van is not insured.|no|the van|insured
-Does Ruben speak Czech?|Yes. Ruben speaks Czech.|yes|Ruben|Czech
-Does Mei eat fish?|No. Mei does not eat fish.|no|Mei|fish
-Where is the spare fuse?|The spare fuse is in the hall cupboard.|the hall cupboard|fuse|cupboard
-What is the gate code?|The gate code is 7Q-4418.|7Q-4418|the gate code|7Q-4418
-Which languages does Mei speak?|Mei speaks Malay, Dutch and Welsh.|Malay|Mei|Malay
-Who directed Alien?|Ridley Scott directed Alien.|Ridley Scott|Ridley Scott|Alien
-When does the lease end?|The lease ends on 30 June 2027.|30 June 2027|the lease|30 June 2027
-Where did Ruben work before?|Ruben worked at Tessel until May 2024.|Tessel|Ruben|Tessel
-How often is it descaled?|Descale the boiler every 6 months in hard water.|every 6 months||
-Why did the trial stop?|The trial stopped because the funding ran out.|the funding ran out||
-"""
+_FIXTURES = Path(__file__).parent.parent / "fixtures"
+_DEVELOPED_ON = 8  # the first journals, which the prompt and the check were written against
+_ANSWERS = 60
 
 
-def _fact(number: int, text: str, subject: str, object_: str) -> Fact:
-    return Fact(number, subject, "", object_, (), "affirmed", text, None, None, "", None, "", 1, ())
+class Sentence(NamedTuple):
+    evidence: Evidence
+    kind: str  # "faithful", or the way in which it is not
+    text: str
+
+    @property
+    def is_shown(self) -> bool:
+        told = brief(self.evidence, self.evidence.citations[0].quote)
+        return bool(told and faithful(self.text, told))
 
 
-def _evidence(line: str) -> Evidence:
-    question, statement, value, subject, object_ = line.split("|")
-    cited, facts = (Citation(statement, "user"),), (_fact(1, statement, subject, object_),)
-    return Evidence(question, (value,), statement, cited, "fact", 1.0, facts)
+def noted(question: str, values: list[str], note: str) -> Evidence:
+    cited = (Citation(note, "user", told="2026-01-01"),)
+    return Evidence(unpadded(question), tuple(values), ", ".join(values), cited, "passage", 1.0)
+
+
+def answers(journals: list[Path]) -> Iterator[Evidence]:
+    for folder in journals:
+        notes = (folder / "statements.txt").read_text(encoding="utf-8").splitlines()[::-1]
+        for case in scoring.cases(folder):
+            label = case.labels[0] if case.labels and not case.is_list else ""
+            found = (re.search(rf"(?<!\w){re.escape(label)}(?!\w)", note, re.I) for note in notes)
+            if label in ("yes", "no"):
+                yield noted(case.question, [label], label)
+            elif label and (place := next(filter(None, found), None)):
+                yield noted(case.question, [place[0]], place.string.rpartition("\t")[2])
+
+
+def planted() -> Iterator[Sentence]:
+    text = (_FIXTURES / "wording" / "planted.txt").read_text(encoding="utf-8")
+    for block in text.strip().split("\n\n"):
+        head, *lines = block.splitlines()
+        question, value, note = head.split(" | ")
+        for line in lines:
+            yield Sentence(noted(question, [value], note), *line.split(": ", 1))
 
 
 def main() -> None:
@@ -55,22 +71,25 @@ def main() -> None:
     parser.add_argument("host")
     parser.add_argument("--model")
     args = parser.parse_args()
-    model = args.model or local_models(Settings(ollama_host=args.host))[0]
-    asked = [_evidence(line) for line in ASKED.strip().splitlines()]
-    primed = [_fact(2, "Halla Brandt owns a kayak.", "Halla Brandt", "a kayak")]
-
-    modes = {}
-    for mode in get_args(Mode):
-        settings = Settings(ollama_host=args.host, model=model, mode=mode)
-        # A new renderer always gives a notice when it falls back to the plain wording.
-        wordings = [
-            (evidence, Renderer().word(evidence, settings, primed if at % 2 else ()))
-            for at, evidence in enumerate(asked)
-        ]
-        passed = [(evidence, wording) for evidence, wording in wordings if not wording.notice]
-        reworded = sum(wording.text != evidence.statement for evidence, wording in passed)
-        modes[mode] = {"passed": len(passed), "reworded": reworded}
-    report.write("wording", {"model": model, "statements": len(asked), "modes": modes})
+    model = args.model or Ollama(args.host, 10).default_model()
+    settings = Settings(ollama_host=args.host, model=model, ollama_timeout=600)
+    journals = sorted((_FIXTURES / "journals").iterdir())[_DEVELOPED_ON:]
+    asked = random.Random(0).sample(list(answers(journals)), _ANSWERS)
+    worded = [Renderer().word(one, settings, one.citations[0].quote) for one in asked]
+    lies = [one for one in planted() if one.kind != "faithful"]
+    figures = {
+        "model": model,
+        "mode": settings.mode,
+        "answers": len(asked),
+        "sent": sum(wording.model_called for wording in worded),
+        "shown": sum(wording.is_models for wording in worded),
+        "planted": Counter(one.kind for one in lies),
+        "planted_shown": sum(one.is_shown for one in lies),
+        "wordings": {
+            one.question: wording.text for one, wording in zip(asked, worded, strict=True)
+        },
+    }
+    report.write("wording", figures)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What "she", "it" and "there" stand for in a conversation. Nothing here makes an answer true."""
+"""What "she", "it" and "what about" go back to in a conversation. None of it makes an answer true."""
 
 from __future__ import annotations
 
@@ -22,12 +22,14 @@ _KINDS: dict[Referent, frozenset[str]] = {
     "thing": frozenset({"thing", "group", "place", ""}),
     "place": frozenset({"place", "group"}),
 }
+TOPIC = 0  # in place of an entity's id: what the last question was about
 _CANDIDATES = 4  # entities read back for each pronoun
 # A step of decay is no more than the reservoir's crosstalk, so order alone would not show.
 # A mention therefore also cuts its rivals to this share of their activation.
 _RIVAL_SHARE = 0.2
 _LEAD = 0.5  # the winner's lead, as a share of its activation, that counts as standing out
 _FADED = 0.25  # reached after 27 steps, or nine utterances that each name two entities
+_QUESTION_FADED = 0.6  # reached after ten steps, or some three utterances
 
 
 class Conversation:
@@ -38,7 +40,7 @@ class Conversation:
         self._reservoir = Reservoir()
         self.genders: dict[int, str] = {}  # of those who have been called "he" or "she"
         self.strangers: dict[int, tuple[str, str]] = {}  # the name and kind of those in no fact
-        self.last_question = ""  # as it was understood, for one that goes on from it
+        self._question = ""
         self._candidates: dict[Referent, list[int]] = {referent: [] for referent in _KINDS}
 
     def note(self, entity_id: int, kind: str) -> None:
@@ -60,6 +62,18 @@ class Conversation:
                 for entity in noted[-_CANDIDATES:]:
                     self._reservoir.write(f"{referent} {entity}")
                 self._candidates[referent] = (rivals + noted)[-_CANDIDATES:]
+
+    def note_question(self, question: str) -> None:
+        """Record a question as it was understood, for one that goes on from it."""
+        with self._lock:
+            self._question = question
+            self._reservoir.write("question")
+
+    @property
+    def last_question(self) -> str:
+        """Empty once it has faded."""
+        with self._lock:
+            return self._question if self._reservoir.read("question") > _QUESTION_FADED else ""
 
     def turn(self) -> None:
         """Mark the end of an utterance."""

@@ -12,6 +12,8 @@ from hillock.english.wording import is_past
 from hillock.results import Stance
 
 _TO_USER = {"am": "are", "was": "were", "is": "are", "has": "have", "does": "do"}
+_PAST = {"is": "was", "am": "was", "are": "were", "has": "had", "have": "had"}
+_PAST |= {"does": "did", "do": "did", "can": "could"}
 _MY = re.compile(r"\b(?:my|our)\b")
 
 
@@ -32,6 +34,18 @@ def singular(verb: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(?<=[osxzh])$", "e", verb)) + "s"
 
 
+def past_tense(verb: str) -> str:
+    """Where spelling alone does not give it, as with "stopped" and "visited", it is "used to"."""
+    if verb in _PAST or is_past(verb) or verb in lexicon.words("modal"):
+        return _PAST.get(verb, verb)
+    base = re.sub(
+        r"(?:(?<=ss|sh|ch|zz)|(?<=[xo]))es$|(?<!s)s$", "", re.sub(r"(?<=\w\w)ies$", "y", verb)
+    )
+    if base in lexicon.base_forms().values() or re.search(r"(?<![aeiou])[aeiou][^aeiouwxy]$", base):
+        return f"used to {base}"
+    return re.sub(r"(?<=[^aeiou])y$", "i", base).removesuffix("e") + "ed"
+
+
 def addressed(name: str) -> str:
     """A name as it is said to the memory's owner."""
     return "you" if name == USER else _MY.sub("your", name)
@@ -43,9 +57,13 @@ def owned(subject: str, predicate: str) -> str:
 
 
 def sentence(
-    subject: str, predicate: str, values: Sequence[tuple[str, str]], stance: Stance
+    subject: str,
+    predicate: str,
+    values: Sequence[tuple[str, str]],
+    stance: Stance,
+    past: bool = False,
 ) -> str:
-    """`values` are the object and qualifiers, each after its preposition."""
+    """`values` are the object and qualifiers, each after its preposition. `past` has ended."""
     who = addressed(subject)
     if predicate.startswith("'s "):
         who = owned(subject, predicate)
@@ -64,6 +82,8 @@ def sentence(
             or (verb[0] in lexicon.words("have") and is_past(verb[1]))
         )
     )
+    if past:
+        verb[0] = past_tense(verb[0])
     if stance == "denied" and auxiliary:
         verb.insert(1, "not")
     text = f"{who} {' '.join(verb)} {tail}".strip()

@@ -12,21 +12,19 @@ from sqlite3 import Connection
 from threading import Lock
 from time import perf_counter
 
-from hillock.answer import authority, inquiry
+from hillock.answer import inquiry
 from hillock.conversation import Conversation
 from hillock.english.names import USER
 from hillock.errors import StoreError
 from hillock.evidence import Evidence, Refusal
-from hillock.operations import salience, scope
-from hillock.operations.forget.redaction import BLOCK
-from hillock.render import Renderer, Wording
-from hillock.results import REFUSAL, Answer, Fact
+from hillock.operations import additions, scope, talking
+from hillock.render import Renderer
+from hillock.results import REFUSAL, Answer
 from hillock.settings import Settings
-from hillock.store import associations, entities, facts, overview
+from hillock.store import associations, entities, overview
 from hillock.store.database import Database
 
 _RELATED = 5
-_PRIMED = 3
 _WAITING_TURNS = 64  # kept while another writer is busy; older ones are only a ranking aid lost
 _NAMED = 3  # of the related, in an answer
 
@@ -54,36 +52,43 @@ class Asker:
     ) -> Answer:
         started, now = perf_counter(), self._db.now()
         with self._db.read() as c:
-
-            def recent(pronoun: str) -> str | None:
-                entity = salience.recent(c, conversation, pronoun)
-                return entity and entity.name
-
             where = inquiry.Scope(c, now, settings.gate, as_of, scope.source_ids(c, source))
-            read = inquiry.read(where, question, recent)
-            verdict = read if isinstance(read, Refusal) else _unless_erased(authority.decide(read))
-            listed = verdict.values if isinstance(verdict, Evidence) else ()
-            salience.note(c, conversation, verdict.entity_ids, listed)
-            related = _related(c, verdict) if isinstance(verdict, Evidence) else {}
-            primed: list[Fact] = []
-            if related and llm and settings.mode == "conversational":
-                active = verdict.entity_ids[-associations.MAX_ACTIVE :]
-                primed = facts.load(c, overview.linking(c, active, list(related))[:_PRIMED], now)
+            verdict, understood, leans = talking.decide(where, question, conversation)
+            related, note, aside = {}, "", None
+            if isinstance(verdict, Evidence):
+                related = _related(c, verdict)
+                note = additions.own_note(c, verdict) if llm else ""
+                if llm and settings.mode == "conversational":
+                    aside = additions.aside(where, verdict, related)
         if associate:
             # Two names in a refused question are no sign that they belong together.
             self._turns.append(verdict.entity_ids if isinstance(verdict, Evidence) else ())
             self.save_turns()
+
+        def finished(answer: Answer) -> Answer:
+            ms = (perf_counter() - started) * 1000
+            return replace(answer, ms=ms, understood=f"{understood}?" if leans else None)
+
         if isinstance(verdict, Refusal):
-            answer = _refused(question, verdict)
-        else:
-            wording = Wording(verdict.statement)
-            plain = _answered(question, verdict, wording, tuple(related.values()))
-            if llm:
-                wording = self._renderer.word(
-                    verdict, settings, primed, lambda: early(plain) if early else None
-                )
-            answer = _answered(question, verdict, wording, tuple(related.values()))
-        return replace(answer, ms=(perf_counter() - started) * 1000)
+            return finished(_refused(question, verdict))
+        answer = _answered(question, verdict, tuple(related.values()))
+        if not llm:
+            return finished(answer)
+        said = self._renderer.word(
+            verdict, settings, note, lambda: early and early(finished(answer))
+        )
+        text, cited = said.text, answer.evidence
+        if aside and said.is_models:
+            text, cited = f"{text} By the way: {aside.text}", (*cited, aside.citation)
+        return finished(
+            replace(
+                answer,
+                text=text,
+                evidence=cited,
+                model_called=said.model_called,
+                notice=said.notice,
+            )
+        )
 
     def save_turns(self) -> None:
         """Store the waiting turns if that can be done at once. A question never waits for it."""
@@ -95,13 +100,6 @@ class Asker:
                     associations.reinforce(c, self._turns.popleft())
         finally:
             self._saving.release()
-
-
-def _unless_erased(verdict: Evidence | Refusal) -> Evidence | Refusal:
-    """A reader may point at the place where a value was blacked out."""
-    if isinstance(verdict, Evidence) and all(set(v.strip()) == {BLOCK} for v in verdict.values):
-        return Refusal("no such relation", "What stood there was erased.")
-    return verdict
 
 
 def _related(c: Connection, evidence: Evidence) -> dict[int, str]:
@@ -119,13 +117,11 @@ def _related(c: Connection, evidence: Evidence) -> dict[int, str]:
     return {id_: one.name * one.is_named for id_, one in found.items() if one.name not in known}
 
 
-def _answered(
-    question: str, evidence: Evidence, wording: Wording, related: tuple[str, ...]
-) -> Answer:
+def _answered(question: str, evidence: Evidence, related: tuple[str, ...]) -> Answer:
     return Answer(
         question,
         "answered",
-        wording.text,
+        evidence.statement,
         answers=evidence.values,
         evidence=evidence.citations,
         route=evidence.route,
@@ -134,8 +130,6 @@ def _answered(
         related=tuple(filter(None, related))[:_NAMED],
         candidates=evidence.candidates,
         margin=evidence.margin,
-        model_called=wording.model_called,
-        notice=wording.notice,
         working=evidence.working,
     )
 

@@ -8,11 +8,15 @@ from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Connection
 from typing import cast
 
+from hillock.answer import following
 from hillock.answer.linking import links
 from hillock.answer.question import tokens
-from hillock.conversation import PRONOUNS, Conversation
+from hillock.conversation import PRONOUNS, TOPIC, Conversation
 from hillock.english import names
 from hillock.english.names import USER, Kind
+from hillock.english.text import words
+from hillock.english.utterance import is_question, unpadded
+from hillock.evidence import Evidence, Refusal
 from hillock.extract.claims import Mention
 from hillock.extract.coreference import likely_gender
 from hillock.results import Fact
@@ -43,6 +47,24 @@ def note(
     conversation.turn()
 
 
+def note_asked(
+    c: Connection, conversation: Conversation, question: str, verdict: Evidence | Refusal
+) -> None:
+    """Put a question and its answer into a conversation.
+
+    Facts say which entities were in play. Any other answer has only the words of its question.
+    """
+    values = verdict.values if isinstance(verdict, Evidence) else ()
+    note(c, conversation, verdict.entity_ids, values)
+    if not (isinstance(verdict, Evidence) and verdict.facts):
+        if len(values) == 1 and question.lower().startswith("who "):
+            note_strangers(conversation, [Mention(values[0], "person", True)])
+        elif not verdict.entity_ids and len(named := following.names(question)) == 1:
+            note_strangers(conversation, [Mention(named[0], "", True)])
+        conversation.note(TOPIC, "thing")
+    conversation.note_question(question)
+
+
 def note_strangers(conversation: Conversation, named: Sequence[Mention]) -> None:
     """Put into a conversation those whom a note names and no fact holds. The first stands out."""
     for mention in reversed(named[:_NOTED]):
@@ -63,15 +85,28 @@ def coordinated(stated: Iterable[Fact]) -> set[str]:
 
 def note_text(c: Connection, conversation: Conversation, text: str) -> None:
     """Note the entities that a text names. The first, as its likely subject, is most salient."""
+    if is_question(text):
+        last = conversation.last_question
+        conversation.note(TOPIC, "thing")
+        if not last or PRONOUNS.keys().isdisjoint(words(text)):
+            conversation.note_question(following.completed(text, last) or unpadded(text))
     found = sorted(links(c, tokens(text)), key=lambda link: -link.start)
     note(c, conversation, [link.entities[0].id for link in found if len(link.entities) == 1])
 
 
-def recent(c: Connection, conversation: Conversation, pronoun: str) -> Entity | None:
-    """The entity that a pronoun stands for, unless it has since been forgotten or merged."""
+def recent(
+    c: Connection, conversation: Conversation, pronoun: str, *, asking: bool = False
+) -> Entity | None:
+    """The entity that a pronoun stands for, unless it has since been forgotten or merged.
+
+    In a question it may also be the last one's topic. That is too rough a guess to be stored.
+    """
 
     def standing_out(*skip: int) -> Entity | None:
         found = conversation.recent(PRONOUNS[pronoun], skip)
+        if found == TOPIC:
+            name = following.topic(conversation.last_question, pronoun) if asking else ""
+            return Entity(found, name, "thing", False, "") if name else None
         if found in conversation.strangers:
             name, kind = conversation.strangers[found]
             is_held = bool(word_index.known_words(c, [name]))

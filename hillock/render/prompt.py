@@ -1,64 +1,51 @@
-"""Build the bounded prompt: the question, the statement that passed the gate, and nothing more."""
+"""Build the prompt: a few fixed examples, and then a brief."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from hillock.english import lexicon
-from hillock.evidence import Evidence
-from hillock.results import Fact
-from hillock.settings import Mode
+from hillock.render.brief import Brief
 
 # Ollama cuts an overlong prompt from the front without a word. A token is at least one byte, so
-# these bounds, the examples and the longest reply always fit in CONTEXT_TOKENS.
+# the examples, a brief and the longest reply always fit.
 CONTEXT_TOKENS = 4096
-MAX_STATEMENT_BYTES = 600
-_MAX_QUESTION_BYTES = 400
-_MAX_RELATED_BYTES = 200
-_OPENING_TOKENS = 24
+_GLUE_TOKENS = 16
 
 Message = dict[str, str]
 
-
-def choose_related(evidence: Evidence, primed: Sequence[Fact]) -> list[Fact]:
-    """The one primed fact that may follow the answer: current, affirmed, short and not yet said."""
-    said = {fact.id for fact in evidence.facts}
-    return [
-        fact
-        for fact in primed
-        if fact.id not in said
-        and fact.stance == "affirmed"
-        and not fact.retired
-        and size(fact.text) <= _MAX_RELATED_BYTES
-    ][:1]
-
-
-def messages(evidence: Evidence, mode: Mode, related: Sequence[Fact]) -> list[Message]:
-    """The chat to send. The examples come first, so that Ollama can reuse its work on them."""
-    wording = lexicon.data_file("wording.toml")
-    chat = [{"role": "system", "content": f"{wording['modes'][mode]['task']} {wording['rule']}"}]
-    for example in wording["examples"]:
-        aside = _aside(example["related"]) if related else ""
-        chat.append(_request(example["question"], example["fact"] + aside))
-        chat.append({"role": "assistant", "content": example[mode] + aside})
-    question = evidence.question.encode(errors="replace")[:_MAX_QUESTION_BYTES]
-    asides = "".join(_aside(fact.text) for fact in related)
-    return [*chat, _request(question.decode(errors="ignore"), evidence.statement + asides)]
+_TASK = (
+    "Turn the question into one statement that holds the answer. "
+    "Keep every word of the question and copy the answer exactly. Add no other words."
+)
+# Small models follow examples far better than rules.
+_EXAMPLES = (
+    (Brief("how much is my ferry fare", "12"), "Your ferry fare is 12."),
+    (Brief("kiln shed padlock", "k47"), "The kiln shed padlock is k47."),
+    (Brief("who tunes the organ", "osk"), "osk tunes the organ."),
+    (Brief("what glaze do I use for jugs", "celadon"), "You use celadon for jugs."),
+    (
+        Brief("when is the regatta", "3 May", "on", ("at Yelm",)),
+        "The regatta is on 3 May, at Yelm.",
+    ),
+    (Brief("does Wenna keep geese", "no"), "No, Wenna does not keep geese."),
+    (
+        Brief("where did we moor the barge", "bridge", "under"),
+        "You moored the barge under the bridge.",
+    ),
+)
 
 
-def reply_tokens(evidence: Evidence, related: Sequence[Fact]) -> int:
+def messages(brief: Brief) -> list[Message]:
+    """The chat to send. All but its end is always the same, so Ollama reuses its work on that."""
+    chat = [{"role": "system", "content": _TASK}]
+    for example, reply in _EXAMPLES:
+        chat += [_request(example), {"role": "assistant", "content": reply}]
+    return [*chat, _request(brief)]
+
+
+def reply_tokens(brief: Brief) -> int:
     """Enough tokens for any reply that could pass the check."""
-    return _OPENING_TOKENS + size(evidence.statement) + sum(size(fact.text) for fact in related)
+    return _GLUE_TOKENS + len(_request(brief)["content"].encode(errors="replace"))
 
 
-def size(text: str) -> int:
-    return len(text.encode(errors="replace"))
-
-
-def _aside(text: str) -> str:
-    return f" By the way: {text}"
-
-
-def _request(question: str, fact: str) -> Message:
-    lines = (f"Question: {question}", f"Fact: {fact}")
-    return {"role": "user", "content": "\n".join(" ".join(line.split()) for line in lines)}
+def _request(brief: Brief) -> Message:
+    answer = ", ".join([f"{brief.lead} {brief.value}".strip(), *brief.details])
+    return {"role": "user", "content": f"Q: {brief.question}\nA: {answer}"}

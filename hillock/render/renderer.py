@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from hillock.errors import ModelError
 from hillock.evidence import Evidence
 from hillock.render import prompt
-from hillock.render.check import is_faithful
+from hillock.render.brief import brief
+from hillock.render.check import faithful
 from hillock.render.ollama import NotServed, Ollama, Reply, TooSlow
-from hillock.results import Fact
 from hillock.settings import Settings
 
 # After a timeout the model is left alone this long, or every answer would wait out the deadline.
@@ -40,6 +40,7 @@ class Wording:
     text: str
     model_called: bool = False
     notice: str | None = None  # why the wording is plain; given once for each fault
+    is_models: bool = False  # the text is the model's, and passed the check
 
 
 class Renderer:
@@ -56,25 +57,25 @@ class Renderer:
         self,
         evidence: Evidence,
         settings: Settings,
-        primed: Sequence[Fact] = (),
-        before: Callable[[], None] = lambda: None,
+        note: str = "",
+        before: Callable[[], object] = lambda: None,
     ) -> Wording:
-        """The model's wording if it passes the check, or else the evidence's own statement."""
+        """The model's wording if it passes the check, or else the evidence's own statement.
+
+        `note` is the cited one, if all of it still holds. `before` is called if Ollama will be.
+        """
         host, plain = settings.ollama_host, evidence.statement
-        if evidence.verbatim or evidence.route == "section":
-            return Wording(plain)
+        told = brief(evidence, "" if settings.mode == "strict" else note)
         resting = self._timer() < self._resting_until.get((host, settings.model), float("-inf"))
-        if resting or prompt.size(plain) > prompt.MAX_STATEMENT_BYTES:
+        if told is None or resting:
             return Wording(plain)
 
         before()
-        mode, model = settings.mode, None
-        related = prompt.choose_related(evidence, primed) if mode == "conversational" else []
+        model, tokens = None, prompt.reply_tokens(told)
         try:
             ollama = Ollama(host, settings.ollama_timeout)
             model = settings.model or self._default_model(host, ollama)
-            chat = prompt.messages(evidence, mode, related)
-            reply = ollama.chat(model, chat, prompt.reply_tokens(evidence, related))
+            reply = ollama.chat(model, prompt.messages(told), tokens)
         except ModelError as fault:
             self._default_models.pop(host, None)
             if isinstance(fault, TooSlow):
@@ -86,10 +87,8 @@ class Renderer:
             self._given &= _OF_WORDING  # a fault that comes back after a recovery is news
         text = " ".join(reply.text.split())
         # The check's time grows with the text, and a server may ignore the token limit.
-        if len(text) <= 2 * prompt.MAX_STATEMENT_BYTES and is_faithful(
-            text, evidence, mode, related
-        ):
-            return Wording(text, model_called=True)
+        if len(text) <= 2 * tokens and (shown := faithful(text, told)):
+            return Wording(shown, model_called=True, is_models=True)
         return Wording(plain, True, self._once(_why_unused(reply)))
 
     def _default_model(self, host: str, ollama: Ollama) -> str:

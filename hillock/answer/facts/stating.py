@@ -35,8 +35,8 @@ def evidence(
     cited = [*steps.values(), *{match.fact.id: match for match in matches}.values()]
     statement = " ".join(
         [
-            *_worded([step.fact for step in steps.values()]),
-            *_worded([m.fact for m in cited[len(steps) :]]),
+            *_worded([step.fact for step in steps.values()], now),
+            *_worded([m.fact for m in cited[len(steps) :]], now),
         ]
     )
     if matches[0].counted:
@@ -74,6 +74,7 @@ def evidence(
         tuple(_notes(matches, trail, registry, now)),
         weighed,
         gate.margin(max(totals[0], default=1.0), max(totals[1], default=0.0)),
+        verbatim=bool(matches[0].counted),
     )
 
 
@@ -85,18 +86,22 @@ def candidates(trail: Trail) -> tuple[Candidate, ...]:
     return tuple(sorted(found, key=lambda c: (c.verdict != "passed", -c.scores["score"]))[:_SHOWN])
 
 
-def _worded(rows: list[Row]) -> list[str]:
+def _worded(rows: list[Row], now: datetime) -> list[str]:
     """One sentence for each run of facts that differ only in their object."""
     found = []
-    for (subject, predicate, stance, qualifiers), run in groupby(
-        rows, lambda row: (row.subject.name, row.predicate.name, row.stance, row.qualifiers)
+    for (subject, predicate, stance, qualifiers, is_over), run in groupby(
+        rows,
+        lambda r: (r.subject.name, r.predicate.name, r.stance, r.qualifiers, _is_over(r, now)),
     ):
         objects = list(dict.fromkeys(row.object.name for row in run if row.object))
         values = [("", listed(objects))] if objects else []
-        found.append(
-            sentence(subject, predicate, values + [(m, e.name) for m, e in qualifiers], stance)
-        )
+        values += [(marker, entity.name) for marker, entity in qualifiers]
+        found.append(sentence(subject, predicate, values, stance, past=is_over))
     return list(dict.fromkeys(found))
+
+
+def _is_over(fact: Row, now: datetime) -> bool:
+    return bool(fact.retired_at) and (fact.held_until or "") <= now.date().isoformat()
 
 
 def _notes(matches: list[Fit], trail: Trail, registry: Registry, now: datetime) -> list[str]:
