@@ -34,7 +34,7 @@ class Settings:
     """How a `Memory` reads and answers. Nothing here is stored in the memory."""
 
     ollama_host: str = "127.0.0.1:11434"
-    model: str | None = None  # None picks the smallest local chat model that Ollama lists
+    model: str | None = None  # None picks the smallest local chat model that is large enough
     ollama_timeout: float = 60.0  # seconds; the first call loads the model
     mode: Mode = "balanced"
     gate: Gate = "normal"

@@ -94,10 +94,15 @@ def names(question: str) -> list[str]:
 
 
 def has_own_noun(question: str) -> bool:
-    """Whether it can do without its pronoun, as "when do they collect the bins" can."""
+    """Whether it may do without its "it" or "they", as "when do they collect the bins" does."""
     found = tokens(question)
     pronoun = next((at for at, word in enumerate(found) if word.low in ("it", "they")), len(found))
     return any(word.low in ("the", "my", "our") or word.capital for word in found[pronoun:])
+
+
+def is_of_anyone(question: str) -> bool:
+    """Whether its "they" is whoever does the thing, so that it needs no other to stand for."""
+    return bool(re.match(rf"(?:{_WH})\b.* they ", question, re.I)) and has_own_noun(question)
 
 
 def _is_time(phrase: str) -> bool:

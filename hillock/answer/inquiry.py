@@ -12,7 +12,7 @@ from datetime import date, datetime
 from functools import cached_property
 from sqlite3 import Connection
 
-from hillock.answer import gather, linking, pronouns, question, spelling
+from hillock.answer import following, gather, linking, pronouns, question, spelling
 from hillock.answer.facts import timing
 from hillock.answer.gate import SOME_WORD, Probe, Rarity
 from hillock.answer.gather import Gathered
@@ -147,6 +147,7 @@ def read(scope: Scope, asked: str, recent: Recent) -> Inquiry | Refusal:
             text, words, links = linking.read(c, named)
         elif (
             not has_story
+            and not following.is_of_anyone(text)
             and sum(not word.among("function", "filler") for word in words) < _SELF_STANDING
         ):
             return Refusal("ambiguous", f'Nothing just said stands out as "{words[loose[0]].low}".')

@@ -7,7 +7,7 @@ from hillock.errors import InputError, ModelError
 
 
 def model_names(session: Session) -> list[str]:
-    """The local chat models, smallest first."""
+    """The local chat models, the default first."""
     from hillock.render.ollama import local_models
 
     if not session.llm:
@@ -16,11 +16,13 @@ def model_names(session: Session) -> list[str]:
 
 
 def local_model(session: Session, wanted: str | None) -> str:
-    """The full name of the wanted model, or of the smallest if none is wanted."""
+    """The full name of the wanted model, or of the default if none is wanted."""
+    from hillock.render.ollama import PULL_ADVICE
+
     names = model_names(session)
     for name in names:
         if wanted in (None, name, name.removesuffix(":latest")):
             return name
     what = f"no local model {wanted!r}" if wanted else "no local chat model"
     others = f" It has: {', '.join(names)}." if names else ""
-    raise ModelError(f"Ollama has {what}.{others} Get one with `ollama pull NAME`.")
+    raise ModelError(f"Ollama has {what}.{others} {PULL_ADVICE}")

@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hillock.answer import authority, following, inquiry
+from hillock.answer.calculating import topics
 from hillock.conversation import Conversation
+from hillock.english.text import share_words
 from hillock.evidence import Evidence, Refusal
 from hillock.operations import salience
 from hillock.operations.forget.redaction import BLOCK
@@ -42,17 +44,26 @@ def _one(where: inquiry.Scope, typed: str, conversation: Conversation) -> Decide
     if isinstance(read, Refusal):
         return Decided(read, typed, False)
     found = Decided(_verdict(read), read.text, bool(whole or resolved))
-    if resolved and isinstance(found.verdict, Refusal) and following.has_own_noun(typed):
+    if resolved and following.has_own_noun(typed) and not _names(found.verdict, resolved[0].name):
         alone = inquiry.read(where, typed, lambda _: None)
-        if not isinstance(alone, Refusal) and isinstance(verdict := _verdict(alone), Evidence):
-            found = Decided(verdict, alone.text, False)
+        if not isinstance(alone, Refusal):  # the pronoun may stand for nothing that was said
+            verdict = _verdict(alone)
+            if isinstance(verdict, Evidence) or isinstance(found.verdict, Evidence):
+                found = Decided(verdict, alone.text, False)
     salience.note_asked(where.c, conversation, found.question, found.verdict)
     return found
 
 
+def _names(verdict: Evidence | Refusal, name: str) -> bool:
+    return isinstance(verdict, Evidence) and any(
+        share_words(name, f"{verdict.statement} {cited.heading} {cited.quote}")
+        for cited in verdict.citations
+    )
+
+
 def _verdict(read: inquiry.Inquiry) -> Evidence | Refusal:
     """A reader may point at the place where a value was blacked out."""
-    verdict = authority.decide(read)
+    verdict = topics.made_whole(read, authority.decide(read))
     if isinstance(verdict, Evidence) and all(set(v.strip()) == {BLOCK} for v in verdict.values):
         return Refusal("no such relation", "What stood there was erased.")
     return verdict

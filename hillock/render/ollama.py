@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 import json
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +25,9 @@ _CONNECT_SECONDS = 3.0
 _LIST_SECONDS = 10.0
 _MAX_REPLY_BYTES = 4_000_000
 _MAX_ERROR_CHARS = 300
-_PULL_ADVICE = "for example with `ollama pull llama3.2`"
+# By bench.wording, this model mostly passes the check, and the 135M one of its family does not.
+PULL_ADVICE = "`ollama pull smollm2:1.7b` gets one that words most answers."
+_ENOUGH_PARAMETERS = 1e9
 
 
 class TooSlow(ModelError):
@@ -43,8 +46,14 @@ class Reply:
 
 
 def local_models(settings: Settings) -> list[str]:
-    """The chat models that Ollama runs on its own machine, smallest first."""
-    return Ollama(settings.ollama_host, min(settings.ollama_timeout, _LIST_SECONDS)).models()
+    """The chat models that Ollama runs on its own machine, the best choice first."""
+    return [*Ollama(settings.ollama_host, min(settings.ollama_timeout, _LIST_SECONDS)).models()]
+
+
+def is_too_small(settings: Settings, model: str) -> bool:
+    """Whether a local model has too few parameters to pass the check often."""
+    ollama = Ollama(settings.ollama_host, min(settings.ollama_timeout, _LIST_SECONDS))
+    return ollama.models().get(model, False)
 
 
 def base_url(host: str) -> str:
@@ -75,15 +84,15 @@ class Ollama:
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
 
-    def models(self) -> list[str]:
-        """The local chat models, smallest first. Cloud and embedding models are left out."""
-        return self._in_time(lambda: list(self._chat_models()))
+    def models(self) -> dict[str, bool]:
+        """Whether each local chat model is too small. Cloud and embedding models are left out."""
+        return self._in_time(lambda: dict(self._chat_models()))
 
     def default_model(self) -> str:
-        name = self._in_time(lambda: next(self._chat_models(), None))
-        if name is None:
-            raise NotServed(f"Ollama has no local chat model. Get one, {_PULL_ADVICE}.")
-        return name
+        model = self._in_time(lambda: next(self._chat_models(), None))
+        if model is None:
+            raise NotServed(f"Ollama has no local chat model. {PULL_ADVICE}")
+        return model[0]
 
     def chat(self, model: str, messages: Sequence[Message], max_tokens: int) -> Reply:
         """The model's reply, once all of it has come."""
@@ -93,11 +102,16 @@ class Ollama:
         request = {"model": model, "messages": messages, "think": False, "options": options}
         return self._in_time(lambda: self._reply(self._fetch("chat", request)))
 
-    def _chat_models(self) -> Iterator[str]:
-        """A model that Ollama cannot describe is passed over. It is a fault if none is left."""
+    def _chat_models(self) -> Iterator[tuple[str, bool]]:
+        """The smallest that is large enough comes first, and those that are not come last.
+
+        A model that Ollama cannot describe is passed over. It is a fault if none is left.
+        """
         listed = json.loads(self._fetch("tags"))["models"] or []
         fault, found = None, False
-        for model in sorted(listed, key=lambda model: model.get("size", 0)):
+        listed.sort(key=lambda model: model.get("size", 0))
+        small = [model for model in listed if 0 < _parameters(model) < _ENOUGH_PARAMETERS]
+        for model in (*(model for model in listed if model not in small), *reversed(small)):
             name = model["name"]
             if model.get("remote_host") or name.endswith((":cloud", "-cloud")):
                 continue
@@ -111,7 +125,7 @@ class Ollama:
             chats = "completion" in shown.get("capabilities", ["completion"])
             if chats and not shown.get("remote_host"):
                 found = True
-                yield name
+                yield name, model in small
         if fault and not found:
             raise fault
 
@@ -215,6 +229,12 @@ class Ollama:
             )
         why = f': "{said}"' if said else ""
         return NotServed(f"Ollama at {self._url} replied with status {status}{why}. See its log.")
+
+
+def _parameters(listed: dict[str, Any]) -> float:
+    """As Ollama gives them, such as "1.7B". Zero if it does not."""
+    size = re.fullmatch(r"([\d.]+)([KMB])", listed.get("details", {}).get("parameter_size", ""))
+    return float(size[1]) * {"K": 1e3, "M": 1e6, "B": 1e9}[size[2]] if size else 0
 
 
 def _complaint(body: bytes) -> str:

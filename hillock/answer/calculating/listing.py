@@ -1,17 +1,15 @@
-"""Propose the answers that are whole lists: the agenda, the tasks, what changed, all on a topic."""
+"""Propose the answers that are whole lists: the agenda, the tasks, and what changed."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from hillock.answer import gather
 from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.agenda import Listed
 from hillock.answer.calculating.calculator import Unworkable
-from hillock.answer.gate import Probe
 from hillock.answer.inquiry import Inquiry
-from hillock.english import dates, lexicon, periods
+from hillock.english import dates, periods
 from hillock.english.text import stem, words
 from hillock.evidence import Evidence
 from hillock.models.prompt import about_one_side
@@ -20,8 +18,6 @@ from hillock.store import replacements, sections
 from hillock.store.layout import marked
 
 _LISTED = 50
-_ON_TOPIC = 0.75  # the share of a topic's words that a text must have
-_NOTES, _PASSAGES, _PASSAGE_CHARS = 20, 4, 300
 _LATELY = timedelta(30)
 
 
@@ -119,67 +115,11 @@ def changes(inquiry: Inquiry) -> Evidence:
     )
 
 
-def on_a_topic(inquiry: Inquiry) -> Evidence | None:
-    """The notes and passages that name something, without those of which nothing still holds."""
-    lows = [word.low for word in inquiry.words]
-    start = max(
-        (at + 1 for at, low in enumerate(lows) if low in ("about", "on", "regarding", "re")),
-        default=1,
-    )
-    topic = " ".join(
-        inquiry.text[w.start : w.end]
-        for w in inquiry.words[start:]
-        if w.stem not in lexicon.stems("framing")
-    )
-    probe = Probe(topic, inquiry.probe.rarity)
-    found = (
-        gather.admitted(inquiry.c, probe, inquiry.source_ids, pool=2 * _NOTES)
-        if probe.stems
-        else []
-    )
-    found = [one for one in found if one.score.coverage >= _ON_TOPIC]
-    notes = gather.oldest_first(one for one in found if one.section.is_note)
-    notes = [one for one in notes if not one.layout.replaced or len(one.layout.parts) > 1]
-    passages = [
-        one.narrowed(probe, _PASSAGE_CHARS)
-        for one in gather.ranked(topic, [one for one in found if not one.section.is_note])
-    ]
-    shown = [*notes[-_NOTES:], *passages[:_PASSAGES]]
-    if not shown:
-        return None
-    texts = tuple(marked(one.layout.text, one.layout.replaced) for one in shown)
-    more = ("There is more, which a search lists.",) * (
-        len(notes) > _NOTES or len(passages) > _PASSAGES
-    )
-    said = f"{_count(len(notes[-_NOTES:]), 'note')} and {_count(len(passages[:_PASSAGES]), 'passage')} on {topic}:".replace(
-        "0 notes and ", "", not notes
-    ).replace(" and 0 passages", "")
-    cited = tuple(
-        one.section.citation(text, one.section.passages[0])
-        for one, text in zip(shown, texts, strict=True)
-    )
-    return Evidence(
-        inquiry.text,
-        texts,
-        said,
-        cited,
-        "computed",
-        0.0,
-        notes=more,
-        verbatim=True,
-        working=Working("about", topic, len(shown)),
-    )
-
-
 def when(entry: Entry) -> str:
     day = date.fromisoformat(entry.day or "")
     return " ".join(
         filter(None, (f"{dates.WEEKDAYS[day.weekday()].title()} {dates.spell(day)}", entry.time))
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _named(inquiry: Inquiry, found: list[Listed]) -> list[Listed]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hillock.answer.calculating import events, listing
+from hillock.answer.calculating import events, listing, topics
 from hillock.answer.calculating.calculator import OVER_MANY, Unworkable
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
@@ -15,7 +15,7 @@ _WHOLE_LISTS = {
     "agenda": listing.coming_up,
     "tasks": listing.to_do,
     "changes": listing.changes,
-    "about": listing.on_a_topic,
+    "about": topics.on_a_topic,
 }
 _SURE_OF_IT = 0.6  # the reader's chance that a question asks for one of those
 

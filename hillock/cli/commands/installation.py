@@ -64,10 +64,14 @@ def _models(session: Session) -> list[Finding]:
 
 def _ollama(session: Session) -> list[Finding]:
     """Only ever a warning: without Ollama the answers are the same, plainly worded."""
+    from hillock.render.ollama import PULL_ADVICE, is_too_small
+
     if not session.llm:
         return [("ok", "Not used, because of --no-llm.")]
     try:
         model = local_model(session, session.settings.model)
+        if is_too_small(session.settings, model):
+            return [("warning", f"{model} is too small to word most answers. {PULL_ADVICE}")]
     except HillockError as error:
         return [("warning", str(error))]
     return [("ok", f"{model} words the answers.")]
