@@ -33,6 +33,7 @@ class Brief:
     value: str
     lead: str = ""  # the words that place or bound it where it is stored: "under", "at least"
     details: tuple[str, ...] = ()  # phrases of its note that may follow it
+    link: str = ""  # a word before it there that sets no bound: "to", "with"
     statement: str = ""  # a fact's plain wording
     is_own: bool = False  # the user speaks of themselves, so "the" may become "your"
 
@@ -59,13 +60,15 @@ def brief(evidence: Evidence, note: str = "") -> Brief | None:
     quote = " ".join(evidence.citations[0].quote.split())
     found = re.search(rf"(?<!\w){re.escape(value)}(?!\w)", quote)
     before = quote[: found.start()] if found else ""
-    bounds = "|".join(lexicon.words("preposition", "approximator") - _NO_BOUNDS)
+    bounds = "|".join(lexicon.words("preposition", "approximator"))
     lead = re.search(rf"\b({_TWO_WORD_BOUNDS}|{bounds}) (?:(?:the|an?|my|our) )?$", before, re.I)
+    word = lead[1].lower() if lead else ""
     return Brief(
         question,
         value,
-        lead[1].lower() if lead else "",
+        word * (word not in _NO_BOUNDS),
         _details(note, question, value),
+        word * (word in _NO_BOUNDS),
         evidence.statement if evidence.facts else "",
         _is_personal(question) or (bool(evidence.citations[0].told) and _is_personal(quote)),
     )

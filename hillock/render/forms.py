@@ -53,16 +53,25 @@ def patterns(brief: Brief, offered: Sequence[str]) -> Iterator[str]:
     asked = tokens(turned.replace("?", ""), brief)
     if brief.is_polar:
         return _polar(brief.value, asked, offered)
-    at = next((at for at, word in enumerate(asked[:2]) if word in lexicon.words("wh")), None)
+    at = next((at for at, word in enumerate(asked) if word in lexicon.words("wh")), None)
     if at is None:  # "depot gate code"
         return _equations(asked, "is", _value(brief, "", []), "")
-    opening = asked[at:]
-    end = next((i for i, word in enumerate(opening) if word in lexicon.words(*_AUXILIARIES)), 0)
-    if not end or opening[end - 1] == "you":
-        return _as_subject(opening, _value(brief, opening[0], []), offered)
-    return _inverted(
-        brief, opening[:end], opening[end], [*opening[end + 1 :], *asked[:at]], offered
-    )
+    if at > 1 or (at and asked[0] not in lexicon.words("preposition")):  # "MOT due when"
+        wh, rest = asked[at:], asked[:at]
+        if wh in (["when"], ["where"]):
+            return _inverted(brief, wh, "is", rest, offered)
+        return _equations(rest, "is", _value(brief, "", []), "") if len(wh) < 3 else iter(())
+    opening, fronted = asked[at:], asked[:at]
+    for end, word in enumerate(opening):
+        if word in lexicon.words(*_AUXILIARIES) or (word == "'s" and end < 3):
+            wh, rest = opening[:end], [*opening[end + 1 :], *fronted]
+            return _inverted(brief, wh, word.replace("'s", "is"), rest, offered)
+        if word == "you" and (opening[0] != "who" or end == 1):
+            return _inverted(brief, opening[:end], "do", opening[end:], offered)
+    if opening[0] in ("when", "where", "why") or opening[1:2] in (["time"], ["day"]):
+        end = 1 + (opening[0] in ("what", "which"))  # as in "tell me where Ines lives"
+        return _inverted(brief, opening[:end], "do", opening[end:], offered)
+    return _as_subject(opening, _value(brief, opening[0], []), offered)
 
 
 def _inverted(
@@ -83,7 +92,7 @@ def _inverted(
         for at in range(len(after) + 1):
             if at == len(after) or (
                 after[at]
-                in lexicon.words("preposition", "time", "filler") | {"last", "next", "this"}
+                in lexicon.words("preposition", "time", "filler", "conditional") | {"last", "next", "this"}
                 and not (at and after[at - 1] in lexicon.words("preposition"))
             ):
                 yield f"{before}{_words(after[:at])}{value}{_words(after[at:])}"
@@ -110,7 +119,7 @@ def _as_subject(asked: list[str], value: str, offered: Sequence[str]) -> Iterato
     if wh not in ("who", "what", "which", "whose", "how") or not rest:
         return
     yield value + _words(rest)
-    if wh in ("what", "which") and len(rest) > 1:
+    if wh in ("what", "which"):
         yield f"{exactly(rest[:1])}{value}{_words(rest[1:])}"
         yield f"{exactly(rest[:1])}(?:that |which |who )?{_words(rest[1:])}is {value}"
     if wh == "which":
@@ -156,6 +165,8 @@ def _value(brief: Brief, wh: str, typed: list[str]) -> str:
         leads = {brief.lead}  # "by Friday" is not "Friday"
     else:  # and "in the piano" is not "on the piano"
         leads = {"", brief.lead} if brief.lead and wh in ("where", "") else {"", *_PLAIN}
+    if wh != "who" and brief.link:
+        leads.add(brief.link)
     if wh == "why":
         leads |= {"because", "because of"}
     if typed == ["long"] and "" in leads:

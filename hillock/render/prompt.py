@@ -17,19 +17,13 @@ _TASK = (
 )
 # Small models follow examples far better than rules.
 _EXAMPLES = (
-    (Brief("how much is my ferry fare", "12"), "Your ferry fare is 12."),
-    (Brief("kiln shed padlock", "k47"), "The kiln shed padlock is k47."),
-    (Brief("who tunes the organ", "osk"), "osk tunes the organ."),
-    (Brief("what glaze do I use for jugs", "celadon"), "You use celadon for jugs."),
-    (
-        Brief("when is the regatta", "3 May", "on", ("at Yelm",)),
-        "The regatta is on 3 May, at Yelm.",
-    ),
+    (Brief("how much are my oars", "12"), "Your oars are 12."),
+    (Brief("kiln shed padlock no", "k47"), "The kiln shed padlock no is k47."),
+    (Brief("who rows us over", "osk"), "osk rows you over."),
+    (Brief("what glaze do I put on for jugs", "slip"), "You put on slip for jugs."),
+    (Brief("what time is choir", "7", "at", ("in Yelm",)), "Choir is at 7, in Yelm."),
     (Brief("does Wenna keep geese", "no"), "No, Wenna does not keep geese."),
-    (
-        Brief("where did we moor the barge", "bridge", "under"),
-        "You moored the barge under the bridge.",
-    ),
+    (Brief("where did we moor it", "bridge", "under"), "You moored it under the bridge."),
 )
 
 
