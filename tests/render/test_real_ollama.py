@@ -1,34 +1,35 @@
 from dataclasses import replace
 
+from bench.wording import noted
 from hillock.render import Renderer
-from hillock.render.check import is_faithful
-from hillock.render.ollama import Ollama, local_models
+from hillock.render.brief import brief
+from hillock.render.check import faithful
+from hillock.render.ollama import Ollama, is_too_small, local_models
 from hillock.settings import Settings
 
 ASKED = [
-    ("Where does Ines Varga live?", "Ines Varga lives in Porto.", "Porto"),
-    ("Who manages Tomas?", "Ines manages Tomas.", "Ines"),
-    ("What is my rent?", "Your rent is 840 euros.", "840 euros"),
-    ("Is the van insured?", "No. The van is not insured.", "no"),
+    noted("Where does Ines Varga live?", ["Porto"], "Ines Varga lives in Porto."),
+    noted("Who manages Tomas?", ["Ines"], "Ines manages Tomas."),
+    noted("How much is my rent?", ["840 euros"], "rent 840 euros"),
+    noted("depot gate code", ["9052"], "depot gate code 9052"),
 ]
 
 
-def test_a_tiny_model_words_simple_facts_well_enough_to_pass(real_ollama, evidence):
+def test_a_tiny_model_words_some_answers_and_never_loses_a_value(real_ollama):
     settings = Settings(ollama_host=real_ollama, ollama_timeout=300)
     assert local_models(settings) == ["smollm2:latest"]
-    wordings = [
-        Renderer().word(evidence(statement, value, question=question), settings)
-        for question, statement, value in ASKED
-    ]
+    assert is_too_small(settings, "smollm2:latest")
+    wordings = [Renderer().word(evidence, settings) for evidence in ASKED]
     assert all(wording.model_called for wording in wordings)
-    assert sum(wording.notice is None for wording in wordings) >= 3
+    assert all(e.values[0] in wording.text for e, wording in zip(ASKED, wordings, strict=True))
+    assert any(wording.is_models for wording in wordings)
 
-    missing = Renderer().word(evidence("It rains.", "rains"), replace(settings, model="absent"))
+    missing = Renderer().word(ASKED[0], replace(settings, model="absent"))
     assert "no model 'absent'" in missing.notice
 
 
-def test_the_same_model_left_to_itself_is_caught_embellishing(real_ollama, evidence):
+def test_the_same_model_left_to_itself_is_caught_embellishing(real_ollama):
     chat = [{"role": "user", "content": "Ines Varga lives in Porto. Tell me where she lives."}]
     text = Ollama(real_ollama, 300).chat("smollm2", chat, 40).text
     assert "Porto" in text
-    assert not is_faithful(text, evidence("Ines Varga lives in Porto.", "Porto"), "balanced")
+    assert faithful(text, brief(ASKED[0])) is None

@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from hillock.errors import ModelError
-from hillock.render import Renderer, Wording, prompt
-from hillock.render.ollama import base_url, local_models
+from hillock.render import Renderer, Wording
+from hillock.render.brief import MAX_BYTES
+from hillock.render.ollama import base_url, is_too_small, local_models
 from hillock.render.renderer import REST_SECONDS
 from hillock.settings import Settings
 
@@ -25,9 +26,9 @@ def settings(scripted):
 
 
 def test_a_faithful_wording_is_shown_and_the_model_sees_only_the_match(scripted, settings, known):
-    assert Renderer().word(known, settings) == Wording(REWORDED, model_called=True)
+    assert Renderer().word(known, settings) == Wording(REWORDED, True, is_models=True)
     [chat] = scripted.chats
-    assert chat["messages"][-1]["content"] == f"Question: Who manages Tomas?\nFact: {PLAIN}"
+    assert chat["messages"][-1]["content"] == "Q: Who manages Tomas?\nA: Ines"
     assert "secret" not in json.dumps(chat)
     assert chat["think"] is False
 
@@ -84,7 +85,7 @@ def test_ollamas_own_words_are_given_once_though_their_figures_change(scripted, 
 @pytest.mark.parametrize("thinking", ["<think>Who?</think>\n\n", "Who?</think>"])
 def test_an_answer_after_unasked_thinking_is_shown_without_it(scripted, settings, known, thinking):
     scripted.script = lambda reply: reply.begin().say(thinking, False).say(REWORDED)
-    assert Renderer().word(known, settings) == Wording(REWORDED, model_called=True)
+    assert Renderer().word(known, settings) == Wording(REWORDED, True, is_models=True)
 
 
 def test_a_model_that_ollama_cannot_describe_gives_way_to_the_next(scripted, settings, known):
@@ -155,32 +156,23 @@ def test_no_cloud_or_embedding_model_is_chosen_unasked(scripted, settings, known
     assert [chat["model"] for chat in scripted.chats] == ["small", "large"]
 
 
-def test_only_the_conversational_mode_is_primed_and_only_with_current_facts(
-    scripted, settings, known, fact
-):
-    primed = [
-        known.facts[0],
-        fact("Ines lived in Braga.", id=2, retired="2026-02-01"),
-        fact("Ines may resign.", id=3, stance="hedged"),
-        fact("Ines owns a boat.", id=4),
+def test_the_default_is_the_smallest_model_that_is_large_enough(scripted, settings):
+    sizes = {"speck": "134.52M", "crumb": "494M", "fair": "1.7B", "vast": "70.6B"}
+    scripted.models = [
+        {"name": name, "size": at, "details": {"parameter_size": size}}
+        for at, (name, size) in enumerate(sizes.items())
     ]
-    chatty = f"{PLAIN} By the way, Ines owns a boat."
-    scripted.script = lambda reply: reply.begin().say(chatty)
-    assert Renderer().word(known, replace(settings, mode="conversational"), primed).text == chatty
-    assert Renderer().word(known, settings, primed).text == PLAIN
-    asked = [chat["messages"][-1]["content"].split("Fact: ")[1] for chat in scripted.chats]
-    assert asked == [f"{PLAIN} By the way: Ines owns a boat.", PLAIN]
+    assert local_models(settings) == ["fair", "vast", "crumb", "speck"]
+    assert [name for name in sizes if is_too_small(settings, name)] == ["speck", "crumb"]
 
 
-def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidence, fact):
-    longest = evidence("語" * (prompt.MAX_STATEMENT_BYTES // 3), "語", question="語" * 2000)
-    Renderer().word(longest, replace(settings, mode="conversational"), [fact("x" * 200, id=2)])
+def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidence):
+    longest = evidence("x", "é" * (MAX_BYTES // 2), question="é" * (MAX_BYTES // 2))
+    Renderer().word(longest, settings)
     [chat] = scripted.chats
-    used = sum(prompt.size(message["content"]) + 8 for message in chat["messages"])
+    used = sum(len(message["content"].encode()) + 8 for message in chat["messages"])
     assert used + chat["options"]["num_predict"] <= chat["options"]["num_ctx"]
-
-    too_long = evidence(longest.statement + "!", "語")
-    assert Renderer().word(too_long, settings) == Wording(too_long.statement)
+    assert Renderer().word(evidence("x", longest.values[0] + "!"), settings) == Wording("x")
 
 
 @pytest.mark.parametrize(
