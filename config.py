@@ -9,7 +9,7 @@ DB: str | None = None
 # Where Ollama listens. The default is 127.0.0.1:11434.
 OLLAMA_HOST: str | None = None
 
-# The Ollama model that words answers. The default is the smallest local one.
+# The Ollama model that words answers. The default is the smallest that is large enough.
 MODEL: str | None = None
 
 # How many seconds to wait for Ollama. The default is 60.

@@ -56,11 +56,10 @@ def completed(question: str, last: str) -> str | None:
     found = words(phrase)
     if not goes_on or not found or len(found) > _MAX_PHRASE_WORDS:
         return None
-    if not lexicon.words("wh", "be", "have", "do").isdisjoint(found) or _ASKS.match(phrase):
-        if not _is_time(phrase):  # "May" is a month too
-            return None
-    if _is_time(phrase) or found[0] in lexicon.words("earlier"):
+    if _is_time(phrase) or set(found) - {"that"} <= lexicon.words("earlier"):
         return _at_another_time(last, phrase)
+    if not lexicon.words("wh", "be", "have", "do", "modal").isdisjoint(found):
+        return None
     if found[0] in lexicon.words("preposition"):
         same = re.search(rf" {found[0]} .+", last, re.I)
         return f"{last[: same.start()] if same else last} {phrase}"
@@ -139,13 +138,15 @@ def _at_another_time(last: str, phrase: str) -> str:
 
 def _of_another(last: str, phrase: str) -> str | None:
     """Put a phrase in place of the words of a noun phrase that are most like it."""
-    doc = _parsed(last)
+    doc, size = _parsed(last), len(terms(phrase))
     found = [
         doc[start:end]
         for span in _nouns(doc)
         for start in range(span.start, span.end)
         for end in range(start + 1, span.end + 1)
         if all(word.pos_ not in ("DET", "PRON", "PART") for word in (doc[start], doc[end - 1]))
+        if end - start <= size or doc[start:end].text.istitle()
+        if not any(at > 1 and doc[at - 1].is_title and doc[at].is_title for at in (start, end))
     ]
     if not found:
         return None

@@ -67,7 +67,7 @@ def brief(evidence: Evidence, note: str = "") -> Brief | None:
         question,
         value,
         word * (word not in _NO_BOUNDS),
-        _details(note, question, value),
+        () if value in ("yes", "no") else _details(note, question, value),
         word * (word in _NO_BOUNDS),
         evidence.statement if evidence.facts else "",
         _is_personal(question) or (bool(evidence.citations[0].told) and _is_personal(quote)),

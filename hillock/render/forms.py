@@ -85,16 +85,17 @@ def _inverted(
         yield from _as_subject(["who", auxiliary, *rest], value, offered)
     if auxiliary in ("is", "was"):
         yield from _equations(rest, auxiliary, value, kind)
-    elif may_be_subject and not any(word in ("you", "to") or is_past(word) for word in rest):
-        if auxiliary == "has":  # "who has the children on Friday" has no other subject
-            return
+    has_subject = any(word in ("you", "to") or is_past(word) for word in rest)
+    if may_be_subject and auxiliary in ("has", "had") and not has_subject:
+        return  # as in "who has the children on Friday"
+    adjuncts = lexicon.words("preposition", "time", "filler", "conditional") | {
+        "last",
+        "next",
+        "this",
+    }
     for before, after in _clauses(auxiliary, rest, offered):
         for at in range(len(after) + 1):
-            if at == len(after) or (
-                after[at]
-                in lexicon.words("preposition", "time", "filler", "conditional") | {"last", "next", "this"}
-                and not (at and after[at - 1] in lexicon.words("preposition"))
-            ):
+            if at == len(after) or after[at] in adjuncts:
                 yield f"{before}{_words(after[:at])}{value}{_words(after[at:])}"
         if typed:  # "the van that you have got is a Transit"
             be = "(?:is|was)" if auxiliary in ("did", "was") else "is"
@@ -140,6 +141,9 @@ def _equations(phrase: list[str], be: str, value: str, kind: str) -> Iterator[st
     name = f"(?:{'|'.join(names)})"
     yield f"(?:{kind}(?:of |for ))?{name}{kind}{be} {value}"
     yield f"{value}{be} {name}"
+    for at in range(1, len(phrase)):  # "the rate is 1.18 per drop"
+        if phrase[at] in lexicon.words("preposition") - {"of"}:
+            yield f"{_words(phrase[:at], owning=True)}{be} {value}{_words(phrase[at:])}"
 
 
 def _polar(verdict: str, asked: list[str], offered: Sequence[str]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hillock.answer import gather
+from hillock.answer.facts import profile
 from hillock.answer.gate import Probe
 from hillock.answer.gather import Gathered
 from hillock.answer.inquiry import Inquiry
@@ -56,10 +57,12 @@ def on_a_topic(inquiry: Inquiry) -> Evidence | None:
 
 
 def made_whole(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
-    """One value or row does not say how two things differ, and one note is not "the rules"."""
+    """Facts are not all that is known, a row is no comparison, and one note is not "the rules"."""
     found = verdict if isinstance(verdict, Evidence) else None
     if inquiry.as_of or inquiry.is_of_past or (found and found.working):
         return verdict
+    if any(profile.wanted(inquiry.words, link) == "all" for link in inquiry.links):
+        return (bool(inquiry.notes) and on_a_topic(inquiry)) or verdict
     if compared := _COMPARES.fullmatch(inquiry.text):
         sides = list(filter(None, compared.groups()))
         quote = found.citations[0].quote if found and " | " not in found.citations[0].quote else ""
@@ -71,7 +74,8 @@ def made_whole(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refu
         group = _group(inquiry, plural[1], only_notes=True)
         if found is None:
             return (len(group.cited) > 1 and _listing(inquiry, {plural[1]: group})) or verdict
-        if {one.passage for one in group.cited} - {one.passage for one in found.citations}:
+        uncited = {one.passage for one in group.cited} - {one.passage for one in found.citations}
+        if uncited or (group.cited and group.more):
             return replace(found, notes=(*found.notes, _MORE.format("may be")))
     return verdict
 
