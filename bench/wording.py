@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import random
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -75,7 +76,10 @@ def main() -> None:
     settings = Settings(ollama_host=args.host, model=model, ollama_timeout=600)
     journals = sorted((_FIXTURES / "journals").iterdir())[_DEVELOPED_ON:]
     asked = random.Random(0).sample(list(answers(journals)), _ANSWERS)
-    worded = [Renderer().word(one, settings, one.citations[0].quote) for one in asked]
+    worded = []
+    for one in asked:
+        worded.append(Renderer().word(one, settings, one.citations[0].quote))
+        print(worded[-1].is_models, one.question, worded[-1].text, sep=" | ", file=sys.stderr)
     lies = [one for one in planted() if one.kind != "faithful"]
     figures = {
         "model": model,
