@@ -217,10 +217,6 @@ def faults() -> Rows:
     kill, load, wording = map(result, ("kill", "load", "wording"))
     busy = "{questions:,} questions and {statements} statements: "
     busy += "{failed} errors, {lost_writes} lost writes"
-    passed = (
-        f"{mode} {row['passed']} ({row['reworded']} reworded)"
-        for mode, row in wording["modes"].items()
-    )
     yield "Trial", "Command", "Result"
     yield (
         "`kill -9` at random moments",
@@ -233,9 +229,10 @@ def faults() -> Rows:
         busy.format(**load, failed=sum(load["errors"].values())),
     )
     yield (
-        f"Wordings by SmolLM2-135M that pass the check, of {wording['statements']}",
+        "Sentences by `{model}`, in the `{mode}` mode".format(**wording),
         "`python -m bench.wording HOST`",
-        ", ".join(passed),
+        "{shown} of {answers} answers shown in its words; ".format(**wording)
+        + f"{wording['planted_shown']} of {sum(wording['planted'].values())} unfaithful ones pass",
     )
 
 
