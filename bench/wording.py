@@ -18,16 +18,15 @@ from typing import NamedTuple
 from bench import report, scoring
 from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence
-from hillock.render import Renderer
+from hillock.render import prompt
 from hillock.render.brief import brief
 from hillock.render.check import faithful
 from hillock.render.ollama import Ollama
 from hillock.results import Citation
-from hillock.settings import Settings
 
 _FIXTURES = Path(__file__).parent.parent / "fixtures"
 _DEVELOPED_ON = 8  # the first journals, which the prompt and the check were written against
-_ANSWERS = 60
+_SEEN, _ANSWERS = 18, 50  # the first of the sample were also seen while the check was written
 
 
 class Sentence(NamedTuple):
@@ -73,25 +72,28 @@ def main() -> None:
     parser.add_argument("--model")
     args = parser.parse_args()
     model = args.model or Ollama(args.host, 10).default_model()
-    settings = Settings(ollama_host=args.host, model=model, ollama_timeout=600)
     journals = sorted((_FIXTURES / "journals").iterdir())[_DEVELOPED_ON:]
-    asked = random.Random(0).sample(list(answers(journals)), _ANSWERS)
-    worded = []
+    asked = random.Random(0).sample(list(answers(journals)), _SEEN + _ANSWERS)[_SEEN:]
+    replies = []
     for one in asked:
-        worded.append(Renderer().word(one, settings, one.citations[0].quote))
-        print(worded[-1].is_models, one.question, worded[-1].text, sep=" | ", file=sys.stderr)
+        reply = ""
+        if told := brief(one, one.citations[0].quote):
+            chat = prompt.messages(told)
+            reply = Ollama(args.host, 600).chat(model, chat, prompt.reply_tokens(told)).text
+        replies.append(Sentence(one, "reply", " ".join(reply.split())))
+        print(replies[-1].is_shown, one.question, reply, sep=" | ", file=sys.stderr)
     lies = [one for one in planted() if one.kind != "faithful"]
     figures = {
         "model": model,
-        "mode": settings.mode,
+        "mode": "balanced",
         "answers": len(asked),
-        "sent": sum(wording.model_called for wording in worded),
-        "shown": sum(wording.is_models for wording in worded),
+        "shown": sum(one.is_shown for one in replies),
         "planted": Counter(one.kind for one in lies),
         "planted_shown": sum(one.is_shown for one in lies),
-        "wordings": {
-            one.question: wording.text for one, wording in zip(asked, worded, strict=True)
-        },
+        "replies": [
+            f"{'shown' if one.is_shown else 'plain'} | {one.evidence.question} | {one.text}"
+            for one in replies
+        ],
     }
     report.write("wording", figures)
 

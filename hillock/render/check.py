@@ -18,10 +18,10 @@ _JOINT = "(?:and )?(?:(?:it |which )?is )?"
 
 
 def faithful(text: str, brief: Brief) -> str | None:
-    """The text as it may be shown, with the value spelt as it is stored; or else None."""
+    """The text as it may be shown, with "you" for "I" and the value as stored; or else None."""
     if forms.VALUE in text + brief.question or not text.isprintable():
         return None
-    marked, statement = _marked(text, brief), _marked(brief.statement, brief)
+    marked, statement = forms.turned(_marked(text, brief)), _marked(brief.statement, brief)
     offered = forms.tokens(marked, brief)
     answers = list(forms.patterns(brief, offered))
     if brief.statement:

@@ -28,7 +28,11 @@ _SPELT_OUT = (
     (r"'ll\b", " will"),
 )
 _SAME = {"am": "is", "are": "is", "were": "was", "have": "has", "does": "do"}
-_TO_USER = dict.fromkeys(("i", "me", "we", "us"), "you") | {"my": "your", "our": "your"}
+_TO_USER = {"i am": "you are", "i'm": "you're", "i was": "you were", "my": "your", "our": "your"}
+_TO_USER |= dict.fromkeys(("i", "me", "we", "us"), "you")
+_FIRST_PERSON = re.compile(
+    rf"(?:^(?i:{'|'.join(_TO_USER)})|\b(?:I am|I'm|I was|I|{'|'.join(_TO_USER)}))\b"
+)
 _ARTICLES = ("the", "a", "an")
 _AUXILIARIES = ("be", "have", "do", "modal")
 _PLAIN = {"in", "on", "at"}
@@ -43,21 +47,30 @@ def tokens(text: str, brief: Brief) -> list[str]:
     return [_SAME.get(token, token) for token in _TOKEN.findall(text) if token not in idle]
 
 
+def turned(text: str) -> str:
+    """With "you" for "I", as it is said back to the asker."""
+
+    def second(first: re.Match[str]) -> str:
+        said = _TO_USER[first[0].lower()]
+        return said if first.start() else said.capitalize()
+
+    return _FIRST_PERSON.sub(second, text)
+
+
 def exactly(some: Sequence[str]) -> str:
     return "".join(f"{re.escape(token)} " for token in some)
 
 
 def patterns(brief: Brief, offered: Sequence[str]) -> Iterator[str]:
     """`offered` are the tokens under test, from which another form of a verb may be taken."""
-    turned = re.sub(r"\w+", lambda word: _TO_USER.get(word[0], word[0]), brief.question.lower())
-    asked = tokens(turned.replace("?", ""), brief)
+    asked = tokens(turned(brief.question).replace("?", ""), brief)
     if brief.is_polar:
         return _polar(brief.value, asked, offered)
     at = next((at for at, word in enumerate(asked) if word in lexicon.words("wh")), None)
     if at is None:  # "depot gate code"
         return _equations(asked, "is", _value(brief, "", []), "")
     if at > 1 or (at and asked[0] not in lexicon.words("preposition")):  # "MOT due when"
-        wh, rest = asked[at:], asked[:at]
+        wh, rest = asked[at:], asked[: at - (asked[at - 1] == "is")]
         if wh in (["when"], ["where"]):
             return _inverted(brief, wh, "is", rest, offered)
         return _equations(rest, "is", _value(brief, "", []), "") if len(wh) < 3 else iter(())
@@ -81,10 +94,13 @@ def _inverted(
     typed = wh[2:] if wh[1:2] in (["much"], ["many"]) else wh[1:]
     value, kind = _value(brief, wh[0], typed), f"(?:{_words(typed)})?"
     may_be_subject = wh[0] in ("who", "what", "which", "whose") or wh[1:2] == ["many"]
-    if may_be_subject:
+    is_stranded = not lexicon.words("preposition").isdisjoint(rest[-1:])  # "who is it with"
+    if may_be_subject and not is_stranded:
         yield from _as_subject(["who", auxiliary, *rest], value, offered)
-    if auxiliary in ("is", "was"):
-        yield from _equations(rest, auxiliary, value, kind)
+    if auxiliary in ("is", "was") and not is_stranded:
+        yield from _equations(
+            rest[: -1 if rest[-1:] == ["called"] else None], auxiliary, value, kind
+        )
     has_subject = any(word in ("you", "to") or is_past(word) for word in rest)
     if may_be_subject and auxiliary in ("has", "had") and not has_subject:
         return  # as in "who has the children on Friday"
@@ -149,9 +165,10 @@ def _equations(phrase: list[str], be: str, value: str, kind: str) -> Iterator[st
 def _polar(verdict: str, asked: list[str], offered: Sequence[str]) -> Iterator[str]:
     """With a second auxiliary or a negation, it is not certain what a "not" would deny."""
     auxiliary, *rest = asked or [""]
-    if auxiliary not in lexicon.words(*_AUXILIARIES) or any(
-        word in lexicon.words("negation", "modal", "quantity") | {"is", "was"} for word in rest
-    ):
+    if auxiliary not in lexicon.words(*_AUXILIARIES):  # it is a statement already
+        yield from [f"yes {_words(asked)}"] * (verdict == "yes" and "not" not in asked)
+        return
+    if any(word in lexicon.words("negation", "modal", "quantity") | {"is", "was"} for word in rest):
         return
     if verdict == "yes":
         clauses = _clauses(auxiliary, rest, offered)

@@ -32,7 +32,7 @@ def test_no_planted_sentence_is_shown_and_each_faithful_one_is():
         ("Who has the twins?", "Bo", "", "Bo has the twins.", "The twins have Bo."),
         ("Where did Ines live?", "Porto", "", "Ines lived in Porto.", "Ines lives in Porto."),
         ("Where does Ines live?", "Porto", "", "Ines lives in Porto.", "Ines lived in Porto."),
-        ("What do I drive?", "a Saab", "", "You drive a Saab.", "I drive a Saab."),
+        ("What do I drive?", "a Saab", "", "You drive a Saab.", "He drives a Saab."),
         ("Is the van taxed?", "no", "", "No, the van isn't taxed.", "No, the van is taxed."),
         ("Does Bo swim?", "yes", "", "Yes, Bo swims.", "Yes, Bo does not swim."),
         ("where's the key", "mat", "key under the mat", "The key is under the mat.", "The key is on the mat."),
@@ -51,6 +51,12 @@ def test_the_parties_tense_and_bounds_are_kept(question, value, note, good, bad)
 def test_the_value_is_shown_as_it_is_stored_whatever_capitals_the_model_gave_it():
     said = shown("Otter42 is the wifi password.", "wifi password", "otter42", "wifi otter42")
     assert said == "otter42 is the wifi password."
+
+
+def test_a_model_that_speaks_as_the_asker_is_turned_to_you():
+    assert shown("I am in Hull with our van.", "where am I with our van", "Hull", "Hull") == (
+        "You are in Hull with your van."
+    )
 
 
 @pytest.mark.parametrize(
