@@ -137,27 +137,38 @@ def _at_another_time(last: str, phrase: str) -> str:
 
 
 def _of_another(last: str, phrase: str) -> str | None:
-    """Put a phrase in place of the words of a noun phrase that are most like it."""
-    doc, size = _parsed(last), len(terms(phrase))
-    found = [
-        doc[start:end]
-        for span in _nouns(doc)
-        for start in range(span.start, span.end)
-        for end in range(start + 1, span.end + 1)
-        if all(word.pos_ not in ("DET", "PRON", "PART") for word in (doc[start], doc[end - 1]))
-        if end - start <= size or doc[start:end].text.istitle()
-        if not any(at > 1 and doc[at - 1].is_title and doc[at].is_title for at in (start, end))
-    ]
+    """Put a phrase in place of the name or the nouns that are most like it, or else of the asker."""
+    is_owner, named = phrase.endswith(("'s", "’s")), names(last)
+    if is_owner and not named and re.search(r"\b(?:my|our)\b", last):
+        return re.sub(r"\b(?:my|our)\b", lambda _: phrase, last, count=1)
+    found = [(last.index(name), last.index(name) + len(name)) for name in named]
+    if not (named and phrase[0].isupper()):
+        found += _stretches(last, len(terms(phrase)))
     if not found:
-        return None
-    ours, *theirs = embedder.embed([" ".join(terms(phrase)), *(span.text for span in found)])
-    best = max(zip(found, theirs, strict=True), key=lambda pair: float(pair[1] @ ours))[0]
-    before, after = last[: best.start_char], last[best.end_char :]
-    if re.match(r"(?i)(?:the|my|our|an?) |(?-i:[A-Z])|\S+['’]s\b", phrase):
+        other, count = re.subn(r"\b(?:I|i|we)\b", lambda _: phrase, last, count=1)
+        return other if count else None
+    ours, *theirs = embedder.embed([" ".join(terms(phrase)), *(last[a:b] for a, b in found)])
+    start, end = max(zip(found, theirs, strict=True), key=lambda pair: float(pair[1] @ ours))[0]
+    before, after = last[:start], last[end:]
+    if is_owner or phrase[0].isupper() or re.match(r"(?:the|my|our|an?) ", phrase):
         before = re.sub(r"(?i)\b(?:the|my|our|an?) $", "", before)
-    if after.startswith(("'s", "’s")):
-        phrase = re.sub(r"['’]s$", "", phrase)
-    return before + phrase + after
+    return before + (phrase[:-2] if is_owner and after[:1] in ("'", "’") else phrase) + after
+
+
+def _stretches(question: str, size: int) -> list[tuple[int, int]]:
+    """Each run of up to `size` words of a noun phrase that cuts no name."""
+    doc = _parsed(question)
+    spans = (
+        doc[start:end]
+        for noun in _nouns(doc)
+        for start in range(noun.start, noun.end)
+        for end in range(start + 1, min(start + size, noun.end) + 1)
+    )
+    return [
+        (span.start_char, span.end_char)
+        for span in spans
+        if not any(word.is_title or word.pos_ in ("DET", "PRON", "PART") for word in span)
+    ]
 
 
 def _parsed(question: str) -> Doc:

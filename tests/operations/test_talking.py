@@ -86,6 +86,8 @@ def test_a_line_is_cut_only_between_questions(line, count):
         ("where does Odile live", "how about Bram?", "where does Bram live"),
         ("where does Odile live", "and before?", "where did Odile live before"),
         ("what is the fare to Hull", "and to York?", "what is the fare to York"),
+        ("how much is my rent", "and Bram's?", "how much is Bram's rent"),
+        ("what did I order", "and Bram?", "what did Bram order"),
         ("when is the regatta", "where?", "where is the regatta"),
         ("where does Odile live", "and who is my dentist?", None),
         ("where does Odile live", "and is the van taxed?", None),
@@ -135,8 +137,9 @@ def test_a_replayed_chat_can_be_followed_up(told):
     assert told.ask("and Bram?", conversation=conversation, llm=False).answers == ("Ghent",)
 
 
-def test_what_someone_said_is_given_whole(ask):
-    [said] = ask("what did Farouk say about the stove?").answers
+def test_what_someone_said_is_given_whole(told):
+    question = "what did Farouk say about the stove?"
+    [said] = told.ask(question, conversation=Conversation(), gate="eager", llm=False).answers
     assert said == "the flue on the stove needs sweeping before October"
 
 
