@@ -1,4 +1,4 @@
-"""What "she", "it" and "what about" go back to in a conversation. None of it makes an answer true."""
+"""What "she", "it" and "what about" go back to. Nothing here makes an answer true."""
 
 from __future__ import annotations
 

@@ -137,7 +137,7 @@ def _at_another_time(last: str, phrase: str) -> str:
 
 
 def _of_another(last: str, phrase: str) -> str | None:
-    """Put a phrase in place of the name or the nouns that are most like it, or else of the asker."""
+    """Put a phrase in place of the name or the nouns most like it, or else of the asker."""
     is_owner, named = phrase.endswith(("'s", "’s")), names(last)
     if is_owner and not named and re.search(r"\b(?:my|our)\b", last):
         return re.sub(r"\b(?:my|our)\b", lambda _: phrase, last, count=1)

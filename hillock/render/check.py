@@ -37,7 +37,7 @@ def faithful(text: str, brief: Brief) -> str | None:
 
 
 def _marked(text: str, brief: Brief) -> str:
-    """The text with a mark for the value. Where the question has those words too, the last is it."""
+    """The text with a mark for the value, which is the last place that has its words."""
     pattern = rf"(?<![\w.]){re.escape(_bare(brief.value))}(?!\w|[.,:]\d)"
     found = [] if brief.is_polar else list(re.finditer(pattern, text, re.I))
     return text[: found[-1].start()] + forms.VALUE + text[found[-1].end() :] if found else text

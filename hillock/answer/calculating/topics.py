@@ -24,7 +24,8 @@ _NOTES, _PASSAGES, _PASSAGE_CHARS = 20, 4, 300
 _MORE = "There {} more, which a search lists."
 _COMPARES = re.compile(
     r"(?:what (?:is|are) the )?differences? between (.+) and (.+)"
-    r"|how (?:do|does|is|are) (.+?) (?:and (.+) )?(?:differ|different|compare)(?: (?:from|to|with) (.+))?"
+    r"|how (?:do|does|is|are) (.+?) (?:and (.+) )?(?:differ|different|compare)"
+    r"(?: (?:from|to|with) (.+))?"
     r"|compare (.+) (?:and|with|to) (.+)",
     re.I,
 )
