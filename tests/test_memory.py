@@ -9,7 +9,7 @@ import pytest
 
 import hillock
 from hillock import REFUSAL, Conversation, InputError, Memory
-from hillock.render import Renderer, Wording
+from hillock.render import Renderer, Worded
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -18,9 +18,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def rendered(monkeypatch):
     """What reaches the renderer: (evidence, primed facts) for each call."""
 
-    def word(self, evidence, settings, primed=()):
+    def word(self, evidence, *_context):
         calls.append((evidence, primed))
-        return Wording("Worded.", True, None)
+        return Worded("Worded.", True, None)
 
     calls = []
     monkeypatch.setattr(Renderer, "word", word)

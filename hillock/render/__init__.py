@@ -1,5 +1,5 @@
 """Put evidence into words with a local model, and check those words before anyone sees them."""
 
-from hillock.render.renderer import Renderer, Wording
+from hillock.render.renderer import Renderer, Worded
 
-__all__ = ["Renderer", "Wording"]
+__all__ = ["Renderer", "Worded"]

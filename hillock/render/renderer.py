@@ -36,7 +36,7 @@ _OF_WORDING = {_UNFAITHFUL, _THOUGHT, _RAN_ON, _SILENT}
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Worded:
     text: str
     model_called: bool = False
     notice: str | None = None  # why the wording is plain; given once for each fault
@@ -59,7 +59,7 @@ class Renderer:
         settings: Settings,
         note: str = "",
         before: Callable[[], object] = lambda: None,
-    ) -> Wording:
+    ) -> Worded:
         """The model's wording if it passes the check, or else the evidence's own statement.
 
         `note` is the cited one, if all of it still holds. `before` is called if Ollama will be.
@@ -68,7 +68,7 @@ class Renderer:
         told = brief(evidence, "" if settings.mode == "strict" else note)
         resting = self._timer() < self._resting_until.get((host, settings.model), float("-inf"))
         if told is None or resting:
-            return Wording(plain)
+            return Worded(plain)
 
         before()
         model, tokens = None, prompt.reply_tokens(told)
@@ -81,15 +81,15 @@ class Renderer:
             if isinstance(fault, TooSlow):
                 self._resting_until[host, settings.model] = self._timer() + REST_SECONDS
             called = model is not None and not isinstance(fault, NotServed)
-            return Wording(plain, called, self._once(f"Answers are plainly worded. {fault}"))
+            return Worded(plain, called, self._once(f"Answers are plainly worded. {fault}"))
 
         with self._lock:
             self._given &= _OF_WORDING  # a fault that comes back after a recovery is news
         text = " ".join(reply.text.split())
         # The check's time grows with the text, and a server may ignore the token limit.
         if len(text) <= 2 * tokens and (shown := faithful(text, told)):
-            return Wording(shown, model_called=True, is_models=True)
-        return Wording(plain, True, self._once(_why_unused(reply)))
+            return Worded(shown, model_called=True, is_models=True)
+        return Worded(plain, True, self._once(_why_unused(reply)))
 
     def _default_model(self, host: str, ollama: Ollama) -> str:
         model = self._default_models.get(host) or ollama.default_model()

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from hillock.errors import ModelError
-from hillock.render import Renderer, Wording
+from hillock.render import Renderer, Worded
 from hillock.render.brief import MAX_BYTES
 from hillock.render.ollama import base_url, is_too_small, local_models
 from hillock.render.renderer import REST_SECONDS
@@ -26,7 +26,7 @@ def settings(scripted):
 
 
 def test_a_faithful_wording_is_shown_and_the_model_sees_only_the_match(scripted, settings, known):
-    assert Renderer().word(known, settings) == Wording(REWORDED, True, is_models=True)
+    assert Renderer().word(known, settings) == Worded(REWORDED, True, is_models=True)
     [chat] = scripted.chats
     assert chat["messages"][-1]["content"] == "Q: Who manages Tomas?\nA: Ines"
     assert "secret" not in json.dumps(chat)
@@ -35,7 +35,7 @@ def test_a_faithful_wording_is_shown_and_the_model_sees_only_the_match(scripted,
 
 @pytest.mark.parametrize("quoted", [{"route": "section"}, {"verbatim": True}])
 def test_a_section_or_a_command_never_reaches_the_model(scripted, settings, known, quoted):
-    assert Renderer().word(replace(known, **quoted), settings) == Wording(PLAIN)
+    assert Renderer().word(replace(known, **quoted), settings) == Worded(PLAIN)
     assert scripted.paths == []
 
 
@@ -79,13 +79,13 @@ def test_ollamas_own_words_are_given_once_though_their_figures_change(scripted, 
     scripted.script = lambda r: r.begin(500).line(error=said.format(len(scripted.chats)))
     renderer = Renderer()
     assert said.format(1) in renderer.word(known, settings).notice
-    assert renderer.word(known, settings) == Wording(PLAIN)
+    assert renderer.word(known, settings) == Worded(PLAIN)
 
 
 @pytest.mark.parametrize("thinking", ["<think>Who?</think>\n\n", "Who?</think>"])
 def test_an_answer_after_unasked_thinking_is_shown_without_it(scripted, settings, known, thinking):
     scripted.script = lambda reply: reply.begin().say(thinking, False).say(REWORDED)
-    assert Renderer().word(known, settings) == Wording(REWORDED, True, is_models=True)
+    assert Renderer().word(known, settings) == Worded(REWORDED, True, is_models=True)
 
 
 def test_a_model_that_ollama_cannot_describe_gives_way_to_the_next(scripted, settings, known):
@@ -127,7 +127,7 @@ def test_the_deadline_is_total_and_a_slow_model_is_then_rested(scripted, setting
     assert "0.5 seconds" in slow.notice
 
     scripted.script = healthy
-    assert renderer.word(known, settings) == Wording(PLAIN)
+    assert renderer.word(known, settings) == Worded(PLAIN)
     now[0] += REST_SECONDS
     assert renderer.word(known, settings).text == REWORDED
 
@@ -172,7 +172,7 @@ def test_the_prompt_and_reply_always_fit_the_context(scripted, settings, evidenc
     [chat] = scripted.chats
     used = sum(len(message["content"].encode()) + 8 for message in chat["messages"])
     assert used + chat["options"]["num_predict"] <= chat["options"]["num_ctx"]
-    assert Renderer().word(evidence("x", longest.values[0] + "!"), settings) == Wording("x")
+    assert Renderer().word(evidence("x", longest.values[0] + "!"), settings) == Worded("x")
 
 
 @pytest.mark.parametrize(
