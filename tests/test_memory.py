@@ -16,11 +16,11 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 @pytest.fixture
 def rendered(monkeypatch):
-    """What reaches the renderer: (evidence, primed facts) for each call."""
+    """The evidence that reaches the renderer."""
 
     def word(self, evidence, *_context):
-        calls.append((evidence, primed))
-        return Worded("Worded.", True, None)
+        calls.append(evidence)
+        return Worded("Worded.", True, is_models=True)
 
     calls = []
     monkeypatch.setattr(Renderer, "word", word)
@@ -107,8 +107,7 @@ def test_associations_give_the_related_line_and_prime_with_true_facts_only(memor
     related = memory.ask("Where does Orla work?").related
     assert "Vesk" in related and not {"figs", "Tarn"} & set(related)
     memory.settings = replace(memory.settings, mode="conversational")
-    memory.ask("Where does Orla work?")
-    assert [[fact.object for fact in primed] for _, primed in rendered] == [[], ["figs", "Vesk"]]
+    assert memory.ask("Where does Orla work?").text == "Worded. By the way: Orla likes figs."
 
 
 def test_a_question_does_not_wait_for_a_writer_and_its_turn_is_saved_later(memory, open_memory):

@@ -25,7 +25,7 @@ _CONNECT_SECONDS = 3.0
 _LIST_SECONDS = 10.0
 _MAX_REPLY_BYTES = 4_000_000
 _MAX_ERROR_CHARS = 300
-# By bench.wording, this model mostly passes the check, and the 135M one of its family does not.
+# The one model that bench.wording has measured. The bound below it is a judgement.
 PULL_ADVICE = "`ollama pull smollm2:1.7b` gets one that words most answers."
 _ENOUGH_PARAMETERS = 1e9
 
