@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +20,7 @@ from hillock.documents.pdf.page import Page
 from hillock.documents.pdf.paragraphs import parts
 from hillock.documents.pdf.spans import Span
 from hillock.errors import InputError, ModelError
+from hillock.models import runtime
 
 MAX_PAGES = 200  # each takes seconds
 MAX_PIXELS = 64_000_000
@@ -132,12 +132,9 @@ def _recognised(picture: Any, page: int) -> Page:
 
 @cache
 def _engine() -> Any:
-    # ONNX Runtime reports to its maker as soon as it loads, unless this is set first.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+    runtime.library()  # before RapidOCR loads it with its telemetry on
     from rapidocr import RapidOCR
 
-    onnxruntime.disable_telemetry_events()
     # Given the path of each model, which its package holds, RapidOCR downloads nothing.
     folder = Path(str(files("rapidocr") / "models"))
     params = {"Global.log_level": "critical"}

@@ -1,10 +1,12 @@
-"""Download the models, prepare them, and find those that are damaged. Only this uses the network."""
+"""Download and prepare the models, and find the damaged ones. Only this uses the network."""
 
 from __future__ import annotations
 
 import hashlib
+import re
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 from hillock.errors import ModelError
@@ -14,7 +16,14 @@ from hillock.models.catalogue import Model
 _PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
 _PUBLISHED = "model.safetensors"
 _DIGEST = "digest"
-_GLIREL = "neural"  # the folder of its weights
+_SCRATCH = "partial-"
+_ABANDONED_SECONDS = 86_400
+# The folder may hold other things too: GLiREL's weights, or memories if it is also the data folder.
+_OURS = re.compile(
+    rf"({'|'.join(model.role for model in catalogue.NETWORKS)})-[0-9a-f]{{8}}|{_SCRATCH}\w{{8}}"
+    r"|all-MiniLM-L6-v2|(all-MiniLM-L6-v2|ms-marco-MiniLM-L6-v2|roberta-base-squad2|flan-t5-base"
+    r"|DeBERTa-v3-base-mnli-fever-anli)\.(path|[0-9a-f]{8}\.int8)"
+)
 
 
 def install(model: Model) -> None:
@@ -22,7 +31,7 @@ def install(model: Model) -> None:
     target = catalogue.own_folder(model)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=_SCRATCH) as scratch:
             made = (
                 _parser(Path(scratch))
                 if model == catalogue.PARSER
@@ -45,14 +54,19 @@ def damaged() -> list[Model]:
 
 
 def free_unused() -> int:
-    """Delete what other releases kept in Hillock's own folder, and return its size in bytes."""
-    wanted = {_GLIREL, *(catalogue.own_folder(model).name for model in catalogue.MODELS)}
+    """Delete what other releases and killed downloads left behind. Returns its size in bytes."""
+    wanted = {catalogue.own_folder(model) for model in catalogue.MODELS}
     freed = 0
-    for path in catalogue.cache_folder().glob("[!.]*"):
-        if path.name not in wanted:
+    for path in catalogue.cache_folder().glob("*"):
+        if _OURS.fullmatch(path.name) and path not in wanted and not _is_being_filled(path):
             freed += sum(one.lstat().st_size for one in (path, *path.rglob("*")) if one.is_file())
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
     return freed
+
+
+def _is_being_filled(path: Path) -> bool:
+    is_scratch = path.name.startswith(_SCRATCH)
+    return is_scratch and time.time() - path.lstat().st_mtime < _ABANDONED_SECONDS
 
 
 def _is_whole(folder: Path) -> bool:

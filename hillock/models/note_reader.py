@@ -145,7 +145,7 @@ def _total(log_odds: Scores) -> float:
 
 
 def is_name(word: str) -> bool:
-    """Whether English mostly writes a word with a capital. Tokens are numbered by how common they are."""
+    """Whether English mostly writes a word with a capital. Commoner tokens have lower numbers."""
     titled, plain = (
         load().tokenizer.token_to_id(f"▁{form}") for form in (word.title(), word.lower())
     )

@@ -1,4 +1,4 @@
-"""What the note reader is shown: some notes and a question, and how their words stand to each other.
+"""What the note reader is shown: some notes, a question, and how their words relate.
 
 It could work out which words they share, but learns far too slowly that "lathe speed" is not
 answered by a note on the router's speed. Without ties it sees one run of text, and gives one note's
@@ -52,7 +52,7 @@ class Prompt:
         return [at for at in own if self.offsets[at][0] < end and start < self.offsets[at][1]]
 
     def reach(self) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        """For each [first token, how many follow], the last one, and whether both are in one note."""
+        """For each [first token, how many follow], the last one, and whether they share a note."""
         last = np.minimum(
             np.arange(len(self.ids))[:, None] + np.arange(MAX_SPAN), len(self.ids) - 1
         )

@@ -49,13 +49,21 @@ def prefer(device: Device) -> None:
 
 
 @once
+def library() -> Any:
+    """ONNX Runtime, which reports to its maker as soon as it loads unless it is told not to."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # in case the program had loaded it already
+    return onnxruntime
+
+
+@once
 def device() -> str:
     """Where the readers run. Their integer arithmetic suits a CPU, so a GPU must be asked for."""
     if wanted not in _PROVIDERS:
         return "cpu"
-    import onnxruntime
-
-    if _PROVIDERS[wanted] in onnxruntime.get_available_providers():
+    if _PROVIDERS[wanted] in library().get_available_providers():
         return wanted
     _log.warning(
         "The readers run on the CPU, since this ONNX Runtime has no %s.", _PROVIDERS[wanted]
@@ -93,16 +101,13 @@ class Network:
     def __init__(
         self, model: Model, max_tokens: int | None = None, folder: Path | None = None
     ) -> None:
-        import onnxruntime
-
-        self.model, folder = model, folder or catalogue.folder(model)
+        folder = folder or catalogue.folder(model)
         self.tokenizer = tokenizer(folder, max_tokens)
-        options = onnxruntime.SessionOptions()
+        options = library().SessionOptions()
         options.log_severity_level = 4
         options.enable_cpu_mem_arena = False  # it would keep the memory of the longest text
-        options.intra_op_num_threads = int(
-            os.environ.get("OMP_NUM_THREADS", "0").partition(",")[0] or 0
-        )
+        threads = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
         # Threads that go on spinning after a run would starve the next model's.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry(
@@ -110,9 +115,7 @@ class Network:
         )
         providers = [*filter(None, [_PROVIDERS.get(device())]), _CPU]
         with reading(folder):
-            self._session = onnxruntime.InferenceSession(
-                model.graph.read_bytes(), options, providers
-            )
+            self._session = library().InferenceSession(model.graph.read_bytes(), options, providers)
 
     def run(self, **inputs: Any) -> list[Any]:
         return list(self._session.run(None, inputs))
