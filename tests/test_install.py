@@ -1,20 +1,25 @@
-"""The Makefile's installer, with pip's part played by a script."""
+"""The default install is small, has no PyTorch, and works away from the checkout."""
 
+import json
+import os
 import re
+import shutil
 import subprocess
+import sys
+import tomllib
+import zipfile
 from importlib import metadata
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from tools import install
-from tools.install import CPU_INDEX, Machine, obstacle
+from tools import pins
+from tools.machine import Machine, obstacle
 
 ROOT = Path(__file__).parents[1]
-[PIN] = re.findall(r"^torch==(.+)", (ROOT / "requirements.txt").read_text(), re.M)
-CPU = f"{PIN}+cpu"
-REST = "--requirement requirements.txt --editable ."
+NEEDED = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 
 
 @pytest.mark.parametrize(
@@ -33,66 +38,66 @@ REST = "--requirement requirements.txt --editable ."
         (("3.12.1", "FreeBSD", "amd64", ""), "FreeBSD"),
     ],
 )
-def test_a_machine_without_a_build_of_torch_is_told_why(machine, reason):
+def test_a_machine_without_a_build_of_the_runtime_is_told_why(machine, reason):
     assert re.search(reason, obstacle(Machine(*machine)))
 
 
-@pytest.fixture
-def pip(monkeypatch):
-    """`sources` maps an index, or None for pip's own, to its versions. Any other index hangs."""
-    pip = SimpleNamespace(sources={None: PIN}, installed=[], asked=[], ran=[], status=0)
+def test_the_pins_cover_the_dependencies_and_bring_no_torch():
+    """If the first part fails, run `python -m tools.pins`."""
+    pinned = dict(re.findall(r"^(.+)==(.+)", (ROOT / "requirements.txt").read_text(), re.M))
 
-    def look(command, *, timeout, **_):
-        index = command[-1] if "--index-url" in command else None
-        pip.asked.append(index)
-        if index not in pip.sources:
-            raise subprocess.TimeoutExpired(command, timeout)
-        return SimpleNamespace(stdout=f"Available versions: {pip.sources[index]}, 1.0\n".encode())
+    for one in map(Requirement, NEEDED):
+        assert pinned[canonicalize_name(one.name)] in one.specifier
+    assert not re.search("torch|transformers|nvidia", " ".join([*pinned, *pins.needed(NEEDED)]))
 
-    def call(command, **_):
-        pip.ran.append(" ".join(command[command.index("install") + 1 :]))
-        return pip.status
 
-    monkeypatch.chdir(ROOT)
-    monkeypatch.delenv("TORCH_INDEX", raising=False)
-    monkeypatch.setattr(subprocess, "run", look)
-    monkeypatch.setattr(subprocess, "call", call)
-    monkeypatch.setattr(install.platform, "system", lambda: "Linux")
-    monkeypatch.setattr(
-        metadata, "distributions", lambda name: [SimpleNamespace(version=v) for v in pip.installed]
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere no build of torch has CUDA")
+def test_make_takes_torch_only_for_the_tests_and_then_its_cpu_build_first():
+    def planned(target):
+        command = ["make", "--dry-run", "--always-make", target]
+        return subprocess.check_output(command, cwd=ROOT, text=True)
+
+    assert "torch" not in planned("run") and "requirements-dev" not in planned("run")
+    assert re.search(r"torch==[\d.]+\+cpu\n.*requirements-dev.txt", planned("test"))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The built wheel, beside links to just those packages that a default install brings."""
+    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
+    shutil.copytree(ROOT / "hillock", source / "hillock")
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, source)
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+    subprocess.run(build, cwd=source, check=True, capture_output=True)
+    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
+        wheel.extractall(site)
+    for package in map(metadata.distribution, pins.needed(NEEDED)):
+        for top in {file.parts[0] for file in package.files} - {".."}:
+            if not (site / top).exists():
+                (site / top).symlink_to(package.locate_file(top))
+    return site
+
+
+def test_the_default_install_is_under_600_mb(site):
+    walk = os.walk(site, followlinks=True)
+    held = sum(Path(folder, name).stat().st_size for folder, _, names in walk for name in names)
+
+    assert 100e6 < held < 600e6
+
+
+def test_the_wheel_alone_tells_ingests_a_pdf_and_answers(site, tmp_path):
+    def hillock(*arguments):
+        command = [sys.executable, "-S", "-m", "hillock", "--db", "m.db", "--no-llm", *arguments]
+        alone = os.environ | {"PYTHONPATH": str(site)}
+        return subprocess.check_output(command, cwd=tmp_path, env=alone, text=True)
+
+    hillock("tell", "Orla lives in Tarn.")
+    hillock("ingest", shutil.copy(ROOT / "fixtures" / "observatory.pdf", tmp_path))
+    told, read = (
+        json.loads(hillock("ask", "--json", question))
+        for question in ("Where does Orla live?", "Why is the dome not heated?")
     )
-    return pip
 
-
-@pytest.mark.parametrize("installed", [[], ["1.0+cpu"]])
-def test_only_torch_comes_from_pytorchs_index(pip, installed):
-    pip.sources[CPU_INDEX], pip.installed = CPU, installed
-    install.install("requirements.txt", cuda=False)
-    assert pip.ran == [f"--no-deps --index-url {CPU_INDEX} torch=={CPU}", REST]
-
-
-def test_no_other_host_is_called_where_pip_has_the_cpu_build(pip):
-    pip.sources[None] = CPU
-    install.install("requirements.txt", cuda=False)
-    assert (pip.asked, pip.ran) == ([None], [f"--no-deps torch=={CPU}", REST])
-
-
-def test_an_index_out_of_reach_gives_a_warning_with_the_size(pip, capsys):
-    install.install("requirements.txt", cuda=False)
-    assert pip.ran == [REST]
-    assert re.search(r"Warning.* GB", capsys.readouterr().err, re.S)
-
-
-def test_a_failed_download_stops_and_does_not_fall_back_to_cuda(pip):
-    pip.sources[CPU_INDEX], pip.status = CPU, 1
-    with pytest.raises(SystemExit):
-        install.install("requirements.txt", cuda=False)
-    assert REST not in pip.ran
-
-
-@pytest.mark.parametrize("installed", [CPU, PIN])
-def test_the_build_in_place_is_kept_until_cuda_is_asked_for(pip, installed):
-    pip.installed = [installed]
-    install.install("requirements.txt", cuda=False)
-    install.install("requirements.txt", cuda=True)
-    assert (pip.asked, pip.ran) == ([], [REST, f"{REST} torch==={PIN}"])
+    assert told["answers"] == ["Tarn"]
+    assert "warm air" in read["answers"][0]

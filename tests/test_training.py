@@ -1,10 +1,14 @@
 """The training data is well formed, and examples keep their answers through every variation."""
 
+import re
+from pathlib import Path
 from random import Random
+from textwrap import dedent
 
 import pytest
 
-from training import corpus, examples, swaps
+from hillock.models import note_reader
+from training import corpus, examples, ledger, marking, swaps, train
 
 
 def test_every_writers_cells_are_literal():
@@ -43,3 +47,66 @@ def test_a_varied_example_still_holds_its_answer_in_its_own_notes(writer):
     for example in varied:
         own = "\n".join(example.notes[at] for at in example.own)
         assert example.answer in corpus.POLAR or all(value in own for value in example.answer)
+
+
+def test_every_batch_is_trained_on():
+    written = {path.stem[0] for path in corpus.FOLDER.glob("*.txt")}
+
+    assert {letter for one in train.ROUNDS for letter in one.batches} == written
+
+
+def test_every_ledger_is_well_formed():
+    assert all(ledger.writers().values())
+
+
+@pytest.fixture
+def book(tmp_path):
+    """The example in the README."""
+    page = Path(ledger.__file__).with_name("README.md").read_text(encoding="utf-8")
+    (tmp_path / "1.txt").write_text(dedent(re.search(r"    == a student.*?\n\n", page, re.S)[0]))
+    return next(ledger.read(tmp_path / "1.txt"))
+
+
+def test_a_ledger_gives_its_parts_and_what_counts(book):
+    note, (total, compared, never) = book.notes[0], book.questions
+
+    assert [note.text[a:b] for _, a, b in note.spans] == ["flat white 5.50", "banh mi 12"]
+    assert [(pick.note, pick.amount) for pick in total.picks] == [(0, "12"), (3, "13")]
+    assert total.picks[0].part == note.spans[1]
+    assert [pick.sides for pick in compared.picks] == ["A", "B", "B"]
+    assert never.picks == ()
+
+
+def test_the_parts_that_count_are_the_ones_that_are_taught(book):
+    tokenizer, taught = note_reader.load().tokenizer, set()
+    for target in marking.picks(tokenizer, [book], Random(0)):
+        shown = target.prompt
+        for tokens, counts in zip(target.parts, target.counted, strict=True):
+            text = shown.texts[shown.owners[tokens[0]]]
+            part = text[shown.offsets[tokens[0]][0] : shown.offsets[tokens[-1]][1]].strip()
+            taught |= {(shown.texts[-1], part)} if counts else set()
+
+    assert {part for asked, part in taught if asked == "what have I spent on banh mi"} == {
+        "banh mi 12",
+        "last night banh mi again, 13",
+    }
+    assert {part for asked, part in taught if asked.endswith("(coffee)")} == {"flat white 5.50"}
+    assert not any("swim" in asked for asked, _ in taught)
+
+
+@pytest.mark.parametrize(
+    ("lines", "fault"),
+    [
+        ("2. {E swam}", "should be note 1"),
+        ("1. {E swam", "not closed"),
+        ("1. {@ monday} {E swam}", "a time must lie in one"),
+        ("1. {E swam}\n? tally | how often | 1", "no such operation"),
+        ("1. {E swam}\n? count | how often | 2", "names no note"),
+        ("1. {E tea 2}, {E bun 2}\n? sum | how much | 1 {$ 2}", "exactly one part"),
+    ],
+)
+def test_a_faulty_ledger_is_refused_with_its_line(tmp_path, lines, fault):
+    (tmp_path / "1.txt").write_text(lines)
+
+    with pytest.raises(ValueError, match=fault):
+        list(ledger.read(tmp_path / "1.txt"))

@@ -16,13 +16,15 @@ from random import Random
 from typing import Any
 
 import numpy as np
+import torch
 from safetensors.torch import load_file
 
 from bench import report, scoring
-from hillock.models import thread_reader
-from hillock.models.note_reader import WHAT_CHANGED
+from hillock.models.note_reader import WHAT_CHANGED, decoded
+from hillock.models.prompt import Prompt
 from training import corpus, examples
 from training.examples import Example
+from training.network import NoteReader
 from training.train import HELD_OUT, SEED
 
 _BATCHES, _QUESTIONS = "abcdefghiklm", 300
@@ -48,9 +50,11 @@ def held_out() -> list[Example]:
     return random.sample([one for one in drawn if one.question != WHAT_CHANGED], _QUESTIONS)
 
 
-def read(example: Example) -> tuple[float, str]:
+def read(model: NoteReader, example: Example) -> tuple[float, str]:
     """The log-odds of the reader's answer, and its outcome if it were given."""
-    reading = thread_reader.read(example.notes, example.question)
+    shown = Prompt.of(model.tokenizer, example.notes, example.question)
+    with torch.inference_mode():
+        reading = decoded(shown, model([shown])[0].numpy())
     marks = [mark for mark in reading.marks if mark.score > 0] or reading.marks[:1]
     values = dict.fromkeys(example.notes[at][a:b] for at, a, b in (mark.place for mark in marks))
     odds, given = max((marks[0].score, [*values]), (reading.yes, ["yes"]), (reading.no, ["no"]))
@@ -63,8 +67,9 @@ def read(example: Example) -> tuple[float, str]:
 def _kept_score(snapshot: Path) -> Any:
     kept = snapshot.with_suffix(".json")
     if not kept.exists():
-        thread_reader.load().load_state_dict(load_file(snapshot), strict=False)
-        kept.write_text(json.dumps(score([read(example) for example in held_out()])))
+        model = NoteReader()
+        model.load_state_dict(load_file(snapshot), strict=False)
+        kept.write_text(json.dumps(score([read(model, example) for example in held_out()])))
     return json.loads(kept.read_text())
 
 

@@ -64,7 +64,7 @@ def scenes(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
 
 
 def scene_changes(threads: Sequence[Thread], random: Random) -> Iterator[Example]:
-    """What a note replaces among the few before it, as a search would bring them when it is told."""
+    """What a note replaces among the few before it, as a search would bring them then."""
     for thread in threads:
         for at, note in enumerate(thread.notes):
             gone = _gone(thread, at) if at else None

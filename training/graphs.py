@@ -66,7 +66,7 @@ class Graph:
     def linears(self, x: str, *layers: str) -> list[str]:
         """Rounded layers that take the same input.
 
-        One that narrows again gets a few tokens far larger than the rest, so each has its own scale.
+        One that narrows again gets a few tokens far larger than the rest, so each is scaled alone.
         """
         x = self.op("Mul", x, f"{layers[0]}.shrink")
         inputs, outputs = self.stored[f"{layers[0]}.weight"].dims

@@ -59,8 +59,10 @@ def free_unused() -> int:
     freed = 0
     for path in catalogue.cache_folder().glob("*"):
         if _OURS.fullmatch(path.name) and path not in wanted and not _is_being_filled(path):
-            freed += sum(one.lstat().st_size for one in (path, *path.rglob("*")) if one.is_file())
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            is_folder = path.is_dir() and not path.is_symlink()
+            held = path.rglob("*") if is_folder else [path]
+            freed += sum(one.lstat().st_size for one in held if one.is_file())
+            shutil.rmtree(path) if is_folder else path.unlink()
     return freed
 
 

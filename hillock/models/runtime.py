@@ -101,7 +101,7 @@ class Network:
     def __init__(
         self, model: Model, max_tokens: int | None = None, folder: Path | None = None
     ) -> None:
-        folder = folder or catalogue.folder(model)
+        self.model, folder = model, folder or catalogue.folder(model)
         self.tokenizer = tokenizer(folder, max_tokens)
         options = library().SessionOptions()
         options.log_severity_level = 4

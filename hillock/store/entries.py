@@ -14,11 +14,13 @@ _KEYS = (
     " CROSS JOIN passage p ON p.id = passage_id WHERE e.kind != '' AND e.kind = ?1"
     " AND (?2 ISNULL OR source_id IN (SELECT value FROM json_each(?2)))"
 )
-# Notes, open tasks, calendars, the user's own turns, and what is written under a date in plain text.
+# Notes, open tasks, calendars, the user's own turns, and plain text under a date.
 _HAS_PARTS = (
     "(s.kind IN ('user', 'agent') OR p.kind IN ('task', 'plan', 'own turn')"
-    " OR p.kind IN ('prose', 'item', 'list') AND (s.dated NOTNULL OR p.heading GLOB '*[12][0-9][0-9][0-9]*')"
-    " AND (s.name LIKE '%.md' OR s.name LIKE '%.markdown' OR s.name LIKE '%.txt' OR s.name LIKE '%.org'))"
+    " OR p.kind IN ('prose', 'item', 'list')"
+    " AND (s.dated NOTNULL OR p.heading GLOB '*[12][0-9][0-9][0-9]*')"
+    " AND (s.name LIKE '%.md' OR s.name LIKE '%.markdown'"
+    " OR s.name LIKE '%.txt' OR s.name LIKE '%.org'))"
 )
 
 
@@ -84,7 +86,8 @@ def unread(c: Connection) -> dict[int, set[int]]:
         "SELECT source_id << 32 | section, json_group_array(p.id) FROM source s"
         " CROSS JOIN passage p ON source_id = s.id CROSS JOIN search_vector ON passage_id = p.id"
         f" WHERE s.kind != 'import' AND {_HAS_PARTS}"
-        " AND NOT EXISTS (SELECT 1 FROM entry e WHERE e.passage_id = p.id) GROUP BY 1 ORDER BY min(p.id)"
+        " AND NOT EXISTS (SELECT 1 FROM entry e WHERE e.passage_id = p.id)"
+        " GROUP BY 1 ORDER BY min(p.id)"
     )
     return {key: set(json.loads(ids)) for key, ids in rows}
 
@@ -92,9 +95,10 @@ def unread(c: Connection) -> dict[int, set[int]]:
 def having(
     c: Connection, keys: Iterable[int], kinds: Iterable[str], days: tuple[date, date] | None
 ) -> Iterator[int]:
-    """Those of some sections, in order, with an entry of these kinds that may fall on those days."""
+    """Those of some sections, in order, with an entry of these kinds that may be on those days."""
     query = (
-        "SELECT 1 FROM passage p INDEXED BY passage_by_section CROSS JOIN entry e ON passage_id = p.id"
+        "SELECT 1 FROM passage p INDEXED BY passage_by_section"
+        " CROSS JOIN entry e ON passage_id = p.id"
         " WHERE source_id = ? AND section = ? AND e.kind IN (SELECT value FROM json_each(?))"
         " AND coalesce(last_day, '~') >= ? AND coalesce(first_day, '') <= ?"
     )
@@ -105,9 +109,11 @@ def having(
 def moved_plan(c: Connection, entry_id: int) -> str | None:
     """The words, without its day, of the plan that an entry's sentence replaces."""
     row = c.execute(
-        "SELECT substr(text, o.start + 1, o.day_start - o.start) || substr(text, o.day_end + 1, o.end - o.day_end)"
-        " FROM entry e CROSS JOIN replacement r ON new_id = e.passage_id CROSS JOIN entry o ON o.passage_id = old_id"
-        " CROSS JOIN passage p ON p.id = old_id WHERE e.id = ? AND verdict = 'replaced' AND o.kind = 'plan'"
+        "SELECT substr(text, o.start + 1, o.day_start - o.start)"
+        " || substr(text, o.day_end + 1, o.end - o.day_end)"
+        " FROM entry e CROSS JOIN replacement r ON new_id = e.passage_id"
+        " CROSS JOIN entry o ON o.passage_id = old_id CROSS JOIN passage p ON p.id = old_id"
+        " WHERE e.id = ? AND verdict = 'replaced' AND o.kind = 'plan'"
         " AND o.start < r.end AND r.start < o.end",
         (entry_id,),
     ).fetchone()

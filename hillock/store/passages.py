@@ -193,8 +193,8 @@ def copy_stake(c: Connection, stake: Stake, heir_id: int) -> None:
         (heir_id, *stake.clause, *stake.value, stake.fact_id, stake.passage_id),
     )
     c.execute(
-        "INSERT INTO replacement (old_id, start, end, new_id, verdict, confidence, at, since, settled)"
-        " SELECT ?, ?, ?, new_id, verdict, confidence, at, since, settled FROM replacement WHERE id = ?",
+        "INSERT INTO replacement SELECT NULL, ?, ?, ?, new_id, verdict, confidence, at, since,"
+        " settled FROM replacement WHERE id = ?",
         (heir_id, *stake.value, stake.replacement_id),
     )
 

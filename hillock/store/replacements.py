@@ -59,7 +59,8 @@ def made_between(c: Connection, first: str, last: str, limit: int) -> dict[int, 
     """The latest sure verdicts whose new words are of those days, by their ids."""
     rows = c.execute(
         "SELECT r.id FROM replacement r CROSS JOIN passage p ON p.id = new_id WHERE"
-        " verdict = 'replaced' AND substr(p.added_at, 1, 10) BETWEEN ? AND ? ORDER BY r.id DESC LIMIT ?",
+        " verdict = 'replaced' AND substr(p.added_at, 1, 10) BETWEEN ? AND ?"
+        " ORDER BY r.id DESC LIMIT ?",
         (first, last, limit),
     )
     return _select(c, "id", [id_ for (id_,) in rows])
@@ -69,7 +70,8 @@ def facts_in(c: Connection, verdict: Verdict) -> list[int]:
     """The facts whose clause the stretch is in. Where it is one's value, only that one."""
     rows = c.execute(
         "SELECT fact_id, value_start < ?3 AND ?2 < value_end FROM support"
-        " WHERE passage_id = ?1 AND (start < ?3 AND ?2 < end OR value_start < ?3 AND ?2 < value_end)",
+        " WHERE passage_id = ?1"
+        " AND (start < ?3 AND ?2 < end OR value_start < ?3 AND ?2 < value_end)",
         verdict[:3],
     ).fetchall()
     return [id_ for id_, is_value in rows if is_value] or [id_ for id_, _ in rows]
@@ -77,7 +79,8 @@ def facts_in(c: Connection, verdict: Verdict) -> list[int]:
 
 def _select(c: Connection, column: str, ids: Iterable[int]) -> dict[int, Verdict]:
     rows = c.execute(
-        f"SELECT id, {_COLUMNS} FROM replacement WHERE {column} IN (SELECT value FROM json_each(?))",
+        f"SELECT id, {_COLUMNS} FROM replacement"
+        f" WHERE {column} IN (SELECT value FROM json_each(?))",
         (json.dumps(list(ids)),),
     )
     return {id_: Verdict(*rest) for id_, *rest in sorted(rows)}
