@@ -35,7 +35,8 @@ from hillock.models import embedder
 from hillock.operations import editing, tell
 from hillock.operations.ingest import parsing
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1-notes"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FORMAT_1 = FIXTURES / "format-1-notes"
 FILES, SENTENCES = 4, 6
 NOTES = ("Orla lives in Quixmoor.", "bank pin 48213", "Pim likes zorbuls.", "Ivo owns Vroxley.")
 
@@ -90,6 +91,10 @@ def of_format_1(folder: Path) -> None:
         c.execute("UPDATE source SET name = ? WHERE kind = 'file'", (str(folder / "harbour.md"),))
 
 
+def of_format_2(folder: Path) -> None:
+    Path(shutil.copy(FIXTURES / "format-2.db", folder / "memory.db")).chmod(0o600)
+
+
 def jobs() -> list[Job]:
     def step(method: str, *values: Any, **options: Any) -> Step:
         return lambda memory: getattr(memory, method)(*values, **options)
@@ -112,6 +117,7 @@ def jobs() -> list[Job]:
             ("glimmet", "48213", "zorbul", "quixmoor", "wumpet"),
         ),
         Job("migration", of_format_1, [step("stats")]),  # opening it is the whole job
+        Job("migration from format 2", of_format_2, [step("stats")]),
         Job("migration's first sync", of_format_1, [step("sync")]),
     ]
 

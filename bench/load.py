@@ -7,6 +7,9 @@ or if anything that was told or ingested is missing afterwards.
 from __future__ import annotations
 
 import argparse
+import json
+import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -27,6 +30,7 @@ from hillock import Memory
 from hillock.serve.api import listen
 
 CLIENTS = 8
+TOKEN = secrets.token_urlsafe()
 TELL_EVERY = 10  # requests
 SENTENCES_A_FILE = 200
 KNOWN, QUESTION, ANSWER = "Ines Varga lives in Porto.", "Where does Ines Varga live?", ["Porto"]
@@ -50,6 +54,7 @@ def post(session: requests.Session, url: str, **body: object) -> Any:
 def direct() -> requests.Session:
     session = requests.Session()
     session.trust_env = False
+    session.headers["Authorization"] = f"Bearer {TOKEN}"
     return session
 
 
@@ -111,7 +116,8 @@ def start_server(db: Path) -> tuple[subprocess.Popen[bytes], str]:
     with listen("127.0.0.1", 0) as free:
         port = free.getsockname()[1]
     command = ["-m", "hillock", "--db", str(db), "serve", "--no-llm", "--port", str(port)]
-    server, url = subprocess.Popen([sys.executable, *command]), f"http://127.0.0.1:{port}"
+    server = subprocess.Popen([sys.executable, *command], env=os.environ | {"HILLOCK_TOKEN": TOKEN})
+    url = f"http://127.0.0.1:{port}"
     with direct() as session:
         while server.poll() is None:
             try:
@@ -125,7 +131,9 @@ def start_server(db: Path) -> tuple[subprocess.Popen[bytes], str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--no-report", action="store_true", help="print the figures and save none")
+    options = parser.parse_args()
+    seconds = options.seconds
     with tempfile.TemporaryDirectory() as folder, Memory(Path(folder, "load.db")) as memory:
         memory.tell(KNOWN)
         server, url = start_server(Path(memory.path))
@@ -135,7 +143,7 @@ def main() -> None:
         finally:
             server.terminate()
             server.wait()
-        stored = {cited.quote for fact in memory.facts() for cited in fact.citations}
+        stored = {json.loads(line).get("text") for line in memory.export()}
         errors = quiet.errors + busy.errors + memory.check()
     lost = {*quiet.told, *busy.told, *ingested} - stored
 
@@ -151,7 +159,10 @@ def main() -> None:
         "p99_ms": round(quantiles(busy.ask_ms, n=100, method="inclusive")[-1], 1),
         "median_over_median_without_ingest": round(median(busy.ask_ms) / median(quiet.ask_ms), 2),
     }
-    report.write("load", figures)
+    if options.no_report:
+        print(json.dumps(figures, indent=2))
+    else:
+        report.write("load", figures)
     if errors or lost:
         raise SystemExit(1)
 

@@ -1,8 +1,13 @@
 """Measure what time and memory cost as a memory grows, as ratios from one run, and draw it.
 
-    python -m bench.speed [--docs FOLDER] [--facts SET] [--only ROW ...] [--scale 0.1]
+    python -m bench.speed [--only ROW ...] [--scale 0.1] [--docs FOLDER] [--facts SET]
+        [--read SET ...] [--release CHECKOUT --release-cache FOLDER]
 
-The data is synthetic and seeded. A trial with --only or --scale is saved only if it has a --name.
+A row that needs one of these paths is left out without it. A release's models are set up by running
+its `hillock setup` with XDG_CACHE_HOME at a folder of their own, which is then --release-cache.
+
+The other data is synthetic and seeded.
+A trial with --only or --scale is saved only if it has a --name.
 Leave the machine idle: other work slows the baseline's threads far more than it slows Hillock.
 """
 
@@ -17,11 +22,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import report
-from bench.cost import facts, startup, text, threads
+from bench.cost import compared, facts, install, life, startup, text, threads
 from bench.cost.measuring import Figures
 from bench.cost.workshop import Workshop
 
-ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
+ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures]] = {
     "import": lambda shop, _: facts.importing(shop),
     "fact_answer": lambda shop, _: facts.answering(shop),
     "hub": lambda shop, _: facts.hub(shop),
@@ -33,30 +38,40 @@ ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
     "busy_core": lambda shop, _: text.beside_other_work(shop),
     "search": lambda shop, _: text.searching(shop),
     "threads": lambda shop, _: threads.costs(shop),
-    "baseline": lambda _, options: options.facts and facts.against_baseline(options.facts),
+    "life": lambda shop, _: life.costs(shop),
+    "baseline": lambda shop, options: compared.by_fact(shop, options.facts),
+    "reading": lambda shop, options: {s.name: compared.by_reading(shop, s) for s in options.read},
+    "install": lambda shop, o: install.costs(shop, o.release, o.release_cache, o.installed),
 }
+_NEEDS = {"baseline": "facts", "reading": "read", "install": "release"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--docs", type=Path, metavar="FOLDER", help="real text for the ingest rate")
     parser.add_argument("--facts", type=Path, metavar="SET", help="a set for the baseline row")
-    parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated")
+    parser.add_argument("--read", type=Path, nargs="+", metavar="SET", help="for the reading row")
+    parser.add_argument("--release", type=Path, metavar="CHECKOUT", help="for the install row")
+    parser.add_argument("--release-cache", type=Path, metavar="FOLDER")
+    parser.add_argument("--installed", type=Path, metavar="VENV", help="in place of a new install")
+    parser.add_argument("--only", action="extend", nargs="+", choices=ROWS, metavar="ROW")
     parser.add_argument("--scale", type=float, default=1.0, help="of every size, from 0.01 up")
     parser.add_argument("--name", help="save a trial under this name")
     options = parser.parse_args()
     if options.scale < 0.01:
         parser.error("--scale must be at least 0.01")
-    if "baseline" in (options.only or ()) and not options.facts:
-        parser.error("the baseline row needs --facts")
+    if bool(options.release) != bool(options.release_cache):
+        parser.error("--release and --release-cache go together")
+    lacking = [row for row, option in _NEEDS.items() if not getattr(options, option)]
+    for row in set(lacking) & set(options.only or ()):
+        parser.error(f"the {row} row needs --{_NEEDS[row]}")
     started, results = time.perf_counter(), {}
     with tempfile.TemporaryDirectory() as scratch:
         shop = Workshop(Path(scratch), options.scale)
-        for name in options.only or ROWS:
-            if figures := ROWS[name](shop, options):
-                results[name] = figures
-                elapsed = time.perf_counter() - started
-                print(f"{elapsed:4.0f} s  {name}: {json.dumps(figures)}", file=sys.stderr)
+        for name in options.only or (row for row in ROWS if row not in lacking):
+            results[name] = ROWS[name](shop, options)
+            elapsed = time.perf_counter() - started
+            print(f"{elapsed:4.0f} s  {name}: {json.dumps(results[name])}", file=sys.stderr)
     if options.name:
         report.write(options.name, results)
     elif options.only or options.scale != 1:

@@ -6,12 +6,10 @@ import csv
 import random
 import shutil
 import sqlite3
-import statistics
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from bench import scoring
 from bench.cost import synthetic
 from bench.cost.measuring import Figures, answer_times, ratio
 from bench.cost.synthetic import Asked
@@ -21,35 +19,7 @@ from hillock import Memory
 HUB, HUB_FACTS, ASSOCIATIONS = "Omnia Holdings", 50_000, 100_000
 _HUB_TOWN = synthetic.town(0)
 _FEW_FACTS = 10  # what the same name has in the memory that the hub is compared with
-_BASELINE_QUESTIONS = 40
 _INDEXES = "CREATE INDEX forward ON triple (s, p, o); CREATE INDEX backward ON triple (o, p)"
-
-
-def against_baseline(folder: Path) -> Figures:
-    """The questions of a set that a fact answers, warm, beside the baseline on a sample of them."""
-    from bench.baseline import Baseline
-
-    cases = scoring.cases(folder)
-    with scoring.loaded(folder) as memory:
-        # Half the questions warm the code, so that no timed one finds its own words cached.
-        for case in cases[::2]:
-            scoring.ask(memory, case)
-        answers = [scoring.ask(memory, case) for case in cases[1::2]]
-    answers = [answer for answer in answers if answer.route == "fact"]
-    baseline, theirs = Baseline(folder), []
-    baseline.ask(cases[0].question)
-    for answer in random.Random(0).sample(answers, min(_BASELINE_QUESTIONS, len(answers))):
-        started = time.perf_counter()
-        baseline.ask(answer.question)
-        theirs.append(1000 * (time.perf_counter() - started))
-    ours = statistics.median(answer.ms for answer in answers)
-    return {
-        "set": folder.name,
-        "questions": len(answers),
-        "median_ms": round(ours, 2),
-        "baseline_median_ms": round(statistics.median(theirs), 2),
-        "times_faster": ratio(statistics.median(theirs), ours),
-    }
 
 
 def importing(shop: Workshop) -> Figures:

@@ -19,7 +19,7 @@ from hillock import Conversation, Memory
 
 Figures = dict[str, Any]
 
-_SAMPLE_SECONDS = 0.25
+_SAMPLE_SECONDS = 0.1
 
 
 class Cost(NamedTuple):
@@ -34,10 +34,11 @@ def hillock(db: Path, *arguments: object) -> list[str]:
     return [str(word) for word in (command, "--db", db, "--no-llm", *arguments)]
 
 
-def watched(command: Sequence[str]) -> Cost:
-    """Run a command to its end."""
+def watched(command: Sequence[str], **options: Any) -> Cost:
+    """Run a command to its end. `options` are those of `Popen`."""
     started, used, peak = time.perf_counter(), _children_cpu(), 0
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, **options) as child:
         root = psutil.Process(child.pid)
         while child.returncode is None:
             with suppress(psutil.NoSuchProcess):

@@ -32,7 +32,7 @@ memory.close(); mark("close")
 assert answer.route == "fact"
 times = list(marks.values())
 steps = {step: b - a for step, a, b in zip(list(marks)[1:], times, times[1:])}
-print(json.dumps([steps, sorted({"torch", "spacy", "transformers"} & set(sys.modules))]))
+print(json.dumps([steps, sorted({"torch", "spacy", "onnxruntime"} & set(sys.modules))]))
 """
 
 

@@ -6,23 +6,21 @@ import random
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 from bench.baseline import Baseline
+from bench.cost import journals
+from bench.cost.journals import Jotting
 from bench.cost.measuring import Figures, median_ms, ratio
 from bench.cost.workshop import Workshop
 from hillock import Conversation, Memory
-from hillock.operations import replacing
-
-SIZES = (200, 20_000)
 
 _PEOPLE = ("Ada", "Bram", "Chidi", "Dorte")
 _NOTES = (
-    "My weight is {n} kg.",
-    "{person}'s locker is {n}",
-    "{person} paid {n} for the trip",
-    "quiz with {person}, table {n}",
-    "{person} swam {n} lengths today, not bad",
+    Jotting("My weight is {n} kg.", "state"),
+    Jotting("{person}'s locker is {n}", "state"),
+    Jotting("{person} paid {n} for the trip", "event"),
+    Jotting("quiz with {person}, table {n}", "state"),
+    Jotting("{person} swam {n} lengths today, not bad", "event"),
 )
 _ASKED = ("which table for the quiz with {person}", "how many lengths did {person} swim")
 _TIMED = 12
@@ -33,11 +31,9 @@ def costs(shop: Workshop) -> Figures:
     questions = [form.format(person=person) for form in _ASKED for person in _PEOPLE]
     sizes = {}
     with ExitStack() as stack:
-        for size in (max(shop.scaled(size), min(SIZES)) for size in SIZES):
+        for size in shop.note_sizes:
             memory = stack.enter_context(Memory(shop.folder / f"journal-{size}.db"))
-            with patch.object(replacing, "earlier", lambda *_: []):  # only the set-up skips it
-                for note in _notes(size, 0):
-                    memory.tell(note)
+            journals.fill(memory, _notes(size, 0))
             memory.warm()
 
             def ask(question: str, memory: Memory = memory) -> object:
@@ -46,10 +42,10 @@ def costs(shop: Workshop) -> Figures:
             sizes[size] = {
                 "fact_ms": median_ms(ask, ["What is my weight?"] * _TIMED),
                 "thread_ms": median_ms(ask, questions),
-                "tell_ms": median_ms(memory.tell, _notes(_TIMED, 1)),
+                "tell_ms": median_ms(memory.tell, (one.text for one in _notes(_TIMED, 1))),
             }
-    small, *_, large = [*sizes.values(), *sizes.values()]
-    theirs = median_ms(_baseline(shop.folder / "journal").ask, questions)
+    small, large = sizes.values()
+    theirs = median_ms(_baseline(shop.folder / "journal", min(sizes)).ask, questions)
     return {
         "notes": sizes,
         "baseline_ms": theirs,
@@ -58,15 +54,17 @@ def costs(shop: Workshop) -> Figures:
     }
 
 
-def _notes(count: int, seed: int) -> list[str]:
+def _notes(count: int, seed: int) -> list[Jotting]:
     draw = random.Random(seed)
     number = partial(draw.randint, 50, 99)
     return [
-        draw.choice(_NOTES).format(person=draw.choice(_PEOPLE), n=number()) for _ in range(count)
+        Jotting(text.format(person=draw.choice(_PEOPLE), n=number()), kind)
+        for text, kind in draw.choices(_NOTES, k=count)
     ]
 
 
-def _baseline(folder: Path) -> Baseline:
+def _baseline(folder: Path, count: int) -> Baseline:
     folder.mkdir()
-    (folder / "statements.txt").write_text("\n".join(_notes(min(SIZES), 0)), encoding="utf-8")
+    lines = "\n".join(one.text for one in _notes(count, 0))
+    (folder / "statements.txt").write_text(lines, encoding="utf-8")
     return Baseline(folder)

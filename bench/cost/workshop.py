@@ -10,6 +10,7 @@ from bench.cost.measuring import Cost, hillock, watched
 
 FACTS = (10_000, 100_000, 1_000_000)
 SENTENCES = (2_000, 20_000, 200_000)
+NOTES = (200, 20_000)
 
 
 class Built(NamedTuple):
@@ -24,6 +25,7 @@ class Workshop:
         self.folder, self.scale = folder, scale
         self.fact_sizes = [self.scaled(size) for size in FACTS]
         self.sentence_sizes = [self.scaled(size) for size in SENTENCES]
+        self.note_sizes = [self.scaled(size) for size in NOTES]
         self._tables: dict[int, Built] = {}
         self._notes: dict[int, Built] = {}
 
