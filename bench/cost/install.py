@@ -17,7 +17,7 @@ from hillock.models import catalogue
 
 _ROOT = Path(__file__).parents[2]
 _DOCUMENT = _ROOT / "fixtures" / "observatory.pdf"
-_NOTES = ("quiz night is at Ulf's barn, thursdays", "wifi pw is heron-4471 btw")
+_NOTE = "wifi pw is heron-4471 btw"
 # No fact answers these, so each needs a reader.
 _ASKED = {"document": "Why is the dome not heated?", "note": "wifi password?"}
 _EVERY_MODEL = """
@@ -55,7 +55,7 @@ def costs(shop: Workshop, release: Path, cache: Path, installed: Path | None) ->
     for side in (ours, theirs):
         side.folder.mkdir()
         side.hillock("ingest", _DOCUMENT)
-        side.hillock("tell", " ".join(f"{note}." for note in _NOTES))
+        side.hillock("tell", _NOTE)
     runs = max(1, shop.scaled(3))
     return {
         "install_mb": _megabytes(installed),

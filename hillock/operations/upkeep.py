@@ -5,21 +5,26 @@ Each step is a transaction of its own, so a run that is stopped goes on where it
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import groupby
+from sqlite3 import Connection
 
+from hillock.conflicts import Said
 from hillock.english import dates
 from hillock.learn import parts
 from hillock.operations import replacing
-from hillock.store import entries, sections, vector_index
+from hillock.store import entries, facts, predicates, sections, vector_index
 from hillock.store.database import Database
 from hillock.store.layout import Layout
 from hillock.store.sections import Part, Passage, Section
 from hillock.vsa.meaning import close_vector
 
 _AT_ONCE = 200  # notes to a transaction
+_ANNOUNCED = 30  # sections, which take some seconds
+_log = logging.getLogger("hillock")
 _BOX = re.compile(r"(?:\[.\]|[☐□]|TODO|NEXT|WAITING):? *")
 
 
@@ -29,6 +34,8 @@ def catch_up(db: Database) -> None:
         unread = {} if token is None else entries.unread(c)
     if token is None:
         return
+    if len(unread) >= _ANNOUNCED:
+        _log.warning("Reading %d notes and sections for events, plans and tasks.", len(unread))
     fill_vectors(db)
     for key, ids in unread.items():
         _read(db, key, ids)
@@ -59,10 +66,7 @@ def _read(db: Database, key: int, ids: set[int]) -> None:
         (section,) = loaded
         found = dict(_parts(section, ids))
         told = datetime.fromisoformat(section.added_at)
-        lines = [replacing.NewWords(one.text, found.get(one.id, ())) for one in section.passages]
-        suspects = (
-            replacing.suspects(c, lines, section.source, section.age) if section.is_note else []
-        )
+        suspects = _suspects(c, section, found, told) if section.is_note else []
     with db.write() as c:
         if [[p.text for p in one.passages] for one in sections.load(c, [key])] == [
             [p.text for p in section.passages]
@@ -70,6 +74,27 @@ def _read(db: Database, key: int, ids: set[int]) -> None:
             for id_, own in found.items():
                 entries.put(c, id_, own)
             replacing.record(c, suspects, [one.id for one in section.passages], told)
+
+
+def _suspects(
+    c: Connection, note: Section, found: dict[int, Sequence[Part]], told: datetime
+) -> list[replacing.Suspect]:
+    """As when it was told: facts judge whole statements, and later files are not there yet."""
+    registry = predicates.registry(c)
+    lines = [
+        replacing.NewWords(
+            one.text,
+            found.get(one.id, ()),
+            [Said.of(*pair, registry) for pair in facts.stated_in(c, one.id)],
+            is_hearsay=any(why in ("hedged", "possible") for _, _, why in one.doubts),
+        )
+        for one in note.passages
+    ]
+    return [
+        one
+        for one in replacing.suspects(c, lines, note.source, note.age)
+        if one.passage.changed or datetime.fromisoformat(one.section.added_at) <= told
+    ]
 
 
 def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[Part]]]:

@@ -5,8 +5,11 @@ ALTER TABLE replacement ADD COLUMN since TEXT;
 ALTER TABLE replacement ADD COLUMN settled INTEGER;  -- 1 if the verdict is the user's own word
 -- A fact's retired_at, retired_by and held_until now follow from the verdicts on its sentences.
 ALTER TABLE fact ADD COLUMN ends TEXT;  -- the last day that its own words give it
-UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target IN ('fact', 'replacement');
-UPDATE journal SET old_row = json_insert(old_row, '$[#]', NULL) WHERE target = 'replacement';
+-- The rows that undo puts back gain them too: from held_until unless retired, from at, and from verdict.
+UPDATE journal SET old_row = json_insert(old_row, '$[#]',
+    iif(json_extract(old_row, '$[8]') ISNULL, json_extract(old_row, '$[6]'), NULL)) WHERE target = 'fact';
+UPDATE journal SET old_row = json_insert(old_row, '$[#]', substr(json_extract(old_row, '$[7]'), 1, 10),
+    '$[#]', nullif(json_extract(old_row, '$[5]') = 'kept', 0)) WHERE target = 'replacement';
 
 ALTER TABLE parked RENAME TO parked_2;
 -- What was done to a sentence that has left its file, kept without its words in case it returns.
@@ -23,7 +26,7 @@ CREATE TABLE parked (
     since TEXT,
     settled INTEGER
 );
-INSERT INTO parked SELECT id, digest, start, end, new_id, verdict, weight, at, substr(at, 1, 10), weight = 1
+INSERT INTO parked SELECT id, digest, start, end, new_id, verdict, weight, at, NULL, NULL
     FROM parked_2 WHERE retired_at ISNULL;
 DROP TABLE parked_2;
 DELETE FROM journal WHERE target = 'parked';

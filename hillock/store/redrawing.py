@@ -18,18 +18,22 @@ _HAS_SUCCESSOR = (
 )
 _BEFORE = (
     "UPDATE fact SET ends = held_until WHERE retired_at ISNULL"
+    " OR retired_by ISNULL AND held_until < substr(recorded_at, 1, 10)"
     " OR id IN (SELECT fact_id FROM qualifier WHERE marker IN ('until', 'till'))",
+    "UPDATE parked SET since = substr(at, 1, 10), settled = weight = 1 WHERE verdict NOTNULL",
     "UPDATE replacement SET since = substr(at, 1, 10),"
     f" settled = nullif(verdict = 'kept' OR confidence = 1 AND NOT {_HAS_SUCCESSOR}, 0)",
     # Until the reader has judged them again, the others only have two notes read together.
-    "UPDATE replacement SET verdict = 'unsure', confidence = 0 WHERE settled ISNULL AND new_id NOTNULL",
+    "UPDATE replacement SET verdict = 'unsure', confidence = 0"
+    " WHERE settled ISNULL AND new_id NOTNULL",
     # What a fact retired that is about to be dropped is left to the reader too.
     "CREATE TEMP TABLE succeeded AS SELECT id, retired_by FROM fact WHERE retired_by NOTNULL",
 )
 _OVERLAPS = "r.old_id = u.passage_id AND r.start < u.end AND u.start < r.end"
+_NOT_OVER = "(ends ISNULL OR ends >= substr(recorded_at, 1, 10))"  # when it was told
 _AFTER = (
-    "CREATE TEMP TABLE doubted AS SELECT id FROM fact f WHERE retired_at NOTNULL AND retired_by ISNULL"
-    " AND (ends ISNULL OR ends >= substr(recorded_at, 1, 10))"
+    "CREATE TEMP TABLE doubted AS SELECT id FROM fact f"
+    f" WHERE retired_at NOTNULL AND retired_by ISNULL AND {_NOT_OVER}"
     " AND NOT EXISTS (SELECT 1 FROM support u WHERE fact_id = f.id AND (cue = 'former' OR EXISTS"
     f" (SELECT 1 FROM replacement r WHERE {_OVERLAPS} AND verdict = 'replaced')))"
     " AND (id IN (SELECT id FROM succeeded) OR EXISTS (SELECT 1 FROM support u, replacement r"
@@ -41,8 +45,9 @@ _AFTER = (
     " SELECT passage_id, iif(value_start < value_end, value_start, start),"
     " iif(value_start < value_end, value_end, end),"
     " (SELECT min(passage_id) FROM support WHERE fact_id = retired_by), 'replaced', 1, retired_at,"
-    " held_until FROM fact f CROSS JOIN support u ON fact_id = f.id"
-    " WHERE retired_at NOTNULL AND cue != 'former' AND (ends ISNULL OR ends >= substr(recorded_at, 1, 10))"
+    " iif(held_until = ends, substr(retired_at, 1, 10), held_until)"
+    " FROM fact f CROSS JOIN support u ON fact_id = f.id"
+    f" WHERE retired_at NOTNULL AND cue != 'former' AND {_NOT_OVER}"
     f" AND NOT EXISTS (SELECT 1 FROM replacement r WHERE {_OVERLAPS} AND verdict = 'replaced')",
     "DROP TABLE succeeded",
     "DROP TABLE doubted",
