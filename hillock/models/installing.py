@@ -5,15 +5,20 @@ from __future__ import annotations
 import hashlib
 import re
 import shutil
+import tarfile
 import tempfile
 import time
+import zipfile
+from io import BytesIO
 from pathlib import Path
 
 from hillock.errors import ModelError
 from hillock.models import catalogue, embedder, runtime, weights
 from hillock.models.catalogue import Model
 
-_PARSER_PACKAGE = "spacy-model-en_core_web_sm 3.8.*"
+_PARSER_PACKAGE = "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0"
+_PARSER_URL = f"https://conda.anaconda.org/conda-forge/noarch/{_PARSER_PACKAGE}.conda"
+_PARSER_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 _PUBLISHED = "model.safetensors"
 _DIGEST = "digest"
 _SCRATCH = "partial-"
@@ -40,7 +45,7 @@ def install(model: Model) -> None:
             (made / _DIGEST).write_text(_digest(made), encoding="ascii")
             shutil.rmtree(target, ignore_errors=True)
             made.replace(target)
-    except Exception as error:  # the hub and conda clients share no base class
+    except Exception as error:  # the clients and the archives share no base class
         raise ModelError(
             f"Could not download {model.name}: {error}. "
             "Check the connection and the free disk space, then run `hillock setup` again."
@@ -119,16 +124,17 @@ def prepared(model: Model, published: Path, made: Path) -> Path:
 
 
 def _parser(scratch: Path) -> Path:
-    import asyncio
+    """A conda package is a zip, which holds its files in a tar that is packed with Zstandard."""
+    from cramjam import zstd
+    from huggingface_hub import get_session  # with the proxies and certificates of the others
 
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
-    async def fetch() -> None:
-        gateway = Gateway(cache_dir=scratch / "index")
-        found = await gateway.query(["conda-forge"], ["noarch"], [_PARSER_PACKAGE], recursive=False)
-        record = max(record for records in found for record in records)
-        await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
-
-    asyncio.run(fetch())
-    return next(scratch.glob("package/**/config.cfg")).parent
+    response = get_session().get(_PARSER_URL, follow_redirects=True, timeout=60)
+    response.raise_for_status()
+    if hashlib.sha256(response.content).hexdigest() != _PARSER_SHA256:
+        raise ValueError("the file that came is not the one that was published")
+    with zipfile.ZipFile(BytesIO(response.content)) as package:
+        packed = package.read(f"pkg-{_PARSER_PACKAGE}.tar.zst")
+    with tarfile.open(fileobj=BytesIO(zstd.decompress(packed))) as files:
+        files.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        files.extractall(scratch)
+    return next(scratch.glob("**/config.cfg")).parent

@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -93,6 +94,16 @@ def test_a_failed_download_leaves_the_model_as_it_was(hub, cache, monkeypatch):
         installing.install(RANKER)
     assert list(cache.iterdir()) == [catalogue.folder(RANKER)]
     assert installing.damaged() == []
+
+
+def test_a_parser_that_is_not_the_published_one_is_not_installed(cache, monkeypatch):
+    response = SimpleNamespace(content=b"<html>Sign in to the wifi", raise_for_status=lambda: None)
+    client = SimpleNamespace(get=lambda *_, **__: response)
+    monkeypatch.setattr("huggingface_hub.get_session", lambda: client)
+
+    with pytest.raises(ModelError, match="not the one that was published"):
+        installing.install(catalogue.PARSER)
+    assert list(cache.iterdir()) == []
 
 
 def test_only_what_hillock_left_behind_is_freed(cache, tmp_path_factory):

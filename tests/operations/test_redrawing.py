@@ -45,7 +45,8 @@ def answers(memory, question):
 
 @pytest.fixture
 def opened(open_memory, data_home, scripted):
-    return open_memory(shutil.copyfile(FIXTURES / "format-2.db", data_home / "old.db"))
+    shutil.copyfile(FIXTURES / "format-2.db", data_home / "old.db").chmod(0o600)
+    return open_memory("old.db")
 
 
 @pytest.fixture(params=["opened", "imported"])
@@ -76,7 +77,7 @@ def test_facts_that_do_not_say_what_their_sentence_says_are_dropped(old):
 def test_a_wrong_retirement_is_undone_and_a_right_one_stays(old):
     assert verdicts(old, "replaced") == dict.fromkeys(("Tarn", "Lisbon", "4821"), "2026-03-10")
     assert {"£62.40", "£48.10"} <= current(old)
-    assert [(fact.object, fact.retired) for fact in old.history("Ines")] == [
+    assert [(fact.object, bool(fact.retired)) for fact in old.history("Ines")] == [
         ("Lisbon", True),
         ("Porto", False),
     ]
