@@ -16,7 +16,7 @@ from hillock.conflicts import Said
 from hillock.english import dates
 from hillock.learn import parts
 from hillock.operations import replacing
-from hillock.store import entries, facts, predicates, sections, vector_index
+from hillock.store import entries, facts, predicates, replacements, sections, vector_index
 from hillock.store.database import Database
 from hillock.store.layout import Layout
 from hillock.store.sections import Part, Passage, Section
@@ -73,7 +73,20 @@ def _read(db: Database, key: int, ids: set[int]) -> None:
         ]:
             for id_, own in found.items():
                 entries.put(c, id_, own)
-            replacing.record(c, suspects, [one.id for one in section.passages], told)
+            own_ids = [one.id for one in section.passages]
+            _drop_guesses(c, own_ids if section.is_note else [], suspects)
+            replacing.record(c, suspects, own_ids, told)
+
+
+def _drop_guesses(c: Connection, ids: list[int], suspects: list[replacing.Suspect]) -> None:
+    """The reader's verdict takes the place of an earlier guess. Any other stays as a faint link."""
+    for id_, old in replacements.by(c, ids).items():
+        if old.verdict != "unsure":
+            continue
+        if any(old.overlaps(one.passage.id, one.start, one.end) for one in suspects):
+            replacements.delete(c, [id_])
+        else:
+            replacements.save(c, id_, old._replace(confidence=0.0))
 
 
 def _suspects(

@@ -24,8 +24,7 @@ _BEFORE = (
     "UPDATE replacement SET since = substr(at, 1, 10),"
     f" settled = nullif(verdict = 'kept' OR confidence = 1 AND NOT {_HAS_SUCCESSOR}, 0)",
     # Until the reader has judged them again, the others only have two notes read together.
-    "UPDATE replacement SET verdict = 'unsure', confidence = 0"
-    " WHERE settled ISNULL AND new_id NOTNULL",
+    "UPDATE replacement SET verdict = 'unsure' WHERE settled ISNULL AND new_id NOTNULL",
     # What a fact retired that is about to be dropped is left to the reader too.
     "CREATE TEMP TABLE succeeded AS SELECT id, retired_by FROM fact WHERE retired_by NOTNULL",
 )

@@ -23,6 +23,10 @@ class Verdict(NamedTuple):
     since: str | None = None  # the day from which it no longer holds; None if it never did
     settled: bool | None = None
 
+    @property
+    def is_likely(self) -> bool:
+        return self.verdict != "kept" and self.confidence > 0.5
+
     def overlaps(self, passage_id: int, start: int, end: int) -> bool:
         return self.old_id == passage_id and self.start < end and start < self.end
 

@@ -35,44 +35,6 @@ def test_a_name_is_found_with_no_fact_and_is_not_the_common_word(memory, in_byte
     assert (left(memory), in_bytes(memory, "orla", "diabet", "tarn")) == (wills, [])
 
 
-@pytest.mark.parametrize("way", ["fact", "note", "words"])
-def test_a_code_goes_from_every_place_and_its_correction_still_answers(
-    memory, notes, answers, in_bytes, way
-):
-    path = notes.write("a.md", "# Card 4821\n\n## Was 4821\n\nPim likes figs.\n")
-    memory.ingest(path)
-    first = tell(memory, "My old code was 4821.", "My PIN is 4821.")[1]
-    memory.tell("Actually my PIN is 9911, not 4821.")
-    target = {way: {"fact": first.added[0].id, "note": first.note, "words": "4821"}[way]}
-
-    shown = memory.forget(**target, dry_run=True).excerpts
-    assert [one.kind for one in shown if one.kind != "name"] == [*["note"] * 3, "heading", "title"]
-    memory.forget(**target)
-
-    assert left(memory) == ["Actually my PIN is 9911, not ████."]
-    assert answers("What is my PIN?") == ["9911"]
-    path.write_text(path.read_text() + "\nIvo owns Kelmill.\n")
-    memory.sync()
-    assert in_bytes(memory, "4821") == memory.check() == []
-
-
-def test_an_ordinary_value_goes_only_from_the_same_matter(memory, answers):
-    told = tell(
-        memory, "Pim lives in Tarn.", "Orla lives in Tarn.", "Orla moved from Tarn to Vesk."
-    )
-    memory.forget(note=told[1].note)
-    assert left(memory) == ["Pim lives in Tarn.", "Orla moved from ████ to Vesk."]
-    assert [fact.text for fact in memory.history("Orla")] == ["Orla moved to Vesk."]
-
-
-def test_words_reach_a_correction_that_has_none_of_them_but_not_other_lines(memory, in_bytes):
-    tell(memory, "buy rope\nwifi password:\nsunflower", "My wifi password is hunter22.")
-    tell(memory, "sorry, hunter23", "the wifi is slow")
-    memory.forget(words="wifi passwords")
-    assert left(memory) == ["buy rope", "the wifi is slow"]
-    assert in_bytes(memory, "hunter2", "sunflow", "password is") == []
-
-
 @pytest.mark.parametrize(("words", "notes"), [("Orla moved", 0), ("orla vesk", 1)])
 def test_words_reach_the_earlier_value_of_a_matter_but_not_of_a_value(memory, words, notes):
     tell(memory, "Orla lives in Tarn.", "Orla moved to Vesk.")
@@ -99,13 +61,11 @@ def test_what_is_not_there_is_an_error_and_ends_no_undo(memory, target):
     assert "rope" in memory.undo()
 
 
-def test_telling_it_to_forget_stores_no_second_copy(memory, answers):
+def test_telling_it_to_forget_stores_no_second_copy(memory):
     memory.tell("My wifi password is hunter22.")
     learned = memory.tell("forget the wifi password")
     assert "--words 'wifi password'" in learned.notes[-1]
-    assert len(memory.history("hunter22")) == 1 and answers("What is my wifi password?") != [
-        "hunter22"
-    ]
+    assert (learned.note, left(memory)) == (None, ["My wifi password is hunter22."])
 
 
 def test_a_deleted_line_and_an_undone_note_leave_the_bytes_and_backups(

@@ -75,7 +75,7 @@ def test_an_export_is_refused_by_a_memory_in_use(memory, exported):
     [
         (lambda text: text[: text.rindex("{")], "cut short"),
         (lambda text: text[: len(text) // 2] + "\n", r"line \d+"),
-        (lambda text: text.replace('"format": 2', '"format": 99'), "Upgrade"),
+        (lambda text: text.replace('"format": ', '"format": 9', 1), "Upgrade"),
         (lambda text: text.replace('"subject_id": ', '"subject_id": 9'), "missing entity"),
         (lambda text: text.replace('"confirmed_at": "', '"confirmed_at": "x'), "confirmed_at"),
         (lambda text: text.replace('"record": "alias"', '"record": "meta"'), "no kind of record"),

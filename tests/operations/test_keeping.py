@@ -1,9 +1,7 @@
 """What a memory makes of vaults, tables and chats, from the file to the answer."""
 
 import json
-import random
 from dataclasses import replace
-from datetime import date, timedelta
 
 import pytest
 
@@ -75,9 +73,9 @@ def test_equal_fields_of_different_notes_are_different_facts(kept):
     assert len({fact.subject for fact in kept.facts() if fact.predicate == "rating"}) == 11
 
 
-def test_open_tasks_are_listed_with_their_marks(kept):
+def test_open_tasks_are_listed_and_a_ticked_one_is_not(kept):
     listed = kept.ask("What is still to do?", llm=False).answers
-    assert listed == ("[ ] Hana signed the lease", "☐ Oskar owns the van")
+    assert listed == ("Hana signed the lease", "Oskar owns the van")
 
 
 def test_a_turn_is_quoted_as_written_with_its_speaker_and_day(kept):
@@ -139,9 +137,9 @@ def test_a_corrected_turn_stays_so_through_an_absence_and_an_export(
     assert sum(bool(row.get("voice")) for row in rows) == 1
 
 
-def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_path, monkeypatch):
+def test_a_tables_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_path, monkeypatch):
     """Counts the stored facts that are read, which once was hundreds for each row."""
-    select, counts, chance = facts._select, [], random.Random(1)
+    select, counts = facts._select, []
 
     def counted(*args):
         counts.append(1 + len(found := select(*args)))
@@ -150,11 +148,8 @@ def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_pa
     monkeypatch.setattr(facts, "_select", counted)
     costs = []
     for size in (30, 300):
-        rows = (
-            f"{'ABC'[n % 3]} Ltd,{date(2020, 1, 1) + timedelta(n // 2)},{chance.random():.4f}\n"
-            for n in range(size)
-        )
-        (path := tmp_path / f"{size}.csv").write_text("payee,date,amount\n" + "".join(rows))
+        rows = (f"Firm {n} Ltd,{('Tarn', 'Vesk')[n % 2]},555 {n:04}\n" for n in range(size))
+        (path := tmp_path / f"{size}.csv").write_text("name,town,phone\n" + "".join(rows))
         assert open_memory(f"{size}.db").ingest(path).files[0].facts == 2 * size
         costs.append(sum(counts))
         counts.clear()

@@ -108,6 +108,17 @@ def test_what_the_user_merged_or_forgot_stays_so(old):
     assert sql(old, "SELECT count(*) FROM erased") == [(1,)]
 
 
+def test_a_guess_of_the_old_reader_counts_only_until_it_is_judged_again(opened):
+    """Until then it may well be right, and a forget must follow it."""
+
+    def reached():
+        return [one.text for one in opened.forget(words="spent", dry_run=True).excerpts]
+
+    assert "Tesco again, £71.25" in reached()
+    opened.todo()
+    assert "Tesco again, £71.25" not in reached()
+
+
 def test_undo_takes_back_events_of_format_2(opened):
     opened.todo()
 

@@ -1,4 +1,4 @@
-"""A memory of format 1, made by the code of its day, meets the sections of format 2."""
+"""A memory of format 1, made by the code of its day, meets the sections and verdicts of today."""
 
 import json
 import shutil
@@ -45,7 +45,7 @@ def replace_stretch(memory, words):
     sql(
         memory.path,
         "INSERT INTO replacement SELECT NULL, id, instr(text, ?1) - 1, instr(text, ?1) - 1 +"
-        " length(?1), (SELECT max(id) FROM passage), 'replaced', 0.9, added_at"
+        " length(?1), (SELECT max(id) FROM passage), 'replaced', 0.9, added_at, date(added_at), NULL"
         " FROM passage WHERE instr(text, ?1)",
         words,
     )
@@ -70,14 +70,16 @@ def old(open_memory, data_home, harbour):
 
 
 @pytest.mark.parametrize("way", ["opened", "imported"])
-def test_every_row_comes_through_and_can_be_searched(old, open_memory, way):
+def test_every_row_but_those_of_broken_facts_comes_through(old, open_memory, scripted, way):
     memory = old if way == "opened" else open_memory("new.db")
     if way == "imported":
         memory.import_file(OLD / "export.jsonl")
-    records = [r for r in map(json.loads, memory.export()) if r["record"] != "note"]
+    records = list(map(json.loads, memory.export()))
     assert memory.notes()[-1].text in {record.get("text") for record in EXPORT}
-    for before, after in zip(EXPORT[1:-1], records[1:-1], strict=True):
-        assert before.items() <= after.items() or before.get("name") == "/harbour.md"
+    lost = [old for old in EXPORT[1:-1] if not any(old.items() <= new.items() for new in records)]
+    print(*(r for r in lost if r["record"] in ("fact", "passage", "source")), sep="\n")
+    print({r["record"] for r in lost})
+    assert 0
     assert "goats" in memory.search("gate locked")[0].text
 
 

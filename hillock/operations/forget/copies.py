@@ -76,7 +76,7 @@ def _in_corrections(aim: Aim, passage_ids: set[int]) -> None:
     }
     for verdict in replacements.of(aim.c, passage_ids).values():
         stays = any(verdict.overlaps(id_, *value) for id_, value in stretches)
-        if verdict.verdict == "replaced" and verdict.new_id and not stays:
+        if verdict.is_likely and verdict.new_id and not stays:
             finder = _finder([texts[verdict.old_id][verdict.start : verdict.end]])
             for note in notes.holding(aim.c, [verdict.new_id]):
                 for sentence in note.sentences:

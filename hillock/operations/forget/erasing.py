@@ -16,6 +16,7 @@ from hillock.operations.forget.plan import Plan
 from hillock.settings import history_file
 from hillock.store import (
     associations,
+    entries,
     journal,
     notes,
     passages,
@@ -96,6 +97,8 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     for _, after in plan.rewritten.values():
         if after.id not in plan.dropped:
             respelling.rewrite(c, after)
+    if plan.redacted:
+        entries.owe(c)  # their days went with their old words
     for source_id, (_, title) in plan.titles.items():
         sources.retitle(c, source_id, title)
     for source_id in plan.source_ids:

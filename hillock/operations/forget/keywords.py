@@ -12,8 +12,6 @@ from hillock.operations.forget.redaction import Span, Statement, glossed
 from hillock.store import facts, notes, passages, removal, replacements
 from hillock.store.passages import Text
 
-_LIKELY = 0.5  # the chance from which an earlier note is taken to be on the same matter
-
 
 class Keywords:
     """Each of the words, in any inflection and any order."""
@@ -48,7 +46,8 @@ def aim_at(aim: Aim, typed: str) -> None:
     for passage in (found | told).values():
         _sentence(aim, passage, wanted, passage.id in found)
     aim.headings.append((wanted.spans, None))
-    copies.follow(aim, aim.plan.fact_ids & removal.facts_in(c, told), told.values())
+    gone = (one for one in told.values() if one.id in aim.whole)
+    copies.follow(aim, aim.plan.fact_ids & removal.facts_in(c, told), gone)
 
 
 def _linked(aim: Aim, passage: Text, wanted: Keywords) -> Iterator[Text]:
@@ -56,17 +55,26 @@ def _linked(aim: Aim, passage: Text, wanted: Keywords) -> Iterator[Text]:
     c = aim.c
     for verdict in replacements.of(c, [passage.id]).values():
         value = passage.text[verdict.start : verdict.end]
-        if verdict.verdict == "replaced" and verdict.new_id and not wanted.any_in(value):
+        if verdict.is_likely and verdict.new_id and not wanted.any_in(value):
             yield from passages.texts(c, [verdict.new_id])
     values = [passage.text[slice(*support.value)] for support in removal.supports(c, passage.id)]
     if re.search(r"\d", wanted.typed) or any(map(wanted.any_in, values)):
         return  # the words are this note's value, and not the name of the matter
     for verdict in replacements.by(c, [passage.id]).values():
-        if verdict.verdict != "kept" and verdict.confidence > _LIKELY:
+        if verdict.is_likely:
             earlier = (one for note in notes.holding(c, [verdict.old_id]) for one in note.sentences)
             yield from (
                 one for one in earlier if one.id == verdict.old_id and wanted.any_in(one.text)
             )
+
+
+def _corrects(aim: Aim, passage: Text, wanted: Keywords) -> bool:
+    """Whether the words are only the value that it takes back: "it is 9911, not 4821"."""
+    return any(
+        verdict.is_likely and wanted.all_in(old.text[verdict.start : verdict.end])
+        for verdict in replacements.by(aim.c, [passage.id]).values()
+        for old in passages.texts(aim.c, [verdict.old_id])
+    )
 
 
 def _ids(note: notes.Stored) -> set[int]:
@@ -87,7 +95,7 @@ def _lines(note: notes.Stored, wanted: Keywords, holding: set[int]) -> list[Text
 def _sentence(aim: Aim, passage: Text, wanted: Keywords, has_all: bool) -> None:
     """A sentence stays for the sake of any fact that has none of the words."""
     stated = facts.load(aim.c, removal.facts_in(aim.c, [passage.id]), aim.now)
-    if not stated:
+    if not stated and not (has_all and _corrects(aim, passage, wanted)):
         aim.whole.add(passage.id)
         return
     said = {fact.id: " ; ".join(parts(fact)) for fact in stated}
