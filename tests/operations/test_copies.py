@@ -38,7 +38,7 @@ def test_an_ordinary_value_goes_only_from_the_same_matter(memory, answers):
     )
     memory.forget(note=told[1].note)
     assert left(memory) == ["Pim lives in Tarn.", "Orla moved from ████ to Vesk."]
-    assert "Tarn" not in [fact.object for fact in memory.history("Orla")]
+    assert [fact.subject for fact in memory.history("Tarn")] == ["Pim"]
     assert answers("Where does Orla live?") == ["Vesk"]
 
 
