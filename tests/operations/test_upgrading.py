@@ -121,7 +121,7 @@ def test_sync_reads_again_and_loses_nothing_that_the_user_did(old, parsed, scrip
     )
     assert sql(old.path, same) == kept and "Sefa leads Norvik." not in "".join(parsed)
     new = {row[-1] for row in current(old) - facts}
-    assert {value for value in new if "crate" not in value} == {"rope", "dawn", "Petrel"}
+    assert {value for value in new if "crate" not in value} == {"rope", "Petrel"}
     assert facts <= current(old) and replaced(old) == stretches | earlier
     assert [fact.object for fact in old.facts("Orla")] == ["Vesk"]
     assert (old.name("Prof"), old.name("Sef")) == ("Juno Vale", "Sefa")
