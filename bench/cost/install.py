@@ -87,9 +87,10 @@ def _install(scratch: Path) -> Path:
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(_ROOT / name, source)
     venv.create(target, symlinks=True, with_pip=True)
-    pip = [target / "bin" / "pip", "install", "--quiet", "--constraint", _ROOT / "requirements.txt"]
+    pins = _ROOT / "requirements.txt"
+    pip = [f"{target}/bin/pip", "install", "--quiet", f"--constraint={pins}", str(source)]
     alone = {**os.environ, "PYTHONPATH": ""}
-    subprocess.run([*pip, source], check=True, cwd=scratch, env=alone, stdout=sys.stderr)
+    subprocess.run(pip, check=True, cwd=scratch, env=alone, stdout=sys.stderr)
     return target
 
 
