@@ -10,7 +10,7 @@ from hillock.operations.inputs import is_storable, resolved
 from hillock.store import sources
 
 
-def sources_called(c: Connection, name: str) -> list[sources.Stored]:
+def sources_called(c: Connection, name: str) -> list[sources.Origin]:
     """A source by its name, its path or the end of its path; or else all those in a folder."""
     path = str(resolved(name))
     if not (name.strip() and is_storable(path)):

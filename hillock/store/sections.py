@@ -220,7 +220,7 @@ def of_sources(c: Connection, source_ids: Iterable[int]) -> list[int]:
 
 
 def holding(c: Connection, letters: str) -> list[int]:
-    """The keys of the sections with some ASCII letters in any case: notes newest first, then files."""
+    """The sections with some ASCII letters in any case: notes newest first, then files."""
     rows = c.execute(
         "SELECT source_id << 32 | section FROM passage WHERE section NOTNULL"
         " AND (instr(lower(text), ?1) OR instr(lower(heading), ?1))"

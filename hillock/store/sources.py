@@ -15,7 +15,7 @@ READ_AS = 3  # the latest format that changed how a file is read
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class Origin:
     id: int
     kind: str
     name: str
@@ -35,9 +35,9 @@ def agent_name(agent: str) -> str:
     return f"agent:{agent}"
 
 
-def named(c: Connection, name: str) -> Stored | None:
+def named(c: Connection, name: str) -> Origin | None:
     row = c.execute(f"{_SELECT} WHERE name = ?", (name,)).fetchone()
-    return Stored(*row) if row else None
+    return Origin(*row) if row else None
 
 
 def tellers(c: Connection) -> list[int]:
@@ -46,23 +46,23 @@ def tellers(c: Connection) -> list[int]:
     return [id_ for (id_,) in c.execute(query)]
 
 
-def files(c: Connection) -> list[Stored]:
-    return [Stored(*row) for row in c.execute(f"{_SELECT} WHERE kind = 'file' ORDER BY name")]
+def files(c: Connection) -> list[Origin]:
+    return [Origin(*row) for row in c.execute(f"{_SELECT} WHERE kind = 'file' ORDER BY name")]
 
 
-def files_with(c: Connection, digest: str) -> list[Stored]:
+def files_with(c: Connection, digest: str) -> list[Origin]:
     rows = c.execute(f"{_SELECT} WHERE digest = ? AND kind = 'file'", (digest,))
-    return [Stored(*row) for row in rows]
+    return [Origin(*row) for row in rows]
 
 
-def under(c: Connection, prefix: str) -> list[Stored]:
+def under(c: Connection, prefix: str) -> list[Origin]:
     """The sources whose names start with a prefix."""
     rows = c.execute(f"{_SELECT} WHERE substr(name, 1, length(?1)) = ?1", (prefix,))
-    return [Stored(*row) for row in rows]
+    return [Origin(*row) for row in rows]
 
 
-def every(c: Connection) -> list[Stored]:
-    return [Stored(*row) for row in c.execute(_SELECT)]
+def every(c: Connection) -> list[Origin]:
+    return [Origin(*row) for row in c.execute(_SELECT)]
 
 
 def ensure(c: Connection, kind: str, name: str, now: datetime) -> int:

@@ -13,7 +13,7 @@ from hillock.errors import StoreError
 from hillock.extract.units import Unit, units
 from hillock.operations.ingest import fingerprints
 from hillock.operations.ingest.parsing import PIECE_CHARS, Outcome, Piece, Read, unit_chars
-from hillock.store.sources import Stored
+from hillock.store.sources import Origin
 
 _HELD_BYTES = 4_000_000  # parsed sentences beyond this wait in a nameless file
 
@@ -28,7 +28,7 @@ class Job:
         signature: str,
         document: Document,
         *,
-        source: Stored | None,
+        source: Origin | None,
         stored_units: Container[str],
         spool_folder: Path,
         voice: str | None = None,

@@ -263,7 +263,7 @@ class Ingest:
             self._progress(self._done, self._total, _shown(path))
 
 
-def _needs_rereading(source: sources.Stored) -> bool:
+def _needs_rereading(source: sources.Origin) -> bool:
     """Whether the same bytes would now give more than they did."""
     if source.is_outdated or not fingerprints.awaits_ocr(source.signature):
         return source.is_outdated
@@ -287,7 +287,7 @@ def _en_masse(gone: Sequence[Path], known: Sequence[Path], folders: Sequence[Pat
     return {path for path in gone if _root(path, folders) in emptied}
 
 
-def _state(source: sources.Stored | None) -> tuple[int, str | None, int | None] | None:
+def _state(source: sources.Origin | None) -> tuple[int, str | None, int | None] | None:
     return (source.id, source.digest, source.format) if source else None
 
 
