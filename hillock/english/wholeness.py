@@ -48,7 +48,8 @@ def are_whole(
         return False
     said = _said(sentence, glosses, triples)
     given = {stem(word) for one in triples for word in words(f"{one.text} {aliases}")}
-    verbs = {stem(word) for one in triples for word in words(one.predicate)}
+    verbs = {stem(word) for one in triples for word in words(one.predicate.removeprefix("'s "))}
+    verbs -= {stem(word) for _, _, meant in glosses for word in words(meant)}  # "I work": "works"
     lost = [word for word in said if word not in given and word not in _LINKS]
     denied = [one for one in triples if one.stance == "denied"]
     if denied and len(denied) == len(triples) and _denies(sentence, denied[0]):
@@ -71,20 +72,21 @@ def are_whole(
 
 
 def _keeps_order(triple: Triple, said: Sequence[str]) -> bool:
-    """Whether its words come as the sentence has them. A date or a place may stand in front."""
+    """Whether its words come as the sentence has them. "From Tarn" may stand anywhere."""
     if triple.predicate.startswith("'s ") or triple.predicate in ("is", "was"):
         phrases = [" ".join(one) for one in triple.values]  # either side may come first
     else:
         phrases = [" ".join((triple.subject, triple.predicate, *map(" ".join, triple.values[:1])))]
         phrases += [" ".join(one) for one in triple.values[1:]]
     found = [[w for w in map(stem, words(one)) if w in said and w not in _LINKS] for one in phrases]
-    fronted = [
+    spoken = " ".join(["", *(word for word in said if word not in _LINKS), ""])
+    free = [
         one
         for one, (marker, _) in zip(found[1:], triple.values[1:], strict=True)
-        if marker and said[: len(one)] == one
+        if marker and f" {' '.join(one)} " in spoken
     ]
     rest = iter(said)
-    return all(word in rest for one in found if one not in fronted for word in one)
+    return all(word in rest for one in found if one not in free for word in one)
 
 
 def is_whole_field(label: str, value: str) -> bool:

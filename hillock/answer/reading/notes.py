@@ -22,6 +22,7 @@ from hillock.answer.reading.turns import Talk
 from hillock.english import dates
 from hillock.english.text import share_words, stem, words
 from hillock.evidence import Evidence
+from hillock.store import facts
 from hillock.store.sections import Changed
 from hillock.vsa.encoder import similarity
 
@@ -148,6 +149,8 @@ def _veto(
         for p, _, _ in value.note.layout.within(value.start, value.end)
     ):
         return "roles reversed"
+    if not (asked.negated or asked.past) and any(_is_denied(inquiry, v) for v in pointed.values):
+        return "denied"
     read += f" {inquiry.time_words}" * (view.question != inquiry.text)  # the day is dealt with
     if unfit := checks.other_name(inquiry, own_text, read, loosely=not own.section.is_note):
         return (
@@ -163,6 +166,15 @@ def _veto(
         or checks.other_level(asked, pointed.answers, every)
     )
     return unfit or checks.other_number(view.question, every)
+
+
+def _is_denied(inquiry: Inquiry, value: Value) -> bool:
+    """Whether a value is just what a whole sentence denies: "Orla no longer likes figs"."""
+    return any(
+        fact.stance == "denied" and fact.object and share_words(fact.object.name, value.text)
+        for passage, _, _ in value.note.layout.within(value.start, value.end)
+        for fact, _ in facts.stated_in(inquiry.c, passage.id)
+    )
 
 
 def _denies_another(inquiry: Inquiry, own: str, unfit: str) -> bool:
