@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 from unittest.mock import patch
 
@@ -36,6 +37,7 @@ BLOCKED = {
 KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 
 _FOLDS = 8
+_MOST = 280  # questions of one set, so that no large one outweighs the rest
 _WRONG = 2.0  # the right answers that one wrong answer is taken to cost
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
@@ -97,7 +99,8 @@ def calibrated(name: str, trials: Sequence[Trial]) -> None:
 def collect(folder: Path) -> list[Trial]:
     trials = []
     with scoring.loaded(folder) as memory:
-        for case in scoring.cases(folder):
+        cases = scoring.cases(folder)
+        for case in Random(0).sample(cases, min(len(cases), _MOST)):
             with _none_passing() as proposals:
                 unread = case.judge(scoring.ask(memory, case))
             offers = tuple(

@@ -25,7 +25,7 @@ from hillock.vsa.indexing import question_signs
 from hillock.vsa.meaning import close_vector
 
 _POOL = 16  # from each index
-_RANKED, _RANKED_CHARS = 16, 7_500  # the most that the ranker reads
+_RANKED, _RANKED_CHARS = 16, 6_000  # the most that the ranker reads
 _LAST = 2**32 - 1
 _FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
 _MEANING_WEIGHT = 0.5

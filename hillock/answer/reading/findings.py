@@ -23,8 +23,8 @@ from hillock.store.sections import Passage
 LEAST_MARGIN, LEAST_MARK = -12.0, -6.0
 
 _MAX_SECTIONS = 3
-_FURTHER = 4.0  # how far behind the best a section may rank and still be read
-_CLEAR_MARGIN = 6.0  # from this margin up, only a section that ranks nearly as high is read too
+_FURTHER = 3.0  # how far behind the best a section may rank and still be read
+_CLEAR_MARGIN = 4.0  # from this margin up, only a section that ranks nearly as high is read too
 _MARGIN_WEIGHT = 0.5
 _SAME_SPAN = 0.3  # the note reader is the worse judge of a span's edges in prose
 _ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
