@@ -106,7 +106,7 @@ def test_every_format_gives_the_same_blocks(read, name):
         Block("The Petrel is owned by Ines and moored at North Pier.", "prose", ("Boats",)),
         Block("moor:\n  --at north", "code", ("Boats",)),
         Block("The kit holds:\n- a compass\n- a whistle", "list", ("Boats",)),
-        Block("Tern | Tomas", "row", ("Boats",), columns=("Boat", "Skipper")),
+        Block("Tern |  | Tomas", "row", ("Boats",), columns=("Boat", "Note", "Skipper")),
     )
 
 

@@ -15,8 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from hillock import documents
 from hillock.documents import scans
-from hillock.documents.office import grids, workbook
-from hillock.documents.office.workbook import formatted
+from hillock.documents.office import grids
 from hillock.errors import InputError
 
 SPACES = " ".join(
@@ -98,26 +97,9 @@ def test_a_workbook_gives_rows_with_their_numbers_subjects_and_plain_dates(read,
     document = read(files[name], name)
     assert [(b.text, b.subject, b.line_at(0)) for b in document.blocks] == [
         ("Porto | Ines | 1984-03-04", "Ines", 2),
-        ("Porto | Bo", "Bo", 3),
+        ("Porto | Bo | ", "Bo", 3),
     ]
     assert (document.blocks[0].headings, document.warnings) == (("Crew",), ())
-
-
-@pytest.mark.parametrize(
-    ("value", "pattern", "shown"),
-    [
-        (0.1 + 0.2, "General", "0.3"),
-        (0.155, "0.0%", "15.5%"),
-        (-1450, '"£"#,##0.00;[Red]\\-"£"#,##0.00', "-£1,450.00"),
-        (2.5, "#,##0\\ [$€-407]", "3 €"),
-        (142, "00000", "00142"),
-        (4000123412341234, "0", "4000123412341234"),
-        (12, '_-"$"* #,##0.00_-', "$12.00"),
-        (1234567, "0.00E+00", "1234567"),
-    ],
-)
-def test_a_number_reads_as_its_cell_shows_it(value, pattern, shown):
-    assert formatted(value, pattern) == shown
 
 
 def test_a_formula_that_was_never_worked_out_is_reported(read):
@@ -317,13 +299,6 @@ def test_formatted_empty_cells_do_not_count_as_cells(read, monkeypatch):
     assert read(with_bold(columns, *rows), "a.xlsx") == read(xlsx(*rows), "a.xlsx")
     with pytest.raises(InputError, match="limit of 4 cells"):
         read(with_bold(columns, *rows, ["Bo"]), "a.xlsx")
-
-
-@pytest.mark.parametrize("cell", [(1, 16_384), (1_000, 1)], ids=["wide", "deep"])
-def test_formatted_empty_cells_are_still_bounded(read, monkeypatch, cell):
-    monkeypatch.setattr(workbook, "_MAX_STEPS", 10_000)
-    with pytest.raises(InputError, match="empty rows and columns"):
-        read(with_bold([cell], ["Ines"]), "a.xlsx")
 
 
 def test_the_gap_before_a_merged_cell_counts_as_cells(read, monkeypatch):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from pathlib import Path
 
 from hillock.documents.characters import clean
 from hillock.documents.files import check_size
+from hillock.documents.islands import sheet
 from hillock.documents.parts import Draft, Part
-from hillock.documents.tables import table
 from hillock.errors import InputError
 
 MAX_CELLS = 2_000_000
@@ -33,9 +34,14 @@ class Grids:
             )
         check_size(self._path, self._chars, "unpacks to")
 
-    def add(self, name: str, rows: Rows) -> None:
-        if rows:
-            self._sheets.append((clean(name), list(table(rows.values(), lines=list(rows)))))
+    def add(self, name: str, rows: Rows, bold: Container[int] = ()) -> None:
+        """A row that is missing from `rows` is empty, and one with no cells is hidden."""
+        spaced: list[tuple[int, list[str]]] = []
+        for number, cells in rows.items():
+            spaced += [(number - 1, [])] * (number - 1 not in rows)
+            spaced += [(number, cells)] * bool(cells)
+        if parts := sheet(spaced, bold):
+            self._sheets.append((clean(name), parts))
 
     def draft(self, source: str, warnings: tuple[str, ...] = ()) -> Draft:
         """Each sheet's rows under its name. That is often "Sheet1", so the file's is the title."""
