@@ -43,8 +43,12 @@ def read_bare_units(units: Iterable[Unit], dated: date | None) -> Iterator[list[
     remaining = iter(units)
     while batch := list(islice(remaining, _BATCH)):
         split = [[_lines(block) for block in unit] for unit in batch]
-        trees.parse([line for unit in split for block in unit for line in block])
+        if prose := [line for unit in split for block in unit for line in block]:
+            trees.parse(prose)
         for unit, parsed in zip(batch, split, strict=True):
+            if len(unit) == 1 and unit[0].kind == "row":
+                yield [records.row(unit[0])]
+                continue
             context, found = Context(records.the_subject(unit)), []
             for index, (block, sentences) in enumerate(zip(unit, parsed, strict=True)):
                 day = next(filter(None, map(_day, (block.text, *reversed(block.headings)))), dated)

@@ -9,7 +9,8 @@ from itertools import accumulate, chain, repeat
 
 from hillock.conversation import PRONOUNS
 from hillock.documents.document import NAMELESS, Block
-from hillock.english import lexicon, names
+from hillock.english import dates, lexicon, names
+from hillock.english.columns import ERROR
 from hillock.english.sentence import is_plural
 from hillock.english.text import words
 from hillock.english.wholeness import is_whole_field
@@ -18,8 +19,6 @@ from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.extract.coreference import Recent
 
 _MAX_VALUE_WORDS = 12  # a longer cell is prose, and is left to the passage route
-# What a spreadsheet or a program writes where it could work out no value.
-_ERROR = re.compile(r"#[A-Z][A-Z/_0]+[!?]|#N/A|#{3,}|Err:\d{3}|-?(?:NaN|nan|inf)|NaT|<NA>|NULL")
 _ITEM = re.compile(r"(?:(?!\sand\s)[^,;(]|(?<=\d),(?=\d))+")
 
 
@@ -30,9 +29,10 @@ def row(block: Block) -> Sentence:
     cells = list(zip(texts, starts, chain(block.columns, repeat("")), strict=False))
     glosses = tuple((at, at, f"{label}: ") for _, at, label in cells if label)
     doubts = tuple(doubt for text, at, _ in cells[1:] for doubt in _errors(text, at))
-    if block.subject == NAMELESS or block.is_entry:  # the lines of a ledger are only added up
-        return Sentence(block.text, glosses=glosses, doubts=doubts)
     name, start, label = cells.pop(texts.index(block.subject) if block.subject in texts else 0)
+    # The lines of a ledger state nothing that lasts, and are asked through their cells.
+    if block.subject == NAMELESS or block.is_entry or dates.CALENDAR.fullmatch(name):
+        return Sentence(block.text, glosses=glosses, doubts=doubts)
     subject = _mention(name, start)
     called = f"{label} {name}" if subject.kind == "amount" and label else name  # "Locker 41"
     kind = subject.kind if called == name else ""
@@ -49,7 +49,7 @@ def row(block: Block) -> Sentence:
             is_whole=True,
         )
         for text, at, label in cells
-        if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not _ERROR.fullmatch(name)
+        if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not ERROR.fullmatch(name)
         for value in _values(text, at)
     ]
     return Sentence(block.text, claims=tuple(claims), glosses=glosses, doubts=doubts)
@@ -106,7 +106,7 @@ def _owner(name: str) -> Mention:
 
 
 def _errors(text: str, at: int) -> tuple[tuple[int, int, str], ...]:
-    return ((at, at + len(text), "no value"),) if _ERROR.fullmatch(text) else ()
+    return ((at, at + len(text), "no value"),) if ERROR.fullmatch(text) else ()
 
 
 def _values(text: str, at: int) -> list[Mention]:
@@ -123,7 +123,7 @@ def _values(text: str, at: int) -> list[Mention]:
     found = set(words(text))
     if (
         not found
-        or _ERROR.fullmatch(text)
+        or ERROR.fullmatch(text)
         or len(words(text)) > _MAX_VALUE_WORDS
         or found & lexicon.words("doubt")
         or found <= {"n", "a", "tbd", "tbc", "unknown"}

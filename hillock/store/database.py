@@ -17,7 +17,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from hillock.errors import InputError, StoreError
-from hillock.store import copying, word_index
+from hillock.store import copying, grids, word_index
 from hillock.store import format as file_format
 
 Clock = Callable[[], datetime]
@@ -115,6 +115,7 @@ class Database:
             _persist(c, "BEGIN IMMEDIATE", WRITE_PATIENCE)
             yield c
             word_index.refresh(c)
+            grids.refresh(c)
 
     @contextmanager
     def jot(self) -> Iterator[sqlite3.Connection]:

@@ -51,3 +51,56 @@ CREATE TRIGGER entry_loses AFTER UPDATE OF text ON passage WHEN old.text != new.
     DELETE FROM entry WHERE passage_id = old.id;
 END;
 DROP INDEX passage_open;
+
+-- The rows that share a source, a heading and a header. This and the next two are an index.
+CREATE TABLE grid (
+    id INTEGER PRIMARY KEY,
+    source_id INTEGER NOT NULL REFERENCES source ON DELETE CASCADE,
+    heading TEXT NOT NULL,
+    labels TEXT NOT NULL,  -- equal for tables that may continue each other
+    columns TEXT NOT NULL,  -- JSON: each one's label, and what it holds
+    totals TEXT NOT NULL,  -- JSON: the rows that add up others
+    erased INTEGER NOT NULL  -- how many rows are blacked out in part
+);
+CREATE INDEX grid_by_source ON grid (source_id);
+CREATE INDEX grid_by_labels ON grid (labels);
+CREATE TABLE cell (
+    grid_id INTEGER NOT NULL REFERENCES grid ON DELETE CASCADE,
+    col INTEGER NOT NULL,
+    row INTEGER NOT NULL,  -- its source's id in the high 32 bits, and its passage's position in the low
+    text TEXT NOT NULL,
+    key TEXT NOT NULL,  -- its stems; empty if it gives no value
+    amount TEXT,  -- a decimal, as text so that it stays exact
+    unit TEXT,
+    first_day TEXT,
+    last_day TEXT,
+    PRIMARY KEY (grid_id, col, row)
+) WITHOUT ROWID;
+CREATE TABLE grid_word (
+    grid_id INTEGER NOT NULL REFERENCES grid ON DELETE CASCADE,
+    word TEXT NOT NULL,  -- a stem
+    col INTEGER NOT NULL,  -- -1 for a word of the title or the header
+    PRIMARY KEY (grid_id, word, col)
+) WITHOUT ROWID;
+CREATE INDEX grid_by_word ON grid_word (word);
+
+-- The sources whose rows a write has changed. Their tables are drawn again before it commits.
+CREATE TABLE grid_changed (source_id INTEGER PRIMARY KEY);
+INSERT INTO grid_changed SELECT DISTINCT source_id FROM passage WHERE kind = 'row';
+CREATE TRIGGER grid_loses AFTER DELETE ON passage WHEN old.kind = 'row' BEGIN
+    INSERT OR IGNORE INTO grid_changed VALUES (old.source_id);
+END;
+CREATE TRIGGER grid_alters AFTER UPDATE OF text, glosses, heading, position, kind ON passage
+WHEN 'row' IN (old.kind, new.kind) BEGIN
+    INSERT OR IGNORE INTO grid_changed VALUES (old.source_id);
+END;
+CREATE TRIGGER grid_renamed AFTER UPDATE OF name, format ON source
+WHEN old.name != new.name OR old.format IS NOT new.format BEGIN
+    INSERT OR IGNORE INTO grid_changed SELECT source_id FROM grid WHERE source_id = old.id;
+END;
+CREATE TRIGGER grid_shows AFTER INSERT ON search_vector BEGIN
+    INSERT OR IGNORE INTO grid_changed SELECT source_id FROM passage WHERE id = new.passage_id AND kind = 'row';
+END;
+CREATE TRIGGER grid_hides AFTER DELETE ON search_vector BEGIN
+    INSERT OR IGNORE INTO grid_changed SELECT source_id FROM passage WHERE id = old.passage_id AND kind = 'row';
+END;

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from hillock.errors import StoreError
-from hillock.store import journal, predicates, redrawing, sections, word_index
+from hillock.store import grids, journal, predicates, redrawing, sections, word_index
 
 APPLICATION_ID = int.from_bytes(b"HLCK")
 OLDEST_SQLITE = (3, 35)  # for RETURNING and MATERIALIZED
@@ -43,6 +43,7 @@ def _add_sections(c: sqlite3.Connection) -> None:
 def _add_entries(c: sqlite3.Connection) -> None:
     run_script(c, _script(3))
     redraw(c)
+    grids.refresh(c)
 
 
 def redraw(c: sqlite3.Connection) -> None:

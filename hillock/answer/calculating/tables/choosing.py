@@ -1,0 +1,60 @@
+"""Find the table that covers a question, and say what it leaves to the other readers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.calculating.tables.links import Links, Unplanned
+from hillock.answer.calculating.tables.planning import Planner
+from hillock.answer.calculating.tables.running import Execution
+from hillock.answer.inquiry import Inquiry
+from hillock.english import lexicon
+from hillock.evidence import Evidence, Refusal
+from hillock.store import grids
+from hillock.store.grids import Grid
+
+_MAX_WORDS = 40
+
+
+class _Outcome(NamedTuple):
+    fit: tuple[int, ...]  # the higher, the more surely this table is the one meant
+    verdict: Evidence | Refusal
+
+
+def answer(inquiry: Inquiry) -> Evidence | Refusal | None:
+    """None if no table covers the question. A refusal means that one does, and has no answer."""
+    if inquiry.as_of or len(inquiry.words) > _MAX_WORDS:
+        return None
+    stems = {word.stem for word in inquiry.words if not word.among("function", "first_person")}
+    if stems & lexicon.stems("outgoing", "incoming", "priced"):
+        stems |= lexicon.stems("money", "sum_paid", "debited")
+    families: dict[tuple[str, ...], list[Grid]] = defaultdict(list)
+    for grid in grids.naming(inquiry.c, stems, inquiry.source_ids):
+        families[tuple(column.label.lower() for column in grid.columns)].append(grid)
+    linked = [Links(inquiry, family) for family in families.values()]
+    longest = max((len(links.title) for links in linked), default=0)
+    found = []
+    for links in (one for one in linked if len(one.title) == longest):
+        with suppress(Unplanned):
+            found.append(_outcome(links))
+    best = [one.verdict for one in found if one.fit == max(other.fit for other in found)]
+    answers = {one.values: one for one in best if isinstance(one, Evidence)}
+    if len(answers) > 1:
+        each = " ".join(one.statement for one in list(answers.values())[:3])
+        return Refusal("ambiguous", f"More than one table fits, so name the one that you mean. {each}")
+    return next(iter(answers.values() or best), None)
+
+
+def _outcome(links: Links) -> _Outcome:
+    query = Planner(links).plan()
+    if query.guesses and links.inquiry.gate == "careful":
+        raise Unplanned
+    titled = sum(word.stem in links.titled and not word.among("function") for word in links.words)
+    fit = (titled, -query.guesses, sum(tie.is_exact for tie in links.ties))
+    try:
+        return _Outcome(fit, Execution(links, query).evidence())
+    except Unworkable as fault:
+        return _Outcome(fit, Refusal("ambiguous" if " could be " in str(fault) else "unsupported constraint", str(fault)))

@@ -1,0 +1,269 @@
+"""Link a question's words to one table's title, columns, values and days.
+
+A word is free until something uses it. A plan stands only if no free word narrows the question.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+
+from hillock.answer import gate
+from hillock.answer.inquiry import Inquiry
+from hillock.english import dates, lexicon, periods
+from hillock.english.columns import key_of
+from hillock.english.text import stem
+from hillock.store import grids
+from hillock.store.grids import Column, Grid
+from hillock.store.selection import Selection, Test
+
+NUMERIC, DATED = ("money", "number", "place", "clock"), ("day", "year")
+FIGURE = re.compile(r"\d[\d.,:]*(?:st|nd|rd|th|[a-z]{1,2})?")
+
+_SPAN = 10  # words in a value or a period
+_PROSE = 12  # words; a column of longer cells is left to the readers
+_VALUES = 50
+_SYNONYM = 0.44  # above "bronze" and "silver" (0.40), and below "town" and "city" (0.46)
+_ITEMS = re.compile(r"[,;/&]| and ")
+_TIME = re.compile(
+    rf"\b(?:[12]\d\d\d|{'|'.join(m[:3] + f'(?:{m[3:]})?' for m in dates.MONTHS)}|today|yesterday|tomorrow"
+    r"|(?:last|past|this|next)(?: \w+)? (?:day|week|month|quarter|year)s?)\b"
+)
+
+
+class Unplanned(Exception):
+    """This table does not cover the question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """Some words that name a column, or with a `test` pick rows by it."""
+
+    start: int
+    end: int
+    columns: tuple[Column, ...]  # more than one if the words do not tell which
+    test: Test | None = None
+    said: str = ""  # the test in plain words, after the column's label
+    is_exact: bool = True
+    others: tuple[str, ...] = ()  # values that hold these words and more, and do not pass
+
+
+class Links:
+    """One question against some tables that have the same columns."""
+
+    def __init__(self, inquiry: Inquiry, family: Sequence[Grid]) -> None:
+        self.inquiry, self.words = inquiry, inquiry.words
+        self.free = set(range(len(self.words)))
+        named = {grid.id: self._title(grid) for grid in family}
+        self.title = max(named.values(), key=len)
+        self.free -= set(self.title)
+        self.grids = self._meant([grid for grid in family if named[grid.id] == self.title])
+        self.titled = {word for grid in self.grids for word in _title_words(grid)}
+        self.columns = max(self.grids, key=lambda g: sum(c.holds != "text" for c in g.columns)).columns
+        self.rows = Selection(inquiry.c, tuple(grid.id for grid in self.grids))
+        self.held = grids.holding(inquiry.c, self.grids, (word.stem for word in self.words))
+        self.ties: list[Tie] = []
+
+    def link(self) -> None:
+        """The longest stretches go first. Of equal ones, a whole header or value beats a part."""
+        found = [*self._headers(), *self._periods(), *self._values()]
+        for tie in sorted(found, key=lambda tie: (tie.start - tie.end, not tie.is_exact)):
+            if self.free.issuperset(range(tie.start, tie.end)):
+                self.add(tie)
+
+    def add(self, tie: Tie) -> None:
+        self.free -= set(range(tie.start, tie.end))
+        self.ties = sorted([*self.ties, tie], key=lambda one: one.start)
+
+    def low(self, at: int) -> str:
+        return self.words[at].low if 0 <= at < len(self.words) else ""
+
+    def text(self, start: int, end: int) -> str:
+        return self.inquiry.text[self.words[start].start : self.words[end - 1].end]
+
+    def find(self, *lists: str) -> list[int]:
+        """Where the free words of some lists are."""
+        return [at for at in sorted(self.free) if self.low(at) in lexicon.words(*lists)]
+
+    def take(self, *phrases: str, ending: int | None = None, starting: int | None = None) -> int | None:
+        """Use up the first of some phrases that is free, and say where it starts."""
+        for wanted in map(str.split, phrases):
+            starts = [ending - len(wanted)] if ending is not None else sorted(self.free)
+            for start in starts if starting is None else [starting]:
+                span = range(start, start + len(wanted))
+                if self.free.issuperset(span) and list(map(self.low, span)) == wanted:
+                    self.free -= set(span)
+                    return start
+        return None
+
+    def kin(self, at: int) -> list[Column]:
+        """The columns that a word stands for without being in their headers."""
+        word = self.words[at]
+        if word.capital or not word.low.isalpha() or word.among("function", "first_person"):
+            return []
+        return [one for one in self.columns if any(_are_kin(word.low, own) for own in one.words)]
+
+    def holding(self, *kinds: str) -> list[Column]:
+        return [column for column in self.columns if column.holds in kinds]
+
+    def _title(self, grid: Grid) -> range:
+        """The words that give a title whole: several of them, or one before a colon."""
+        stems, best = [word.stem for word in self.words], range(0)
+        for title in grid.titles:
+            own = [word for word in key_of(title).split() if word not in ("s", "'s")]
+            kept = [at for at, word in enumerate(stems) if word not in ("s", "'s")]
+            for run in (kept[at : at + len(own)] for at in range(len(kept)) if own):
+                if [stems[at] for at in run] == own and len(own) > len(best):
+                    after = self.inquiry.text[self.words[run[-1]].end :].lstrip(")")
+                    is_named = after.startswith(":") or (len(own) > 1 and not set(own) & _header_words(grid))
+                    best = range(run[0], run[-1] + 1) if is_named else best
+        return best
+
+    def _meant(self, family: list[Grid]) -> list[Grid]:
+        """A word that only some of the titles have picks those."""
+        asked = {self.words[at].stem for at in self.free if not self.words[at].among("function")}
+        shared = [asked & _title_words(grid) for grid in family]
+        return [grid for grid, own in zip(family, shared, strict=True) if not any(own < other for other in shared)]
+
+    def _spans(self) -> Iterator[tuple[int, int]]:
+        for start in sorted(self.free):
+            for end in range(start + 1, start + _SPAN + 1):
+                if end - 1 not in self.free:
+                    break
+                yield start, end
+
+    def _is_idle(self, at: int) -> bool:
+        return self.words[at].among("function", "first_person", "preposition", "negation", "filler")
+
+    def _headers(self) -> Iterator[Tie]:
+        """Of "2024 Sheep" and "2025 Sheep", "sheep" is the one that the question has more of."""
+        asked = {self.words[at].stem for at in self.free}
+        keys = {column: key_of(re.sub(r"(?<=\w) ?\(.*\)", "", column.label)).split() for column in self.columns}
+        for start, end in self._spans():
+            span = range(start, end)
+            stems = [self.words[at].stem for at in span]
+            if all(map(self._is_idle, span)):
+                continue
+            is_part = not (self._is_idle(start) or self._is_idle(end - 1))
+            is_part &= not all(self.words[at].among(*_OPERATORS) for at in span)
+            found = {
+                column: (stems == key, len(asked & own), asked >= own)
+                for column, key in keys.items()
+                for own in [set(key) - lexicon.words("function")]
+                if stems == key or (is_part and set(stems) <= set(key_of(column.label).split()))
+            }
+            if found:
+                best = max(found.values(), key=lambda score: score[1:] + score[:1])
+                yield Tie(start, end, tuple(c for c in found if found[c] == best), is_exact=best[2])
+
+    def _values(self) -> Iterator[Tie]:
+        for start, end in self._spans():
+            span = range(start, end)
+            stems = [self.words[at].stem for at in span]
+            if all(map(self._is_idle, span)) or (len(stems) == 1 and FIGURE.fullmatch(stems[0])):
+                continue
+            key = " ".join(stems)
+            if len(stems) == 1 and (coded := self._coded(start)):
+                yield coded
+            may_be_part = not (self._is_idle(start) or self._is_idle(end - 1) or self.titled >= set(stems))
+            may_be_part &= not all(self.words[at].among(*_OPERATORS, "light") for at in span)
+            found = {
+                column: values
+                for column in self.columns
+                if column.holds != "flag" and all(column.number in self.held[one] for one in stems)
+                if (values := self.rows.where(Test((column.number,), "has", ((key,),))).different(column.number, _VALUES))
+            }
+            whole = {
+                column: own
+                for column, values in found.items()
+                if (own := [k for k, text in values.items() if key in (k, *map(key_of, _ITEMS.split(text)))])
+            }
+            if whole:
+                keys = dict.fromkeys(k for own in whole.values() for k in own)
+                is_cut = any(len(own) == _VALUES for own in whole.values())
+                test = Test((), "has", ((key,),)) if is_cut else Test((), "is", tuple((k,) for k in {key: None} | keys))
+                rest = (text for column in whole for k, text in found[column].items() if k not in keys)
+                name = next((found[c][key] for c in whole if key in found[c]), self.text(start, end))
+                yield Tie(start, end, tuple(whole), test, f"is {name}", others=tuple(rest))
+            elif may_be_part and (short := tuple(c for c in found if c.length <= _PROSE)):
+                yield Tie(start, end, short, Test((), "has", ((key,),)), f'has "{self.text(start, end)}"', False)
+
+    def _coded(self, at: int) -> Tie | None:
+        """ "Wins" among results that are written W 24–6 or Won."""
+        for code, *meant in map(str.split, lexicon.phrases("codes")):
+            stems = dict.fromkeys((code, *map(stem, meant)))
+            if self.words[at].stem not in stems or self.low(at) == code or self.low(at - 1) == "who":
+                continue
+            for column in self.holding("text"):
+                if set(column.openings.split()) & set(stems):
+                    test = Test((), "has", tuple((one,) for one in stems))
+                    return Tie(at, at + 1, (column,), test, f'says "{self.low(at)}"', False)
+        return None
+
+    def _periods(self) -> Iterator[Tie]:
+        if not (dated := tuple(self.holding(*DATED))):
+            return
+        for start, end in self._spans():
+            phrase, before = self.text(start, end).lower(), self.low(start - 1)
+            is_figure = self.inquiry.text[: self.words[start].start].endswith(tuple("£$€#"))
+            if not _TIME.search(phrase) or is_figure or phrase == "may" or self._is_idle(end - 1) > phrase.endswith("may"):
+                continue
+            if phrase[-1].isdigit() and {before, self.low(start)} & lexicon.words("greater", "lesser", "than"):
+                continue
+            if re.fullmatch(r"(?:the )?last \w+", phrase) and "the" in (before, self.low(start)):
+                continue  # "the last year that ..."
+            if days := self._days(phrase, dated[0]):
+                test = Test((), "during", (tuple(map(str, days)),))
+                spelt = periods.spell(days)
+                said = f"is {'in ' * (days[0] != days[1] and ' to ' not in f' {spelt}' and 'from' not in spelt)}{spelt}"
+                yield Tie(start, end, dated, test, said)
+
+    def _days(self, phrase: str, column: Column) -> dates.Period | None:
+        """A month with no year is the latest such that the table may have."""
+        phrase = phrase if re.search(" (?:to|until) ", phrase) else phrase.removeprefix("from ")
+        today = self.inquiry.today
+        if (found := periods.days(phrase, today)) and not re.search(r"\d{4}|last|past|this|next|day", phrase):
+            first, last = (date.fromisoformat(day or str(today)) for day in self.rows.ends(column.number, "day"))
+            if not found[0] <= last or not first <= found[1] or today.year > last.year and date.min == found[0] or phrase.startswith("after") and today > last:
+                nearer = periods.days(phrase, last)
+                found = nearer if nearer and nearer[1] >= first else found
+        return found and (found[0], date.max if phrase.startswith("after") else found[1])
+
+
+_OPERATORS = ("highest", "lowest", "greater", "lesser", "earliest", "latest", "adding", "relative")
+
+
+def aimed(tie: Tie, columns: Sequence[Column]) -> Tie:
+    """A tie whose test is of just these columns."""
+    test = tie.test and tie.test._replace(columns=tuple(one.number for one in columns))
+    return replace(tie, columns=tuple(columns), test=test)
+
+
+def _title_words(grid: Grid) -> set[str]:
+    return set(key_of(" ".join(grid.titles)).split())
+
+
+def _header_words(grid: Grid) -> set[str]:
+    return {stem(word) for column in grid.columns for word in column.words}
+
+
+@cache
+def _groups() -> list[frozenset[str]]:
+    return [frozenset(map(stem, group.split())) for group in lexicon.phrases("kin")]
+
+
+def _are_kin(asked: str, header: str) -> bool:
+    """By a list, as a verb and its doer, or through the gate. Opposites are close in meaning too."""
+    ours, theirs = stem(asked), stem(header)
+    if ours == theirs or any({ours, theirs} <= group for group in _groups()):
+        return True
+    if re.fullmatch(rf"{re.escape(ours.removesuffix('e'))}\w?(?:er|or)s?", header):
+        return True
+    if min(len(asked), len(header)) < 4 or any(
+        {ours, theirs} == set(map(stem, pair.split())) for pair in lexicon.phrases("opposites")
+    ):
+        return False
+    return gate.by_meaning(asked, header) >= _SYNONYM and ours[:5] != theirs[:5]

@@ -1,0 +1,115 @@
+"""Which column a question means where it names none: the money, the day, the name, the place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from hillock.answer.calculating.tables.links import DATED, NUMERIC, Links, Tie, Unplanned
+from hillock.english import lexicon
+from hillock.english.text import stem
+from hillock.store.grids import Column
+
+_MOSTLY = 0.8
+_NAME_WORDS = 8
+_NEAR = 3  # words
+
+
+def says(column: Column, *lists: str) -> bool:
+    """Whether a header has a word of some lists."""
+    return not lexicon.stems(*lists).isdisjoint(map(stem, column.words))
+
+
+def bound(links: Links) -> list[Tie]:
+    """The headers that only say where a value is: "plan" in "the evening plan"."""
+    tested = {column for tie in links.ties if tie.test for column in tie.columns}
+    return [tie for tie in links.ties if not tie.test and not tested.isdisjoint(tie.columns)]
+
+
+def unbound(links: Links) -> list[Tie]:
+    return [tie for tie in links.ties if not tie.test and tie not in bound(links)]
+
+
+def naming(links: Links) -> list[Column]:
+    """The columns that may say what a row is, the likeliest first."""
+    texts = [one for one in links.holding("text") if one.length <= _NAME_WORDS and one.variety]
+    first = [one for one in links.columns[:1] if one.variety == 1 and one.holds == "number"]
+    named = [one for one in texts if "name" in one.words and one.variety >= _MOSTLY]
+    return [*named, *(one for one in texts if one.variety >= _MOSTLY), *first, *texts]
+
+
+def person(links: Links) -> Column | None:
+    """A column of people, or else the one that names the rows, unless it is of something else."""
+    people = [one for one in links.holding("text") if says(one, "somebody", "occupation")]
+    first = naming(links)[:1]
+    is_named = first and (first[0] in people or {"name"} >= set(first[0].words) - {"full", "first", "last"})
+    teams = [one for one in links.holding("text") if says(one, "party_to")]
+    return next(iter(first if is_named else (people if len(people) == 1 else []) or teams[:1]), None)
+
+
+def day(links: Links, named: Sequence[Tie], of_anything: bool = False) -> Column:
+    """The one that is named, or else the rows' own. The day of joining is no day of paying."""
+    dated = links.holding(*DATED)
+    found = [one for tie in named for one in tie.columns if one in dated]
+    found += [one for at in sorted(links.free) for one in links.kin(at) if one in dated and not says(one, "dating")]
+    found += [one for one in dated if says(one, "dating") or not one.words]
+    if not (found := found or dated * of_anything):
+        raise Unplanned
+    return found[0]
+
+
+def flow(links: Links) -> str:
+    """Which way the question's money goes: "outgoing", "incoming", or neither."""
+    asked = [word for at, word in enumerate(links.words) if at in links.free or any(t.start <= at < t.end and not t.test for t in links.ties)]
+    stems, lows = {word.stem for word in asked}, [word.low for word in links.words]
+    is_paid = any(
+        word.low == "paid" and (links.low(at + 1) in ("in", "me", "us") or links.low(at - 1) in ("i", "we", "got", "get", "been") and (links.low(at - 1) not in ("i", "we") or links.low(at - 2) in ("was", "were")))
+        and not (links.low(at + 1) == "in" and any(t.test and t.start == at + 1 for t in links.ties))
+        for at, word in enumerate(links.words)
+    ) or any(links.words[at].stem in ("pay", "come") and links.low(at + 1) in ("me", "us", "in") and at + 1 in links.free for at in range(len(lows)))
+    if is_paid or not stems.isdisjoint(lexicon.stems("incoming")):
+        return "incoming"
+    return "outgoing" * (not stems.isdisjoint(lexicon.stems("outgoing")))
+
+
+def side_of(column: Column) -> str:
+    """Which way a column's money goes, if its header says."""
+    if "in" in column.words or says(column, "incoming"):
+        return "incoming"
+    return "outgoing" * ("out" in column.words or says(column, "debited"))
+
+
+def money(links: Links, among: Iterable[Column] = ()) -> list[Column]:
+    """The columns that a question of money may mean. A balance or a tax is meant only by name."""
+    way, found = flow(links), list(among) or [one for one in links.holding("money") if not says(one, "levy")]
+    found = [one for one in found if not way or side_of(one) in (way, "")]
+    plain = [one for one in found if side_of(one) or "total" in one.words] or [one for one in found if "amount" in one.words]
+    return plain or found
+
+
+def measure(links: Links, at: int | None = None, named_only: bool = False) -> Column | None:
+    """The numbers that are to be added or compared. `at` is the word that asks for that."""
+    named = [tie for tie in unbound(links) if tie.columns[0].holds in NUMERIC]
+    named += [tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and at is not None and 0 < tie.start - at <= _NEAR]
+    named.sort(key=lambda tie: (links.words[tie.start].among("adding"), at is not None and not 0 < tie.start - at <= _NEAR))
+    if named:
+        found = list(named[0].columns)
+        found = money(links, found) if len(found) > 1 and found[0].holds == "money" else found
+        if len(found) != 1:
+            raise Unplanned
+        return found[0]
+    if named_only:
+        return None
+    for word in dict.fromkeys([*([] if at is None else [at]), *sorted(links.free)]):
+        found = [one for one in links.kin(word) if one.holds in NUMERIC and one.holds != "money"]
+        if len(found) == 1 and not links.words[word].among("adding"):
+            return found[0]
+    is_priced = flow(links) or any(word.among("priced") for word in links.words)
+    if (is_priced or links.inquiry.asked.form == "much") and len(found := money(links)) == 1:
+        return found[0]
+    return None
+
+
+def is_takings(links: Links) -> bool:
+    """Whether a table is of money that others pay: sales, and not a statement."""
+    own = links.titled | {stem(word) for column in links.columns for word in column.words}
+    return not own.isdisjoint(lexicon.stems("takings"))
