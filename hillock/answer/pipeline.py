@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from hillock.answer import confidence, refusal
 from hillock.answer.calculating import journal, working
+from hillock.answer.calculating.tables import choosing, sharing
 from hillock.answer.facts import exact, lookup
 from hillock.answer.facts.matching import Matcher
 from hillock.answer.inquiry import Inquiry
@@ -21,12 +22,24 @@ def decide(inquiry: Inquiry) -> Evidence | Refusal:
 
     matcher = Matcher(inquiry)
     found = lookup.look_up(inquiry, matcher)
-    if found.ambiguous:
-        return refusal.ambiguous(inquiry, found.ambiguous)
     stated = exact.Stated(inquiry, matcher, found)
-    if stated.stands_alone:
-        return stated.evidence()
+    fact = stated.evidence() if not found.ambiguous and stated.stands_alone else None
+    if fact and not sharing.rests_on_rows(inquiry, fact):
+        return fact
 
+    tabled = choosing.answer(inquiry)
+    if fact and (tabled is None or sharing.is_one_cell(tabled)):
+        return fact
+    if tabled is None:
+        if found.ambiguous:
+            return refusal.ambiguous(inquiry, found.ambiguous)
+        return sharing.unless_stray(inquiry, _read(inquiry, matcher, stated))
+    if isinstance(tabled, Evidence) and not (inquiry.tellers and inquiry.notes):
+        return tabled
+    return sharing.settle(inquiry, tabled, _read(inquiry, matcher, stated))
+
+
+def _read(inquiry: Inquiry, matcher: Matcher, stated: exact.Stated) -> Evidence | Refusal:
     proposals = working.propose(inquiry)
     if not confidence.choose(proposals, inquiry.gate):
         read = documents.propose(inquiry, stated)

@@ -54,9 +54,11 @@ def read(label: str, cells: Sequence[str], year: str = "") -> tuple[Holds, dict[
     if counts and all(text.lower() in _FLAGS for text in counts):
         return "flag", typed | {text: Typed(_FLAGS[text.lower()]) for text in counts}
     short = [text for text in counts if len(text) <= _LONGEST and re.search(r"\d", text)]
+    is_standing = key_of(label).rpartition(" ")[2] in lexicon.stems("standing")
+    share = _MOSTLY / 2 if is_standing else _MOSTLY  # many do not finish
 
     def is_most(found: Collection[str]) -> bool:
-        return sum(counts[text] for text in found) > _MOSTLY * counts.total()
+        return sum(counts[text] for text in found) > share * counts.total()
 
     if not is_most(short):
         return "text", typed
@@ -72,7 +74,7 @@ def read(label: str, cells: Sequence[str], year: str = "") -> tuple[Holds, dict[
     for text, one in figures.items():
         typed[text] = Typed(typed[text].key, Amount(one.number, one.unit or sign))
     usual = Counter(one.unit for one in figures.values()).most_common(1)[0][0]
-    if usual in ("th", ":") or set(key_of(label).split()) & lexicon.stems("standing"):
+    if usual in ("th", ":") or is_standing:
         return "clock" if usual == ":" else "place", typed
     is_money = sign or any(one.is_money for one in figures.values())
     return "money" if is_money or (not usual and _is_priced(label)) else "number", typed

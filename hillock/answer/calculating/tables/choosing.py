@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from hillock.answer.calculating.calculator import Unworkable
@@ -11,6 +12,7 @@ from hillock.answer.calculating.tables.links import Links, Unplanned
 from hillock.answer.calculating.tables.planning import Planner
 from hillock.answer.calculating.tables.running import Execution
 from hillock.answer.inquiry import Inquiry
+from hillock.answer.question import tokens
 from hillock.english import lexicon
 from hillock.evidence import Evidence, Refusal
 from hillock.store import grids
@@ -26,10 +28,12 @@ class _Outcome(NamedTuple):
 
 def answer(inquiry: Inquiry) -> Evidence | Refusal | None:
     """None if no table covers the question. A refusal means that one does, and has no answer."""
+    if inquiry.story:  # what comes before the question may narrow it
+        inquiry = replace(inquiry, text=inquiry.story, story="", words=tokens(inquiry.story))
     if inquiry.as_of or len(inquiry.words) > _MAX_WORDS:
         return None
     stems = {word.stem for word in inquiry.words if not word.among("function", "first_person")}
-    if stems & lexicon.stems("outgoing", "incoming", "priced"):
+    if inquiry.asked.form == "much" or stems & lexicon.stems("outgoing", "incoming", "priced"):
         stems |= lexicon.stems("money", "sum_paid", "debited")
     families: dict[tuple[str, ...], list[Grid]] = defaultdict(list)
     for grid in grids.naming(inquiry.c, stems, inquiry.source_ids):

@@ -23,11 +23,15 @@ _AFTER = {">=": ("or more", "or over", "or above", "or higher", "or better"), "<
 _TURNED = str.maketrans("<>", "><")
 _SECONDS = {"minutes": 60, "hours": 3600, "seconds": 1}
 _ORDINALS = ("", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_JOINTS = {"other": "than", "apart": "from", "out": "of"}  # without which these deny nothing
 _REACH = 4  # words between a denial or a comparison and what it bears on
 
 
 def read(links: Links, head: int | None) -> None:
     """Give every test its column, and use up the words that shape it. `head` names the answer."""
+    for at, tie in enumerate(links.ties):  # "paid" is one of Paid in and Paid out
+        if not tie.test and len(tie.columns) > 1 and tie.columns[0].holds == "money":
+            links.ties[at] = replace(tie, columns=tuple(roles.money(links, tie.columns)) or tie.columns)
     for at in sorted(links.free):
         if at in links.free and (amount := _amount(links, at, head)):
             _figure(links, at, amount, head)
@@ -146,7 +150,7 @@ def _measured(
     fitting += [t.columns[0] for t in near if t.columns[0].holds != "text" and (sign != "=" or start - _REACH <= t.end <= start)]
     fitting += [c for n in (hint, start - 1, end) if n in links.free | {hint} and n is not None for c in links.kin(n) if c.holds in kinds]
     own = [c for c in links.holding(*NUMERIC) if (unit and c.unit == unit) or (c.holds == "clock" and unit in _SECONDS) or (c.holds == "place" and links.low(start) == "top")]
-    if is_money:
+    if is_money or (not unit and roles.flow(links)):
         own = roles.money(links)
     elif sign == "=" and not own:
         own = [c for c in links.columns if c.number in links.held[links.words[start].stem] and c.holds == "text"]
@@ -196,7 +200,7 @@ def _than_another(links: Links) -> None:
 def _deny(links: Links, at: int) -> None:
     after = [tie for tie in links.ties if at < tie.start <= at + _REACH]
     tie = next((one for one in after if one.test or one not in roles.bound(links)), None)
-    if links.low(at) in ("other", "apart") and links.take("than", "from", starting=at + 1) is None:
+    if (joint := _JOINTS.get(links.low(at))) and links.take(joint, starting=at + 1) is None:
         return
     if tie is None:
         return

@@ -10,12 +10,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from itertools import pairwise
 
 from hillock.answer import gate
 from hillock.answer.inquiry import Inquiry
 from hillock.english import dates, lexicon, periods
 from hillock.english.columns import key_of
-from hillock.english.text import stem
+from hillock.english.text import stem, words
 from hillock.store import grids
 from hillock.store.grids import Column, Grid
 from hillock.store.selection import Selection, Test
@@ -26,6 +27,7 @@ FIGURE = re.compile(r"\d[\d.,:]*(?:st|nd|rd|th|[a-z]{1,2})?")
 _SPAN = 10  # words in a value or a period
 _PROSE = 12  # words; a column of longer cells is left to the readers
 _VALUES = 50
+_SAMPLED = 1_000  # rows
 _SYNONYM = 0.44  # above "bronze" and "silver" (0.40), and below "town" and "city" (0.46)
 _ITEMS = re.compile(r"[,;/&]| and ")
 _TIME = re.compile(
@@ -69,8 +71,13 @@ class Links:
 
     def link(self) -> None:
         """The longest stretches go first. Of equal ones, a whole header or value beats a part."""
-        found = [*self._headers(), *self._periods(), *self._values()]
-        for tie in sorted(found, key=lambda tie: (tie.start - tie.end, not tie.is_exact)):
+
+        def rank(tie: Tie) -> tuple[int, bool, bool]:
+            is_day = tie.test is not None and tie.test.how == "during"
+            is_spelt = is_day or self.low(tie.start) in words(tie.said or tie.columns[0].label)
+            return tie.start - tie.end, not tie.is_exact, not is_spelt
+
+        for tie in sorted([*self._periods(), *self._headers(), *self._values()], key=rank):
             if self.free.issuperset(range(tie.start, tie.end)):
                 self.add(tie)
 
@@ -109,18 +116,28 @@ class Links:
     def holding(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns if column.holds in kinds]
 
+    def trend(self, column: Column) -> int:
+        """1 if a column's days run forward, -1 if they run back, and 0 if they are in no order."""
+        cells = [cell for cell in self.rows.cells(column.number, _SAMPLED) if cell.first_day]
+        for way in (1, -1):
+            if all(str(a.first_day) <= str(b.last_day) for a, b in pairwise(cells[::way])):
+                return way
+        return 0
+
     def _title(self, grid: Grid) -> range:
-        """The words that give a title whole: several of them, or one before a colon."""
-        stems, best = [word.stem for word in self.words], range(0)
-        for title in grid.titles:
-            own = [word for word in key_of(title).split() if word not in ("s", "'s")]
-            kept = [at for at, word in enumerate(stems) if word not in ("s", "'s")]
-            for run in (kept[at : at + len(own)] for at in range(len(kept)) if own):
-                if [stems[at] for at in run] == own and len(own) > len(best):
-                    after = self.inquiry.text[self.words[run[-1]].end :].lstrip(")")
-                    is_named = after.startswith(":") or (len(own) > 1 and not set(own) & _header_words(grid))
-                    best = range(run[0], run[-1] + 1) if is_named else best
-        return best
+        """The words that name a table: any of its title's before a colon, or a long title whole."""
+        stems = [word.stem.strip("'") for word in self.words]
+        lead = sum(word.end <= self.inquiry.text.rfind(": ") for word in self.words)
+        if lead and set(stems[:lead]) <= _title_words(grid) | {"s"}:
+            return range(lead)
+        runs = (
+            range(at, at + len(own))
+            for own in (key_of(title).split() for title in grid.titles)
+            if len(own) > 1 and set(own).isdisjoint(_header_words(grid))
+            for at in range(len(stems))
+            if stems[at : at + len(own)] == own
+        )
+        return max(runs, key=len, default=range(0))
 
     def _meant(self, family: list[Grid]) -> list[Grid]:
         """A word that only some of the titles have picks those."""
@@ -136,7 +153,7 @@ class Links:
                 yield start, end
 
     def _is_idle(self, at: int) -> bool:
-        return self.words[at].among("function", "first_person", "preposition", "negation", "filler")
+        return self.words[at].among("function", "first_person", "preposition", "negation", "filler", "particle")
 
     def _headers(self) -> Iterator[Tie]:
         """Of "2024 Sheep" and "2025 Sheep", "sheep" is the one that the question has more of."""
@@ -150,10 +167,11 @@ class Links:
             is_part = not (self._is_idle(start) or self._is_idle(end - 1))
             is_part &= not all(self.words[at].among(*_OPERATORS) for at in span)
             found = {
-                column: (stems == key, len(asked & own), asked >= own)
+                column: (stems == key, len(asked & own), stems == key or asked >= own != set(stems))
                 for column, key in keys.items()
-                for own in [set(key) - lexicon.words("function")]
+                for own in [set(key) - lexicon.words("function", "particle")]
                 if stems == key or (is_part and set(stems) <= set(key_of(column.label).split()))
+                if column.holds != "flag" or stems == key or self.low(start) in column.words
             }
             if found:
                 best = max(found.values(), key=lambda score: score[1:] + score[:1])
@@ -169,7 +187,11 @@ class Links:
             if len(stems) == 1 and (coded := self._coded(start)):
                 yield coded
             may_be_part = not (self._is_idle(start) or self._is_idle(end - 1) or self.titled >= set(stems))
-            may_be_part &= not all(self.words[at].among(*_OPERATORS, "light") for at in span)
+            may_be_part &= not all(
+                self.words[at].among(*_OPERATORS)
+                or (self.words[at].stem in lexicon.stems("light", "entry", "counted") and not self.words[at].capital)
+                for at in span
+            )
             found = {
                 column: values
                 for column in self.columns
@@ -211,8 +233,10 @@ class Links:
             is_figure = self.inquiry.text[: self.words[start].start].endswith(tuple("£$€#"))
             if not _TIME.search(phrase) or is_figure or phrase == "may" or self._is_idle(end - 1) > phrase.endswith("may"):
                 continue
-            if phrase[-1].isdigit() and {before, self.low(start)} & lexicon.words("greater", "lesser", "than"):
+            if phrase[-1].isdigit() and self.low(end - 2) in lexicon.words("greater", "lesser", "than"):
                 continue
+            if self.low(start) == "in" and self.words[start + 1].among("preposition"):
+                continue  # "came in during March"
             if re.fullmatch(r"(?:the )?last \w+", phrase) and "the" in (before, self.low(start)):
                 continue  # "the last year that ..."
             if days := self._days(phrase, dated[0]):

@@ -11,6 +11,7 @@ from datetime import date
 from hillock.answer.calculating.tables import conditions, roles
 from hillock.answer.calculating.tables.links import DATED, NUMERIC, Links, Tie, Unplanned, aimed
 from hillock.english import lexicon
+from hillock.english.wording import is_past
 from hillock.store.grids import Column
 from hillock.store.selection import Test
 
@@ -33,7 +34,8 @@ class Query:
     anchor: list[Tie] = field(default_factory=list)  # the row that others are before or after
     step: int = 0  # 1 for after it, and -1 for before
     is_adjacent: bool = False
-    flow: str = ""
+    flow: str = ""  # of money
+    is_single: bool = False  # it asks about one row at a time, and not the sum of several
     guesses: int = 0  # words that were taken for a column by their meaning
 
     @property
@@ -46,12 +48,7 @@ class Planner:
     def __init__(self, links: Links) -> None:
         self._links, self._form, self._query = links, links.inquiry.asked.form, Query()
         links.link()
-        self._counts = links.take("how many", "total number of", "the number of", "number of", "count of", "what number of")
-        if self._counts is not None:
-            links.take("number of", "total")
-        else:
-            self._counts = next((t.start for t in links.ties if links.low(t.start) == "number" and links.low(t.end) == "of"), None)
-            links.ties = [tie for tie in links.ties if tie.start != self._counts]
+        self._counts = self._find_count()
         self._head = self._find_head()
 
     def plan(self) -> Query:
@@ -60,7 +57,8 @@ class Planner:
             raise Unplanned
         self._drop_totals()
         conditions.read(links, self._head)
-        query.flow = roles.flow(links)
+        query.flow = roles.flow(links) if links.holding("money") else ""
+        query.is_single = links.take("single", "at once", "in one go", "at a time") is not None
         if not self._compare_two():
             self._neighbour()
             query.filters += conditions.merged(links)
@@ -68,6 +66,18 @@ class Planner:
                 self._look_up()
         self._account()
         return query
+
+    def _find_count(self) -> int | None:
+        """Where it asks for a number of things. "The highest number of" does not."""
+        links = self._links
+        for tie in links.ties:
+            if (links.low(tie.start), links.low(tie.start + 1)) == ("number", "of") and tie.end == tie.start + 1:
+                links.ties.remove(tie)
+                links.free.add(tie.start)
+        links.take("at least", "at most", ending=next((at for at in links.find("wh") if links.low(at) == "how"), 0))
+        start = links.take("how many", "how often", "number of", "count of")
+        is_compared = start and links.words[start - 1].among("highest", "lowest", "greater", "lesser")
+        return None if is_compared or (start and self._form in ("who", "when", "where")) else start
 
     def _find_head(self) -> int | None:
         """The word that says what the answer is, or what is counted."""
@@ -87,7 +97,7 @@ class Planner:
                     return None
                 if word.low != "of":
                     return None if word.among("function", "preposition", "first_person", "negation") else at
-            elif at in tests and self._counts is not None and at + 1 not in tests and links.low(at + 1) in lexicon.words("function"):
+            elif at in tests and links.low(at + 1) in lexicon.words("function") - {"'s"}:
                 return None
         return None
 
@@ -138,7 +148,7 @@ class Planner:
         links, query = self._links, self._query
         for at in links.find("relative")[:1]:
             tests = [tie for tie in links.ties if tie.test]
-            query.anchor = [tie for tie in tests if at < tie.start <= at + _REACH][:1]
+            query.anchor = [tie for tie in tests if at < tie.start]
             if not query.anchor and links.low(at) == "next" and links.holding("day") and not links.inquiry.asked.past:
                 return  # the next one from today
             query.anchor = query.anchor or tests
@@ -150,11 +160,9 @@ class Planner:
             is_plural = self._head is not None and links.low(self._head).endswith("s")
             query.is_adjacent = self._counts is None and not is_plural and not links.find("earliest", "latest")
             for column in links.holding(*DATED)[:1] if links.low(at) in ("before", "after") and not links.inquiry.asked.has("listed") else ():
-                days = [cell.first_day for cell in links.rows.cells(column.number, 1_000) if cell.first_day]
-                if days != sorted(days):
-                    if days != sorted(days, reverse=True):
-                        raise Unplanned
-                    query.step *= -1
+                query.step *= links.trend(column)
+            if not query.step:
+                raise Unplanned
 
     def _aggregate(self) -> bool:
         links, query = self._links, self._query
@@ -184,8 +192,9 @@ class Planner:
                 elif is_distinct:
                     raise Unplanned
         else:
-            adds = links.find("adding") or links.take("come to", "comes to", "came to", "add up", "adds up", "in all") is not None
-            if not (adds or is_mean or is_grouped or self._form == "much" or query.flow or links.inquiry.wanted.operation == "sum"):
+            adds = links.take("come to", "comes to", "came to", "add up", "adds up", "in all") is not None
+            adds |= links.inquiry.asked.has(*lexicon.words("adding"))
+            if not (adds or is_mean or is_grouped or self._form == "much" or query.flow or self._is_tagged_sum()):
                 return False
             if not (adds or is_mean or is_grouped or self._form == "much") and self._head is not None and not links.words[self._head].among("priced"):
                 return False  # "which shops did I pay?"
@@ -214,8 +223,13 @@ class Planner:
         is_dated = any(roles.says(one, "dating") for one in links.holding("day"))
         is_done = bool(self._query.flow) and (links.inquiry.asked.past or links.inquiry.asked.has("spent", "spend", "paid"))
         return bool(roles.side_of(column)) or (is_done and is_dated) or (
-            not roles.says(column, "rate") and (is_dated or is_done or links.inquiry.wanted.operation == "sum")
+            not roles.says(column, "rate") and (is_dated or is_done or self._is_tagged_sum())
         )
+
+    def _is_tagged_sum(self) -> bool:
+        """One cell needs no adding, and so no model."""
+        rows = self._links.rows.where(*(tie.test for tie in self._query.filters if tie.test))
+        return rows.count() > 1 and self._links.inquiry.wanted.operation == "sum"
 
     def _group(self) -> bool:
         links, query = self._links, self._query
@@ -277,10 +291,11 @@ class Planner:
         if word in ("best", "worst") and not is_place:
             raise Unplanned
         query.operation = "max" if (word in lexicon.words("highest")) != is_place else "min"
-        is_single = links.take("single", "at once", "in one go") is not None or links.inquiry.asked.has("one")
+        is_single = query.is_single or links.inquiry.asked.has("one")
         adds = (is_most and not links.words[min(at + 1, len(links.words) - 1)].among("priced")) or links.find("adding")
         if self._head is not None and links.low(self._head) in _PERIODS and self._head in links.free and links.holding("day"):
             query.by, query.span = roles.day(links, []), _PERIODS[links.low(self._head)]
+            links.free.remove(self._head)
             query.shown = [query.by]
         elif adds and not is_single:
             query.shown = self._answering()
@@ -329,8 +344,6 @@ class Planner:
             named = list(filter(None, [roles.measure(links)]))
         elif not named:
             named = self._unnamed(loose)
-        if len(named) > 1 and named[0].holds == "money":
-            named = roles.money(links, named)
         if len(named) != 1:
             raise Unplanned
         return named + [t.columns[0] for t in loose if t.columns[0] not in named and links.low(t.start - 1) == "and"]
@@ -362,7 +375,8 @@ class Planner:
         for tie in roles.unbound(links):
             if query.columns.isdisjoint(tie.columns) and tie.columns[0] not in roles.naming(links)[:1]:
                 has = {links.words[at].stem for at in range(max(tie.start - 3, 0), tie.start)} & {"have", "with"}
-                if not tie.is_exact and all(self._is_idle(at) for at in range(tie.start, tie.end)):
+                is_order = tie.columns[0].holds == "place" and (query.step or query.operation in ("first", "last"))
+                if is_order or (not tie.is_exact and all(map(self._is_idle, range(tie.start, tie.end)))):
                     continue
                 if len(tie.columns) > 1 or not (has or query.operation == "count" or query.by):
                     raise Unplanned
@@ -371,7 +385,9 @@ class Planner:
         for at in sorted(links.free):
             if not self._is_idle(at):
                 kin = set(links.kin(at))
-                if not (kin & query.columns or (kin and at == self._head and query.operation == "count")):
+                is_counted = at == self._head and query.operation == "count"
+                is_listed = bool(links.title) and not query.filters and links.inquiry.asked.has("listed", "list", "chart", "table")
+                if not (kin & query.columns or (is_counted and (kin or is_listed)) or self._only_relates(at)):
                     raise Unplanned
                 query.guesses += 1
         is_titled = bool(links.title) or any(links.words[at].stem in links.titled and not links.words[at].among("function") for at in links.free)
@@ -381,18 +397,35 @@ class Planner:
         if not (is_titled or (query.flow and query.measure) or any(not tie.test for tie in links.ties) or any(tie.columns[0].holds not in DATED for tie in tests)):
             raise Unplanned
 
+    def _only_relates(self, at: int) -> bool:
+        """Whether a verb only leads to a value, as in "shipped to TX". "Returned from TX" may not."""
+        links, query, word = self._links, self._query, self._links.words[at]
+        after = next((n for n in range(at + 1, len(links.words)) if not links.words[n].among("function", "lead_in")), -1)
+        tests = [tie for tie in (*query.filters, *query.sides) if tie.columns[0].holds not in DATED]
+        leads = any(tie.start <= after < tie.end for tie in tests)
+        if word.stem in lexicon.stems("relating"):
+            return leads
+        leads |= bool(query.measure) and links.low(after) in lexicon.words("highest", "lowest", "greater", "lesser")
+        is_verb = is_past(word.low) or (word.low.endswith("s") and at - 1 == self._head) or links.low(at - 1) == "to" or links.inquiry.asked.has("did", "does")
+        is_verb &= not (word.capital or at == self._head or links.words[at - 1].among("determiner") or word.among("negation", "relative", "greater", "lesser", "function"))
+        return bool(links.title) and leads and is_verb and not query.guesses
+
     def _is_idle(self, at: int) -> bool:
         links, word = self._links, self._links.words[at]
         if word.low in ("or", "t", "per") or (word.low in lexicon.words("negation", "relative", "greater", "lesser")):
             return False
+        if word.low == "up":
+            return at - 1 not in links.free
         if word.stem in links.titled or word.among("function", "first_person", "filler", "lead_in", "adding"):
             return True
         if word.capital:
             return False
         if word.stem in lexicon.stems("light", "entry"):
             return True
-        if word.stem in lexicon.stems("outgoing", "incoming", "priced"):
-            return bool(roles.money(links))
+        if word.low == "out" and self._query.flow:
+            return True
+        if word.stem in lexicon.stems("outgoing", "incoming", "priced") and roles.money(links):
+            return True
         if word.stem in lexicon.stems("dating"):
             return any(one.holds in DATED for one in self._query.columns)
         if word.stem in lexicon.stems("unit_of"):

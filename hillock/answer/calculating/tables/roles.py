@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from hillock.answer.calculating.tables.links import DATED, NUMERIC, Links, Tie, Unplanned
@@ -12,6 +13,11 @@ from hillock.store.grids import Column
 _MOSTLY = 0.8
 _NAME_WORDS = 8
 _NEAR = 3  # words
+_INWARD = re.compile(
+    r"\b(?:(?:pa(?:id|ys?)|c[ao]mes?|went) (?:in|me|us)|paid by|(?:w(?:as|ere) (?:i|we)|g[eo]t) paid(?! to)"
+    r"|much (?:\w+ ){1,2}(?:i|we) ma[dk]e)\b"
+)
+_OUTWARD = re.compile(r"\b(?:went|go|gone|goes) out\b")
 
 
 def says(column: Column, *lists: str) -> bool:
@@ -41,7 +47,11 @@ def person(links: Links) -> Column | None:
     """A column of people, or else the one that names the rows, unless it is of something else."""
     people = [one for one in links.holding("text") if says(one, "somebody", "occupation")]
     first = naming(links)[:1]
-    is_named = first and (first[0] in people or {"name"} >= set(first[0].words) - {"full", "first", "last"})
+    is_named = first and (
+        first[0] in people
+        or set(first[0].words) - {"full", "first", "last"} == {"name"}
+        or (not people and first[0].label.endswith(("er", "or", "ist")) and first[0].length > 1.5)
+    )
     teams = [one for one in links.holding("text") if says(one, "party_to")]
     return next(iter(first if is_named else (people if len(people) == 1 else []) or teams[:1]), None)
 
@@ -59,16 +69,12 @@ def day(links: Links, named: Sequence[Tie], of_anything: bool = False) -> Column
 
 def flow(links: Links) -> str:
     """Which way the question's money goes: "outgoing", "incoming", or neither."""
-    asked = [word for at, word in enumerate(links.words) if at in links.free or any(t.start <= at < t.end and not t.test for t in links.ties)]
-    stems, lows = {word.stem for word in asked}, [word.low for word in links.words]
-    is_paid = any(
-        word.low == "paid" and (links.low(at + 1) in ("in", "me", "us") or links.low(at - 1) in ("i", "we", "got", "get", "been") and (links.low(at - 1) not in ("i", "we") or links.low(at - 2) in ("was", "were")))
-        and not (links.low(at + 1) == "in" and any(t.test and t.start == at + 1 for t in links.ties))
-        for at, word in enumerate(links.words)
-    ) or any(links.words[at].stem in ("pay", "come") and links.low(at + 1) in ("me", "us", "in") and at + 1 in links.free for at in range(len(lows)))
-    if is_paid or not stems.isdisjoint(lexicon.stems("incoming")):
+    valued = {at for tie in links.ties if tie.test for at in range(tie.start, tie.end)}
+    asked = [word for at, word in enumerate(links.words) if at not in valued and at not in links.title]
+    text, stems = " ".join(word.low for word in asked), {word.stem for word in asked}
+    if _INWARD.search(text) or not stems.isdisjoint(lexicon.stems("incoming")):
         return "incoming"
-    return "outgoing" * (not stems.isdisjoint(lexicon.stems("outgoing")))
+    return "outgoing" * bool(_OUTWARD.search(text) or stems & lexicon.stems("outgoing"))
 
 
 def side_of(column: Column) -> str:
@@ -89,14 +95,12 @@ def money(links: Links, among: Iterable[Column] = ()) -> list[Column]:
 def measure(links: Links, at: int | None = None, named_only: bool = False) -> Column | None:
     """The numbers that are to be added or compared. `at` is the word that asks for that."""
     named = [tie for tie in unbound(links) if tie.columns[0].holds in NUMERIC]
-    named += [tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and at is not None and 0 < tie.start - at <= _NEAR]
+    named += [tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and tie.start - 1 == at]
     named.sort(key=lambda tie: (links.words[tie.start].among("adding"), at is not None and not 0 < tie.start - at <= _NEAR))
     if named:
-        found = list(named[0].columns)
-        found = money(links, found) if len(found) > 1 and found[0].holds == "money" else found
-        if len(found) != 1:
+        if len(named[0].columns) != 1:
             raise Unplanned
-        return found[0]
+        return named[0].columns[0]
     if named_only:
         return None
     for word in dict.fromkeys([*([] if at is None else [at]), *sorted(links.free)]):

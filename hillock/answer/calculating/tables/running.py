@@ -120,8 +120,8 @@ class Execution:
             self._sign = -1 if is_minus_out == (flow == "outgoing") else 1
             self._rows = self._rows.where(below if self._sign < 0 else above)
             self._said.append(f"{column.label} is {'below' if self._sign < 0 else 'above'} 0")
-        elif not any(column in tie.columns for tie in links.ties if not tie.test):
-            is_own = links.inquiry.asked.has("i", "we", "my", "our", "me", "us")
+        elif not any(column in tie.columns for tie in links.ties if not tie.test) or "total" in column.words:
+            is_own = links.inquiry.asked.has("i", "we", "my", "our", "me", "us", "out")
             is_takings = roles.is_takings(links)
             is_ledger = roles.says(column, "sum_paid") or any(roles.says(one, "dating") for one in links.holding("day"))
             if (flow == "incoming" and not is_takings) or (flow == "outgoing" and is_own and (is_takings or not is_ledger)):
@@ -240,9 +240,9 @@ class Execution:
             if measure.holds == "day":
                 self._check_order(everything, measure)
             self._said.append(f"{measure.label} is the {_ENDS[query.operation] if self._sign > 0 or is_day else 'largest' if is_last else 'smallest'}")
-            days = [cell.first_day or "" for cell in self._links.rows.cells(measure.number, 2 * _LISTED) if cell.first_day] if measure.holds == "year" else []
-            if not days or days != sorted(days):
+            if measure.holds != "year" or not (trend := self._links.trend(measure)):
                 return
+            is_last ^= trend < 0  # the rows of one year are in order too
         else:
             self._said.append(f"it is listed {query.operation}")
         row = self._rows.ends(0, "row")[is_last]
@@ -281,7 +281,8 @@ class Execution:
         for tie in query.sides:
             rows, name = self._passing(self._rows, tie), tie.said.removeprefix("is ").removeprefix("in ")
             if not (count := rows.count()):
-                raise Unworkable(f"There is no row of {self._names()} where {tie.columns[0].label} {tie.said}.")
+                self._apply(tie)
+                raise Unworkable(f"There is no row of {self._names()}{self._where()}.")
             if tie.test and tie.test.how == "has":
                 found = list(rows.different(tie.columns[0].number, 2).values())
                 name = found[0] if len(found) == 1 else links.text(tie.start, tie.end)

@@ -1,0 +1,57 @@
+"""Settle between what a table gives and what facts, notes and prose give."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from hillock.answer.inquiry import Inquiry
+from hillock.english import lexicon
+from hillock.english.text import name_key
+from hillock.evidence import Evidence, Refusal
+from hillock.store import sections
+from hillock.store.grids import JOINT
+
+_PARTIAL = "That needs all of a table's rows, and I could not match all its words to the table."
+_OVER_ROWS = ("highest", "lowest", "earliest", "latest", "relative", "negation", "than", "aged")
+
+
+def is_one_cell(tabled: Evidence | Refusal | None) -> bool:
+    return isinstance(tabled, Evidence) and bool(tabled.working and tabled.working.operation == "value")
+
+
+def settle(inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | Refusal:
+    """Notes and rows may record the same payment, so each is worked out alone and neither is added."""
+    if isinstance(other, Refusal) or rests_on_rows(inquiry, other):
+        return tabled
+    if isinstance(tabled, Refusal):
+        return other
+    is_told = all(one.told for one in other.citations)
+    if set(map(name_key, other.values)) == set(map(name_key, tabled.values)):
+        return tabled
+    if is_one_cell(tabled) and is_told:
+        return replace(other, notes=(*other.notes, f"A table gives {tabled.statement}"))
+    if not (other.working and tabled.working):
+        return tabled
+    second, first = sorted((other, tabled), key=lambda one: one.working.rows if one.working else 0)
+    apart = f"Kept apart, since the two may record the same things: {second.statement}"
+    return replace(first, notes=(*first.notes, apart))
+
+
+def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
+    """With no plan, a row that a reader points at cannot be the largest, the next or the only one."""
+    if isinstance(verdict, Refusal) or verdict.route == "fact" or not rests_on_rows(inquiry, verdict):
+        return verdict
+    quoted = set(name_key(" ".join(one.quote for one in verdict.citations)).split())
+    asked = {word.low for word in inquiry.words} - quoted
+    is_counted = inquiry.asked.form == "many" and inquiry.wanted.operation == "count"
+    if is_counted or not asked.isdisjoint(lexicon.words(*_OVER_ROWS) | {"only"}):
+        return Refusal("unsupported constraint", _PARTIAL, candidates=verdict.candidates)
+    return verdict
+
+
+def rests_on_rows(inquiry: Inquiry, evidence: Evidence) -> bool:
+    return all(
+        JOINT in one.quote
+        and (evidence.route == "section" or (one.passage and sections.passage(inquiry.c, one.passage).kind == "row"))
+        for one in evidence.citations
+    )
