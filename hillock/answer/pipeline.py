@@ -28,7 +28,7 @@ def decide(inquiry: Inquiry) -> Evidence | Refusal:
         return fact
 
     tabled = choosing.answer(inquiry)
-    if fact and (tabled is None or sharing.is_one_cell(tabled)):
+    if fact and (tabled is None or sharing.bears_out(tabled, fact)):
         return fact
     if tabled is None:
         if found.ambiguous:

@@ -24,7 +24,7 @@ _BLANK = re.compile(rf"{ERROR.pattern}|[-–—?.█ ]*|(?i:n/a|tb[acd]|unknown)
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "✓", "✔"), "yes")
 _FLAGS |= dict.fromkeys(("no", "n", "false", "✗", "✘"), "no")
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T].{0,20})?")
-_SLASHED = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: \d\d?:.{2,8})?")
+SLASHED = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: \d\d?:.{2,8})?")
 _NO_CENTURY = re.compile(r"(\d\d?)[- ]([A-Za-z]{3,9})[- ](\d\d)")
 _PLACE = re.compile(r"[T=]?(\d+)(?:st|nd|rd|th)")
 _CLOCK = re.compile(r"(\d{1,3})((?::[0-5]\d){1,2})(\.\d+)?(?: [A-Z]+)?")
@@ -87,7 +87,9 @@ def figure(text: str) -> Amount | None:
         return Amount(Decimal(place[1]), "th")
     if clock := _CLOCK.fullmatch(text):
         parts = f"{clock[1]}{clock[2]}{clock[3] or ''}".split(":")
-        return Amount(sum((Decimal(p) * 60**at for at, p in enumerate(parts[::-1])), Decimal(0)), ":")
+        return Amount(
+            sum((Decimal(p) * 60**at for at, p in enumerate(parts[::-1])), Decimal(0)), ":"
+        )
     if (side := _SIDE.fullmatch(text)) and (found := amounts.of_cell(side[1])):
         return found._replace(number=found.number * (-1 if side[2][0] == "D" else 1))
     return amounts.of_cell(text.removeprefix("+"))
@@ -104,7 +106,7 @@ def _as_amounts(label: str) -> str:
 
 def _days(texts: Sequence[str], year: str) -> dict[str, Period]:
     """If no cell says whether the day or the month is first, each may be either of two days."""
-    slashed = [found for text in texts if (found := _SLASHED.fullmatch(text))]
+    slashed = [found for text in texts if (found := SLASHED.fullmatch(text))]
     orders = [(d, m) for d, m in ((1, 2), (2, 1)) if all(int(one[m]) <= 12 for one in slashed)]
     days: dict[str, Period] = {}
     for one in slashed:
@@ -116,7 +118,7 @@ def _days(texts: Sequence[str], year: str) -> dict[str, Period]:
         if iso := _ISO.fullmatch(text):
             with suppress(ValueError):
                 days[text] = (date.fromisoformat(iso[1]),) * 2
-        elif not _SLASHED.fullmatch(text):
+        elif not SLASHED.fullmatch(text):
             full = _NO_CENTURY.sub(lambda m: f"{m[1]} {m[2]} {_year(m[3])}", text, count=1)
             if not (dates.CALENDAR.match(full) or dates.YEAR.fullmatch(full)):
                 continue

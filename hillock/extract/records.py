@@ -50,6 +50,7 @@ def row(block: Block) -> Sentence:
         )
         for text, at, label in cells
         if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not ERROR.fullmatch(name)
+        if text.lower() not in ("no", "false")  # as a fact, it would say that the header is so
         for value in _values(text, at)
     ]
     return Sentence(block.text, claims=tuple(claims), glosses=glosses, doubts=doubts)

@@ -110,43 +110,74 @@ def _draw(c: Connection, grid: Grid, source_id: int, rows: _Rows) -> None:
     totals = [lines.pop(at) for at in list(_totals(lines, [typed for _, typed in read]))]
     if not lines:
         return
-    used = [{line[at]: typed[line[at]] for line in lines.values()} for at, (_, typed) in enumerate(read)]
-    described = [_described(at, keys[at][0], read[at][0], own, len(lines)) for at, own in enumerate(used)]
+    used = [
+        {line[at]: typed[line[at]] for line in lines.values()} for at, (_, typed) in enumerate(read)
+    ]
+    described = [
+        _described(at, keys[at][0], read[at][0], own, len(lines)) for at, own in enumerate(used)
+    ]
     grid_id = c.execute(
         "INSERT INTO grid VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (source_id, grid.heading, JOINT.join(label for label, _ in keys).lower(), json.dumps(described), json.dumps(totals), grid.erased),
+        (
+            source_id,
+            grid.heading,
+            JOINT.join(label for label, _ in keys).lower(),
+            json.dumps(described),
+            json.dumps(totals),
+            grid.erased,
+        ),
     ).lastrowid
-    found = {(word, -1) for title in (*grid.titles, *(k[0] for k in keys)) for word in columns.key_of(title).split()}
+    found = {
+        (word, -1)
+        for title in (*grid.titles, *(k[0] for k in keys))
+        for word in columns.key_of(title).split()
+    }
     for at, own in enumerate(used):
         stored = {text: _stored(text, one) for text, one in own.items()}
         c.executemany(
             "INSERT INTO cell VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((grid_id, at, sections.key(source_id, n), *stored[line[at]]) for n, line in lines.items()),
+            (
+                (grid_id, at, sections.key(source_id, n), *stored[line[at]])
+                for n, line in lines.items()
+            ),
         )
         found |= {(word, at) for one in own.values() if not one.days for word in one.key.split()}
-    c.executemany("INSERT INTO grid_word VALUES (?, ?, ?)", ((grid_id, *one) for one in sorted(found)))
+    c.executemany(
+        "INSERT INTO grid_word VALUES (?, ?, ?)", ((grid_id, *one) for one in sorted(found))
+    )
 
 
-def _totals(lines: Mapping[int, Sequence[str]], typed: Sequence[Mapping[str, Typed]]) -> Iterator[int]:
+def _totals(
+    lines: Mapping[int, Sequence[str]], typed: Sequence[Mapping[str, Typed]]
+) -> Iterator[int]:
     """The rows that add up others. Total Fitness is a gym, and a row with a day is an entry."""
     part, whole = [Decimal(0)] * len(typed), [Decimal(0)] * len(typed)
     for count, (at, line) in enumerate(lines.items()):
         cells = [own[text] for own, text in zip(typed, line, strict=True)]
         numbers = [cell.amount.number if cell.amount else Decimal(0) for cell in cells]
         if not any(cell.days for cell in cells):
-            texts = [t.strip(": ") for t, cell in zip(line, cells, strict=True) if cell.key and not cell.amount]
-            adds_up = count > 1 and any(n and n in sums for n, *sums in zip(numbers, part, whole, strict=True))
-            is_bare = len(set(texts)) == 1 and len(lines) - count <= _FOOT
-            if any(map(_TOTAL.fullmatch, texts)) or (is_bare and _TOTAL.match(texts[0]) and (adds_up or "" in line)) or (
-                adds_up and (any(map(_TOTAL.search, texts)) or not (texts or line[0]))
-            ):
+            texts = [
+                t.strip(": ")
+                for t, cell in zip(line, cells, strict=True)
+                if cell.key and not cell.amount
+            ]
+            adds_up = count > 1 and any(
+                n and n in sums for n, *sums in zip(numbers, part, whole, strict=True)
+            )
+            is_foot = len(set(texts)) == 1 and len(lines) - count <= _FOOT and "" in line
+            is_named = any(map(_TOTAL.fullmatch, texts)) or (is_foot and _TOTAL.match(texts[0]))
+            if is_named or (adds_up and (any(map(_TOTAL.search, texts)) or not (texts or line[0]))):
                 part = [Decimal(0)] * len(typed)
                 yield at
                 continue
-        part, whole = ([a + b for a, b in zip(sums, numbers, strict=True)] for sums in (part, whole))
+        part, whole = (
+            [a + b for a, b in zip(sums, numbers, strict=True)] for sums in (part, whole)
+        )
 
 
-def _described(number: int, label: str, holds: Holds, own: Mapping[str, Typed], rows: int) -> Column:
+def _described(
+    number: int, label: str, holds: Holds, own: Mapping[str, Typed], rows: int
+) -> Column:
     texts = [text for text, one in own.items() if one.key]
     length = sum(text.count(" ") + 1 for text in texts) / (len(texts) or 1)
     capitals = sum(t[0].isupper() and t.split()[-1].lstrip("(")[:1].isupper() for t in texts)
@@ -181,7 +212,14 @@ def naming(c: Connection, stems: Iterable[str], source_ids: Iterable[int] | None
         (json.dumps(list(stems)), None if source_ids is None else json.dumps(list(source_ids))),
     )
     return [
-        Grid(id_, name, heading, tuple(Column(*one) for one in json.loads(own)), json.loads(totals), erased)
+        Grid(
+            id_,
+            name,
+            heading,
+            tuple(Column(*one) for one in json.loads(own)),
+            json.loads(totals),
+            erased,
+        )
         for id_, name, heading, own, totals, erased in rows
     ]
 

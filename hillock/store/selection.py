@@ -72,7 +72,9 @@ class Selection:
         return {id_ for (id_,) in self._select("DISTINCT grid_id", 0)}
 
     def cells(self, column: int, limit: int) -> list[Cell]:
-        return [Cell(*row) for row in self._select(", ".join(Cell._fields), column, f"LIMIT {limit}")]
+        return [
+            Cell(*row) for row in self._select(", ".join(Cell._fields), column, f"LIMIT {limit}")
+        ]
 
     def different(self, column: int, limit: int) -> dict[str, str]:
         """The keys of a column's values, each with one of its spellings, in order."""
@@ -86,13 +88,17 @@ class Selection:
 
     def subtotals(self, of: int, by: int | None = None, span: str = "") -> list[Subtotal]:
         """A column's exact sum in each unit, for each value, month or year of another."""
-        other = "(SELECT {} FROM cell g WHERE g.grid_id = r.grid_id AND g.col = {:d} AND g.row = r.row)"
+        other = (
+            "(SELECT {} FROM cell g WHERE g.grid_id = r.grid_id AND g.col = {:d} AND g.row = r.row)"
+        )
         key, name = (
             "NULL" if by is None else other.format(one, by)
             for one in (_GROUPS[span], _GROUPS[span] if span else "g.text")
         )
         found = self._select(
-            f"{name}, unit, count(*), group_concat(amount, ' '), min({key})", of, f"GROUP BY {key}, unit"
+            f"{name}, unit, count(*), group_concat(amount, ' '), min({key})",
+            of,
+            f"GROUP BY {key}, unit",
         )
         names = {row[4]: row[0] or "" for row in reversed(found)}
         return [
@@ -102,8 +108,12 @@ class Selection:
 
     def has_copies(self) -> bool:
         """Whether one row stands in two of the tables."""
-        text = "(SELECT text FROM passage WHERE source_id = row >> 32 AND position = row & 0xFFFFFFFF)"
-        return bool(self._select("1", 0, f"GROUP BY {text} HAVING min(grid_id) < max(grid_id) LIMIT 1"))
+        text = (
+            "(SELECT text FROM passage WHERE source_id = row >> 32 AND position = row & 0xFFFFFFFF)"
+        )
+        return bool(
+            self._select("1", 0, f"GROUP BY {text} HAVING min(grid_id) < max(grid_id) LIMIT 1")
+        )
 
     def replaced(self) -> list[int]:
         """The rows, whether they pass or not, of which a later note replaces some part."""
@@ -123,7 +133,11 @@ class Selection:
             values += [value for some in test.values for value in some]
             rows = f"row IN (SELECT row {cells} ({_listed(test.columns)}) AND ({fits}))"
             is_own = test.how == "rows" or test.columns == (column,)
-            sql += f" AND {'NOT ' * test.negated}coalesce({fits}, 0)" if is_own else f" AND {'NOT ' * test.negated}{rows}"
+            sql += (
+                f" AND {'NOT ' * test.negated}coalesce({fits}, 0)"
+                if is_own
+                else f" AND {'NOT ' * test.negated}{rows}"
+            )
         return self.c.execute(f"{sql} {tail}", values).fetchall()
 
 

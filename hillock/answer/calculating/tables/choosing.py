@@ -1,4 +1,4 @@
-"""Find the table that covers a question, and say what it leaves to the other readers."""
+"""Find the table whose plan covers a question best."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.calculating.tables import roles
 from hillock.answer.calculating.tables.links import Links, Unplanned
 from hillock.answer.calculating.tables.planning import Planner
 from hillock.answer.calculating.tables.running import Execution
@@ -48,7 +49,9 @@ def answer(inquiry: Inquiry) -> Evidence | Refusal | None:
     answers = {one.values: one for one in best if isinstance(one, Evidence)}
     if len(answers) > 1:
         each = " ".join(one.statement for one in list(answers.values())[:3])
-        return Refusal("ambiguous", f"More than one table fits, so name the one that you mean. {each}")
+        return Refusal(
+            "ambiguous", f"More than one table fits, so name the one that you mean. {each}"
+        )
     return next(iter(answers.values() or best), None)
 
 
@@ -57,8 +60,14 @@ def _outcome(links: Links) -> _Outcome:
     if query.guesses and links.inquiry.gate == "careful":
         raise Unplanned
     titled = sum(word.stem in links.titled and not word.among("function") for word in links.words)
-    fit = (titled, -query.guesses, sum(tie.is_exact for tie in links.ties))
+    is_sided = bool(query.measure and roles.side_of(query.measure))
+    fit = (titled, -query.guesses, sum(tie.is_exact for tie in links.ties), is_sided)
     try:
         return _Outcome(fit, Execution(links, query).evidence())
     except Unworkable as fault:
-        return _Outcome(fit, Refusal("ambiguous" if " could be " in str(fault) else "unsupported constraint", str(fault)))
+        return _Outcome(
+            fit,
+            Refusal(
+                "ambiguous" if " could be " in str(fault) else "unsupported constraint", str(fault)
+            ),
+        )

@@ -5,10 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from decimal import Decimal
+from itertools import combinations
 
 from hillock.answer.calculating.tables import roles
-from hillock.answer.calculating.tables.links import DATED, FIGURE, NUMERIC, Links, Tie, Unplanned, aimed
+from hillock.answer.calculating.tables.links import (
+    DATED,
+    FIGURE,
+    NUMERIC,
+    Links,
+    Tie,
+    Unplanned,
+    aimed,
+)
 from hillock.english import amounts, columns, lexicon
 from hillock.english.amounts import Amount
 from hillock.store.grids import Column
@@ -19,10 +28,14 @@ _BEFORE = {
     ">=": ("at least", "no less than", "no fewer than", "not less than", "between"),
     "<=": ("at most", "no more than", "not more than", "up to", "top"),
 }
-_AFTER = {">=": ("or more", "or over", "or above", "or higher", "or better"), "<=": ("or less", "or fewer", "or under", "or below", "or lower")}
-_TURNED = str.maketrans("<>", "><")
+_AFTER = {
+    ">=": ("or more", "or over", "or above", "or higher", "or better"),
+    "<=": ("or less", "or fewer", "or under", "or below", "or lower"),
+}
+TURNED = str.maketrans("<>", "><")
+_BY_NUMBER = ("top", "between", "and", "up", "more", "less", "over", "under")
 _SECONDS = {"minutes": 60, "hours": 3600, "seconds": 1}
-_ORDINALS = ("", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINALS = lexicon.ordered("ordinal")
 _JOINTS = {"other": "than", "apart": "from", "out": "of"}  # without which these deny nothing
 _REACH = 4  # words between a denial or a comparison and what it bears on
 
@@ -31,12 +44,15 @@ def read(links: Links, head: int | None) -> None:
     """Give every test its column, and use up the words that shape it. `head` names the answer."""
     for at, tie in enumerate(links.ties):  # "paid" is one of Paid in and Paid out
         if not tie.test and len(tie.columns) > 1 and tie.columns[0].holds == "money":
-            links.ties[at] = replace(tie, columns=tuple(roles.money(links, tie.columns)) or tie.columns)
+            links.ties[at] = replace(
+                tie, columns=tuple(roles.money(links, tie.columns)) or tie.columns
+            )
     for at in sorted(links.free):
         if at in links.free and (amount := _amount(links, at, head)):
             _figure(links, at, amount, head)
     links.ties = [_placed(links, tie, head) if tie.test else tie for tie in links.ties]
-    _than_another(links)
+    for at in links.find("greater", "lesser", "same"):
+        _than_another(links, at)
     for at in links.find("negation", "excepting"):
         _deny(links, at)
     for tie in roles.unbound(links):
@@ -47,12 +63,15 @@ def read(links: Links, head: int | None) -> None:
 def merged(links: Links) -> list[Tie]:
     """The tests, with those of one column that a list joins made into one."""
     found: list[Tie] = []
-    for tie in (one for one in links.ties if one.test):
+    for tie in links.tests:
         last = found[-1] if found else None
         if last and last.test and tie.test and are_listed(links, last, tie):
             links.take("or", ending=tie.start)
             links.take("or", starting=last.end)
-            if tie.test.how not in ("is", "has", "=", "during") or tie.test.negated > last.test.negated:
+            if (
+                tie.test.how not in ("is", "has", "=", "during")
+                or tie.test.negated > last.test.negated
+            ):
                 found.append(tie)
                 continue
             how = tie.test.how if tie.test.how == last.test.how else "has"
@@ -68,16 +87,24 @@ def are_listed(links: Links, first: Tie, second: Tie) -> bool:
     """Whether two tests are of one column, with a comma, "and" or "or" between them."""
     between = links.inquiry.text[links.words[first.end - 1].end : links.words[second.start].start]
     kinds = {tie.test.how.replace("has", "is") for tie in (first, second) if tie.test}
-    return first.columns == second.columns and len(kinds) == 1 and bool(re.search(r",|\b(?:and|or)\b", between))
+    return (
+        first.columns == second.columns
+        and len(kinds) == 1
+        and bool(re.search(r",|\b(?:and|or)\b", between))
+    )
 
 
 def _amount(links: Links, at: int, head: int | None) -> Amount | None:
     word = links.words[at]
     if word.low in _ORDINALS and links.holding("place"):
-        beside = [tie.columns[0].holds for tie in links.ties if not tie.test and (tie.start == at + 1 or tie.end == at)]
-        if word.low != "first" or "place" in beside or any(links.words[n].stem in lexicon.stems("standing") for n in (at - 1, at + 1) if n in links.free):
-            return columns.figure(f"{_ORDINALS.index(word.low)}th")
-    if head is not None and at == head - 1 and links.low(at - 1) in ("what", "which"):
+        beside = {one.stem for one in links.words[max(at - 1, 0) : at + 2]}
+        if word.low != "first" or beside & lexicon.stems("standing"):
+            return Amount(Decimal(_ORDINALS.index(word.low) + 1), "th")
+    if (
+        at + 1 == head
+        and links.low(at - 1) in ("what", "which")
+        and (word.among("number") or word.low.isdigit())
+    ):
         links.free.remove(at)  # "which two ..."
     elif FIGURE.fullmatch(word.low):
         sign = re.search(r"(?:(?<!\w)[-−])?[£$€¥₹]?$", links.inquiry.text[: word.start])
@@ -91,110 +118,153 @@ def _figure(links: Links, at: int, amount: Amount, head: int | None) -> None:
     end, unit = at + 1, amount.unit
     if end in links.free and links.low(end).isalpha():
         named = amounts.found_in(f"1 {links.low(end)}")[0]
-        if named.is_measured or named.unit == "seconds" or (named.unit and any(named.unit == c.unit for c in links.columns)):
+        if named.is_measured or named.unit in {*_SECONDS, *(c.unit for c in links.columns)} - {""}:
             end, unit = end + 1, named.unit
-    sign, start, hint = _comparison(links, at, end, bool(unit))
-    column = _measured(links, start, end, unit, hint, head, sign, amount)
-    if column.holds == "text":
-        if sign != "=":
-            raise Unplanned
-        links.add(Tie(at, end, (column,), Test((), "is", ((links.words[at].stem,),)), f"is {links.text(at, end)}"))
-        return
+    sign, start = _comparison(links, at, end, bool(unit))
+    links.free -= set(range(start, end))
+    found = _named_beside(links, start, end, sign, unit, head) or _with_unit(
+        links, start, sign, unit
+    )
+    column, shown = found[0], str(amount) if amount.is_money else links.text(at, end)
     number = amount.number * (_SECONDS.get(unit, 1) if column.holds == "clock" else 1)
-    if Amount(number, unit).is_measured and column.holds != "clock" and column.unit not in ("", unit):
+    if column.holds == "text" and sign == "=":
+        test = Test((), "is", ((links.words[at].stem,),))
+    elif column.holds == "text" or (
+        Amount(number, unit).is_measured
+        and column.holds != "clock"
+        and column.unit not in ("", unit)
+    ):
         raise Unplanned
-    if column.holds == "place" and links.low(start) not in ("top", "between", "and", "up") and links.low(start) not in ("more", "less", "over", "under"):
-        sign = sign.translate(_TURNED)  # a higher place is a lower number
-    shown = links.text(at, end) if unit != amount.unit or not amount.is_money else str(amount)
-    links.add(Tie(start, end, (column,), Test((), sign, ((float(number),),)), f"{_SAID[sign]} {shown}"))
+    else:
+        if column.holds == "place" and links.low(start) not in _BY_NUMBER:
+            sign = sign.translate(TURNED)  # a higher place is a lower number
+        test = Test((), sign, ((float(number),),))
+    links.add(Tie(start, end, (column,), test, f"{_SAID[sign]} {shown}"))
 
 
-def _comparison(links: Links, at: int, end: int, has_unit: bool) -> tuple[str, int, int | None]:
-    """How a figure is compared, where those words start, and any that hints at the column."""
+def _comparison(links: Links, at: int, end: int, has_unit: bool) -> tuple[str, int]:
+    """How a figure is compared, and where those words start."""
     for sign in _BEFORE:
         if (start := links.take(*_BEFORE[sign], ending=at)) is not None:
-            return sign, start, None
+            return sign, start
         if links.take(*_AFTER[sign], starting=end) is not None:
-            return sign, at, None
-    if links.low(at - 1) == "and" and any(links.low(tie.start) == "between" and tie.end == at - 1 for tie in links.ties):
-        return "<=", at - 1, None
-    if has_unit and links.low(at - 1) in ("before", "after"):
-        return "<" if links.low(at - 1) == "before" else ">", at - 1, None
-    reach = _REACH if links.take("than", ending=at) is not None else 1
+            return sign, at
+    before = links.low(at - 1)
+    if before == "and" and any(
+        links.low(t.start) == "between" and t.end == at - 1 for t in links.ties
+    ):
+        return "<=", at - 1
+    if has_unit and before in ("before", "after"):
+        return "<" if before == "before" else ">", at - 1
+    reach = _REACH if before == "than" else 1
     if near := [n for n in links.find("greater", "lesser") if at - reach <= n < at]:
-        links.free.remove(near[-1])
-        return ">" if links.words[near[-1]].low in lexicon.words("greater") else "<", near[-1], near[-1]
-    if reach > 1:
-        raise Unplanned
-    return "=", at, None
+        return ">" if links.low(near[-1]) in lexicon.words("greater") else "<", near[-1]
+    return "=", at
 
 
-def _measured(
-    links: Links, start: int, end: int, unit: str, hint: int | None, head: int | None, sign: str, amount: Amount
-) -> Column:
-    """The column that a figure is of: the one that is named beside it, or that has its unit."""
-    is_money = Amount(amount.number, unit).is_money
-    kinds = ("money", "number") if is_money else ("place", "text") if unit == "th" else (*NUMERIC, "year")
-    named = [tie for tie in links.ties if not tie.test and len(tie.columns) == 1]
-    beside = [tie for tie in named if tie.start == end and tie not in roles.bound(links)]
-    beside += [tie for tie in named if start <= tie.start < end or tie.end == start]
-    fitting = [t.columns[0] for t in beside if t.columns[0].holds in kinds]
-    if (earlier := [t for t in links.ties if t.test and t.end in (start, start - 1)]) and earlier[0].columns[0].holds in kinds and (links.low(start) == "and" or links.low(start - 1) in ("and", "or") or earlier[0].end == start):
-        fitting += earlier[0].columns[:1] * (earlier[0].test is not None and earlier[0].test.how in _SAID)
+def _named_beside(
+    links: Links, start: int, end: int, sign: str, unit: str, head: int | None
+) -> list[Column]:
+    """The columns that the words around a figure give it, the likeliest first."""
+    kinds = (
+        ("money", "number")
+        if Amount(Decimal(0), unit).is_money
+        else ("place",)
+        if unit == "th"
+        else (*NUMERIC, "year")
+    )
+    named = [tie for tie in links.headers if len(tie.columns) == 1]
+    beside = [tie for tie in roles.unbound(links) if tie.start == end and tie in named]
+    beside += [tie for tie in named if start <= tie.end < end]
+    found = [tie.columns[0] for tie in beside]
+    found += [  # the rest of a list or a range
+        tie.columns[0]
+        for tie in links.tests
+        if tie.test and tie.test.how in _SAID
+        if tie.end == start or (tie.end + 1 == start and links.low(tie.end) in ("and", "or"))
+    ]
+    found = [one for one in found if one.holds in kinds]
     if links.take("number", "no", ending=start) is not None or "#" in links.inquiry.text:
-        fitting += [c for c in links.columns if c.label.lower().strip(". ") in ("#", "no", "number", "id")]
+        found += [
+            c for c in links.columns if c.label.lower().strip(". ") in ("#", "no", "number", "id")
+        ]
     if sign == "=":
         holding = links.held[links.words[start].stem]
-        fitting += [t.columns[0] for t in beside if t.columns[0].number in holding and t.start != head]
-    near = sorted((t for t in named if t.columns[0].holds in kinds and t.start != head), key=lambda t: abs(t.start - start))
-    fitting += [t.columns[0] for t in near if t.columns[0].holds != "text" and (sign != "=" or start - _REACH <= t.end <= start)]
-    fitting += [c for n in (hint, start - 1, end) if n in links.free | {hint} and n is not None for c in links.kin(n) if c.holds in kinds]
-    own = [c for c in links.holding(*NUMERIC) if (unit and c.unit == unit) or (c.holds == "clock" and unit in _SECONDS) or (c.holds == "place" and links.low(start) == "top")]
-    if is_money or (not unit and roles.flow(links)):
-        own = roles.money(links)
-    elif sign == "=" and not own:
-        own = [c for c in links.columns if c.number in links.held[links.words[start].stem] and c.holds == "text"]
-    if not fitting and len(own) != 1:
+        found += [
+            t.columns[0] for t in beside if t.columns[0].number in holding and t.start != head
+        ]
+    near = [t for t in named if t.start != head and (sign != "=" or 0 <= start - t.end <= _REACH)]
+    further = [t.columns[0] for t in sorted(near, key=lambda tie: abs(tie.start - start))]
+    further += [
+        c
+        for at in (start, start - 1, end)
+        if at == start or at in links.free
+        for c in links.kin(at)
+    ]
+    return found + [one for one in further if one.holds in kinds]
+
+
+def _with_unit(links: Links, start: int, sign: str, unit: str) -> list[Column]:
+    """The one column that a figure can be of, by its unit or because it stands there."""
+    found = [one for one in links.holding(*NUMERIC) if unit and one.unit == unit]
+    if Amount(Decimal(0), unit).is_money or (not unit and roles.flow(links)):
+        found = roles.money(links)
+    elif links.low(start) == "top":
+        found = links.holding("place")
+    elif not found and unit in _SECONDS:
+        found = links.holding("clock")
+    elif not found and sign == "=":
+        found = [
+            c for c in links.holding("text") if c.number in links.held[links.words[start].stem]
+        ]
+    if len(found) != 1:
         raise Unplanned
-    return (fitting or own)[0]
+    return found
 
 
 def _placed(links: Links, tie: Tie, head: int | None) -> Tie:
     """Of the columns that hold a value, it is in the one named beside it, and not in the answer's."""
     if len(tie.columns) == 1 and tie.columns[0].holds not in DATED:
         return aimed(tie, tie.columns)
-    named = sorted((t for t in links.ties if not t.test), key=lambda t: min(abs(t.end - tie.start), abs(t.start - tie.end)))
+    named = sorted(links.headers, key=lambda t: min(abs(t.end - tie.start), abs(t.start - tie.end)))
     if tie.test and tie.test.how == "during":
         return aimed(tie, [roles.day(links, [t for t in named if t.start != head] + named)])
-    answering = [c for t in named if t.start == head for c in t.columns] or roles.naming(links)[:1] * (links.inquiry.asked.form == "who")
+    answering = [c for t in named if t.start == head for c in t.columns] or roles.naming(links)[
+        :1
+    ] * (links.inquiry.asked.form == "who")
     rest = [c for c in tie.columns if c not in answering] or list(tie.columns)
     chosen: Sequence[Column] = [c for t in named for c in t.columns if c in rest][:1]
     return aimed(tie, chosen or [c for c in roles.naming(links)[:1] if c in rest] or rest)
 
 
-def _than_another(links: Links) -> None:
-    """ "Heavier than Ada" and "the same town as Ada" take their value from Ada's row."""
-    words = [at for at in links.find("greater", "lesser") if links.low(at - 1) not in ("many", "much")]
-    for at in [*words, *(n for n in links.free if links.low(n) == "same")]:
-        joint = next((n for n in sorted(links.free) if at < n <= at + _REACH and links.low(n) in ("than", "as", "of")), None)
-        other = next((t for t in links.ties if t.test and joint is not None and joint < t.start <= joint + 2), None)
-        if joint is None or other is None or other.test is None or (links.low(joint) == "than") == (links.low(at) == "same"):
-            continue
-        named = [t.columns[0] for t in links.ties if not t.test and t.start == at + 1]
-        column = named[0] if links.low(at) == "same" and named else roles.measure(links, at)
-        other = aimed(other, [c for c in roles.naming(links)[:1] if links.held[links.words[other.start].stem] >= {c.number}] or other.columns)
-        cells = links.rows.where(other.test).cells(column.number, 2) if column and other.test else []
-        if column is None or len(cells) != 1 or not cells[0].key:
-            raise Unplanned
-        links.free -= {at, joint}
-        links.ties = [t for t in links.ties if t.start != other.start]
-        if links.low(at) == "same":
-            links.add(aimed(Tie(at, at + 1, (), Test((), "is", ((cells[0].key,),)), f"is {cells[0].text}"), [column]))
-            links.add(denied(other))
-        else:
-            sign = ">" if links.words[at].among("greater") != (column.holds == "place") else "<"
-            test = Test((), sign, ((float(cells[0].amount or "nan"),),))
-            links.add(aimed(Tie(at, other.end, (), test, f"{_SAID[sign]} {cells[0].text}"), [column]))
+def _than_another(links: Links, at: int) -> None:
+    """Both "heavier than Ada" and "the same town as Ada" take their value from Ada's row."""
+    is_same = links.low(at) == "same"
+    joints = [
+        n
+        for n in range(at, at + _REACH + 1)
+        if links.low(n) in (("as", "of") if is_same else ("than",))
+    ]
+    other = next((tie for tie in links.tests for n in joints if n < tie.start <= n + 2), None)
+    if other is None or links.low(at - 1) in ("many", "much"):
+        return
+    named = [tie.columns[0] for tie in links.headers if tie.start == at + 1]
+    column = named[0] if is_same and named else roles.measure(links, at)
+    links.ties.remove(other)
+    holding = links.held[links.words[other.start].stem]
+    other = aimed(
+        other, [c for c in roles.naming(links)[:1] if c.number in holding] or other.columns
+    )
+    cells = links.rows.where(other.test).cells(column.number, 2) if column and other.test else []
+    if column is None or len(cells) != 1 or not (cells[0].key if is_same else cells[0].amount):
+        raise Unplanned
+    if is_same:
+        sign, test = "=", Test((column.number,), "is", ((cells[0].key,),))
+        links.add(denied(other))
+    else:
+        sign = ">" if links.words[at].among("greater") != (column.holds == "place") else "<"
+        test = Test((column.number,), sign, ((float(cells[0].amount or 0),),))
+    links.add(Tie(at, joints[0] + 1, (column,), test, f"{_SAID[sign]} {cells[0].text}"))
 
 
 def _deny(links: Links, at: int) -> None:
@@ -229,7 +299,4 @@ def _swap(links: Links, tie: Tie, test: Test, said: str) -> None:
 
 def sides(links: Links) -> list[Tie]:
     """The two tests of one column that a question sets against each other, or none."""
-    tests = [tie for tie in links.ties if tie.test]
-    return next(([a, b] for a, b in pairwise(tests) if a.columns == b.columns), None) or next(
-        ([a, b] for a in tests for b in tests if a.start < b.start and a.columns == b.columns), []
-    )
+    return next(([a, b] for a, b in combinations(links.tests, 2) if a.columns == b.columns), [])

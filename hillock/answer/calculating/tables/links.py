@@ -29,6 +29,7 @@ _PROSE = 12  # words; a column of longer cells is left to the readers
 _VALUES = 50
 _SAMPLED = 1_000  # rows
 _SYNONYM = 0.44  # above "bronze" and "silver" (0.40), and below "town" and "city" (0.46)
+_OPERATORS = ("highest", "lowest", "greater", "lesser", "earliest", "latest", "adding", "relative")
 _ITEMS = re.compile(r"[,;/&]| and ")
 _TIME = re.compile(
     rf"\b(?:[12]\d\d\d|{'|'.join(m[:3] + f'(?:{m[3:]})?' for m in dates.MONTHS)}|today|yesterday|tomorrow"
@@ -64,7 +65,9 @@ class Links:
         self.free -= set(self.title)
         self.grids = self._meant([grid for grid in family if named[grid.id] == self.title])
         self.titled = {word for grid in self.grids for word in _title_words(grid)}
-        self.columns = max(self.grids, key=lambda g: sum(c.holds != "text" for c in g.columns)).columns
+        self.columns = max(
+            self.grids, key=lambda g: sum(c.holds != "text" for c in g.columns)
+        ).columns
         self.rows = Selection(inquiry.c, tuple(grid.id for grid in self.grids))
         self.held = grids.holding(inquiry.c, self.grids, (word.stem for word in self.words))
         self.ties: list[Tie] = []
@@ -85,6 +88,10 @@ class Links:
         self.free -= set(range(tie.start, tie.end))
         self.ties = sorted([*self.ties, tie], key=lambda one: one.start)
 
+    def release(self, tie: Tie) -> None:
+        self.ties.remove(tie)
+        self.free |= set(range(tie.start, tie.end))
+
     def low(self, at: int) -> str:
         return self.words[at].low if 0 <= at < len(self.words) else ""
 
@@ -95,7 +102,9 @@ class Links:
         """Where the free words of some lists are."""
         return [at for at in sorted(self.free) if self.low(at) in lexicon.words(*lists)]
 
-    def take(self, *phrases: str, ending: int | None = None, starting: int | None = None) -> int | None:
+    def take(
+        self, *phrases: str, ending: int | None = None, starting: int | None = None
+    ) -> int | None:
         """Use up the first of some phrases that is free, and say where it starts."""
         for wanted in map(str.split, phrases):
             starts = [ending - len(wanted)] if ending is not None else sorted(self.free)
@@ -112,6 +121,17 @@ class Links:
         if word.capital or not word.low.isalpha() or word.among("function", "first_person"):
             return []
         return [one for one in self.columns if any(_are_kin(word.low, own) for own in one.words)]
+
+    def has(self, *lows: str) -> bool:
+        return any(self.low(at) in lows for at in range(len(self.words)) if at not in self.title)
+
+    @property
+    def headers(self) -> list[Tie]:
+        return [tie for tie in self.ties if not tie.test]
+
+    @property
+    def tests(self) -> list[Tie]:
+        return [tie for tie in self.ties if tie.test]
 
     def holding(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns if column.holds in kinds]
@@ -143,7 +163,11 @@ class Links:
         """A word that only some of the titles have picks those."""
         asked = {self.words[at].stem for at in self.free if not self.words[at].among("function")}
         shared = [asked & _title_words(grid) for grid in family]
-        return [grid for grid, own in zip(family, shared, strict=True) if not any(own < other for other in shared)]
+        return [
+            grid
+            for grid, own in zip(family, shared, strict=True)
+            if not any(own < other for other in shared)
+        ]
 
     def _spans(self) -> Iterator[tuple[int, int]]:
         for start in sorted(self.free):
@@ -153,19 +177,23 @@ class Links:
                 yield start, end
 
     def _is_idle(self, at: int) -> bool:
-        return self.words[at].among("function", "first_person", "preposition", "negation", "filler", "particle")
+        return self.words[at].among(
+            "function", "first_person", "preposition", "negation", "filler", "particle"
+        )
 
     def _headers(self) -> Iterator[Tie]:
         """Of "2024 Sheep" and "2025 Sheep", "sheep" is the one that the question has more of."""
         asked = {self.words[at].stem for at in self.free}
-        keys = {column: key_of(re.sub(r"(?<=\w) ?\(.*\)", "", column.label)).split() for column in self.columns}
+        keys = {
+            column: key_of(re.sub(r"(?<=\w) ?\(.*\)", "", column.label)).split()
+            for column in self.columns
+        }
         for start, end in self._spans():
             span = range(start, end)
             stems = [self.words[at].stem for at in span]
             if all(map(self._is_idle, span)):
                 continue
-            is_part = not (self._is_idle(start) or self._is_idle(end - 1))
-            is_part &= not all(self.words[at].among(*_OPERATORS) for at in span)
+            is_part = self._may_be_part(start, end)
             found = {
                 column: (stems == key, len(asked & own), stems == key or asked >= own != set(stems))
                 for column, key in keys.items()
@@ -179,85 +207,109 @@ class Links:
 
     def _values(self) -> Iterator[Tie]:
         for start, end in self._spans():
-            span = range(start, end)
-            stems = [self.words[at].stem for at in span]
-            if all(map(self._is_idle, span)) or (len(stems) == 1 and FIGURE.fullmatch(stems[0])):
+            stems = [word.stem for word in self.words[start:end]]
+            if all(map(self._is_idle, range(start, end))) or FIGURE.fullmatch(" ".join(stems)):
                 continue
-            key = " ".join(stems)
-            if len(stems) == 1 and (coded := self._coded(start)):
-                yield coded
-            may_be_part = not (self._is_idle(start) or self._is_idle(end - 1) or self.titled >= set(stems))
-            may_be_part &= not all(
-                self.words[at].among(*_OPERATORS)
-                or (self.words[at].stem in lexicon.stems("light", "entry", "counted") and not self.words[at].capital)
-                for at in span
-            )
+            if len(stems) == 1:
+                yield from self._coded(start)
+            has = Test((), "has", ((" ".join(stems),),))
             found = {
-                column: values
+                column: self.rows.where(has._replace(columns=(column.number,))).different(
+                    column.number, _VALUES
+                )
                 for column in self.columns
                 if column.holds != "flag" and all(column.number in self.held[one] for one in stems)
-                if (values := self.rows.where(Test((column.number,), "has", ((key,),))).different(column.number, _VALUES))
             }
-            whole = {
-                column: own
-                for column, values in found.items()
-                if (own := [k for k, text in values.items() if key in (k, *map(key_of, _ITEMS.split(text)))])
-            }
-            if whole:
-                keys = dict.fromkeys(k for own in whole.values() for k in own)
-                is_cut = any(len(own) == _VALUES for own in whole.values())
-                test = Test((), "has", ((key,),)) if is_cut else Test((), "is", tuple((k,) for k in {key: None} | keys))
-                rest = (text for column in whole for k, text in found[column].items() if k not in keys)
-                name = next((found[c][key] for c in whole if key in found[c]), self.text(start, end))
-                yield Tie(start, end, tuple(whole), test, f"is {name}", others=tuple(rest))
-            elif may_be_part and (short := tuple(c for c in found if c.length <= _PROSE)):
-                yield Tie(start, end, short, Test((), "has", ((key,),)), f'has "{self.text(start, end)}"', False)
+            short = tuple(column for column in found if found[column] and column.length <= _PROSE)
+            if whole := self._whole(Tie(start, end, (), has), " ".join(stems), found):
+                yield whole
+            elif (
+                short
+                and self._may_be_part(start, end)
+                and not all(map(self._is_common, range(start, end)))
+            ):
+                yield Tie(start, end, short, has, f'has "{self.text(start, end)}"', False)
 
-    def _coded(self, at: int) -> Tie | None:
-        """ "Wins" among results that are written W 24–6 or Won."""
+    def _whole(self, part: Tie, key: str, found: dict[Column, dict[str, str]]) -> Tie | None:
+        """The cells that are just these words, or list them. "Rose gold" is not "gold"."""
+        whole = {
+            column: own
+            for column, values in found.items()
+            if (
+                own := [
+                    k for k, text in values.items() if key in (k, *map(key_of, _ITEMS.split(text)))
+                ]
+            )
+        }
+        if not whole:
+            return None
+        name = next(
+            (found[one][key] for one in whole if key in found[one]), self.text(part.start, part.end)
+        )
+        tie = replace(part, columns=tuple(whole), said=f"is {name}")
+        if any(len(found[one]) == _VALUES for one in whole):  # too many to tell apart
+            return replace(tie, said=f'has "{name}"')
+        keys = {k: None for own in whole.values() for k in own}
+        rest = (text for one in whole for k, text in found[one].items() if k not in keys)
+        return replace(tie, test=Test((), "is", tuple((k,) for k in keys)), others=tuple(rest))
+
+    def _may_be_part(self, start: int, end: int) -> bool:
+        """Whether some words can stand for a longer header or value."""
+        operates = all(word.among(*_OPERATORS) for word in self.words[start:end])
+        return not (operates or self._is_idle(start) or self._is_idle(end - 1))
+
+    def _is_common(self, at: int) -> bool:
+        word = self.words[at]
+        is_light = word.stem in lexicon.stems("light", "entry", "counted") and not word.capital
+        return is_light or word.stem in self.titled
+
+    def _coded(self, at: int) -> Iterator[Tie]:
+        """The word "wins", among results that are written W 24–6 or Won."""
         for code, *meant in map(str.split, lexicon.phrases("codes")):
-            stems = dict.fromkeys((code, *map(stem, meant)))
-            if self.words[at].stem not in stems or self.low(at) == code or self.low(at - 1) == "who":
-                continue
-            for column in self.holding("text"):
-                if set(column.openings.split()) & set(stems):
-                    test = Test((), "has", tuple((one,) for one in stems))
-                    return Tie(at, at + 1, (column,), test, f'says "{self.low(at)}"', False)
-        return None
+            stems = dict.fromkeys(map(stem, meant))
+            if self.words[at].stem in stems and self.low(at - 1) != "who":
+                for column in self.holding("text"):
+                    if own := [one for one in column.openings.split() if one in (code, *stems)]:
+                        test = Test((), "has", tuple((one,) for one in own))
+                        yield Tie(at, at + 1, (column,), test, f'says "{self.low(at)}"', False)
 
     def _periods(self) -> Iterator[Tie]:
-        if not (dated := tuple(self.holding(*DATED))):
-            return
-        for start, end in self._spans():
-            phrase, before = self.text(start, end).lower(), self.low(start - 1)
-            is_figure = self.inquiry.text[: self.words[start].start].endswith(tuple("£$€#"))
-            if not _TIME.search(phrase) or is_figure or phrase == "may" or self._is_idle(end - 1) > phrase.endswith("may"):
-                continue
-            if phrase[-1].isdigit() and self.low(end - 2) in lexicon.words("greater", "lesser", "than"):
-                continue
-            if self.low(start) == "in" and self.words[start + 1].among("preposition"):
-                continue  # "came in during March"
-            if re.fullmatch(r"(?:the )?last \w+", phrase) and "the" in (before, self.low(start)):
-                continue  # "the last year that ..."
-            if days := self._days(phrase, dated[0]):
-                test = Test((), "during", (tuple(map(str, days)),))
+        dated = tuple(self.holding(*DATED))
+        for start, end in self._spans() if dated else ():
+            phrase = self.text(start, end).lower()
+            if self._may_be_period(start, end, phrase) and (days := self._days(phrase, dated[0])):
                 spelt = periods.spell(days)
-                said = f"is {'in ' * (days[0] != days[1] and ' to ' not in f' {spelt}' and 'from' not in spelt)}{spelt}"
-                yield Tie(start, end, dated, test, said)
+                is_whole = days[0] != days[1] and not re.search(r"\b(?:to|from) ", spelt)
+                test = Test((), "during", (tuple(map(str, days)),))
+                yield Tie(start, end, dated, test, f"is {'in ' * is_whole}{spelt}")
+
+    def _may_be_period(self, start: int, end: int, phrase: str) -> bool:
+        if not _TIME.search(phrase) or phrase == "may":
+            return False
+        before = self.inquiry.text[: self.words[start].start].lower()
+        is_compared = self.low(end - 2) in lexicon.words("greater", "lesser", "than")
+        return not (
+            (self._is_idle(end - 1) and self.low(end - 1) != "may")
+            or before.endswith(tuple("£$€#"))
+            or (is_compared and phrase[-1].isdigit())
+            or (self.low(start) == "in" and self.words[start + 1].among("preposition"))
+            or re.fullmatch(r"the last \w+", "the " * before.endswith("the ") + phrase)
+        )
 
     def _days(self, phrase: str, column: Column) -> dates.Period | None:
-        """A month with no year is the latest such that the table may have."""
+        """A month with no year is the last one, or else the last that the table has."""
         phrase = phrase if re.search(" (?:to|until) ", phrase) else phrase.removeprefix("from ")
         today = self.inquiry.today
-        if (found := periods.days(phrase, today)) and not re.search(r"\d{4}|last|past|this|next|day", phrase):
-            first, last = (date.fromisoformat(day or str(today)) for day in self.rows.ends(column.number, "day"))
-            if not found[0] <= last or not first <= found[1] or today.year > last.year and date.min == found[0] or phrase.startswith("after") and today > last:
-                nearer = periods.days(phrase, last)
-                found = nearer if nearer and nearer[1] >= first else found
+        found = periods.days(phrase, today)
+        if found and not re.search(r"\d{4}|last|past|this|next|day", phrase):
+            first, last = (
+                date.fromisoformat(day or str(today))
+                for day in self.rows.ends(column.number, "day")
+            )
+            named = found[1] if found[0] == date.min else found[0]
+            if (named > last or found[1] < first) and (nearer := periods.days(phrase, last)):
+                found = nearer if nearer[1] >= first else found
         return found and (found[0], date.max if phrase.startswith("after") else found[1])
-
-
-_OPERATORS = ("highest", "lowest", "greater", "lesser", "earliest", "latest", "adding", "relative")
 
 
 def aimed(tie: Tie, columns: Sequence[Column]) -> Tie:

@@ -53,14 +53,21 @@ def person(links: Links) -> Column | None:
         or (not people and first[0].label.endswith(("er", "or", "ist")) and first[0].length > 1.5)
     )
     teams = [one for one in links.holding("text") if says(one, "party_to")]
-    return next(iter(first if is_named else (people if len(people) == 1 else []) or teams[:1]), None)
+    return next(
+        iter(first if is_named else (people if len(people) == 1 else []) or teams[:1]), None
+    )
 
 
 def day(links: Links, named: Sequence[Tie], of_anything: bool = False) -> Column:
     """The one that is named, or else the rows' own. The day of joining is no day of paying."""
     dated = links.holding(*DATED)
     found = [one for tie in named for one in tie.columns if one in dated]
-    found += [one for at in sorted(links.free) for one in links.kin(at) if one in dated and not says(one, "dating")]
+    found += [
+        one
+        for at in sorted(links.free)
+        for one in links.kin(at)
+        if one in dated and not says(one, "dating")
+    ]
     found += [one for one in dated if says(one, "dating") or not one.words]
     if not (found := found or dated * of_anything):
         raise Unplanned
@@ -70,7 +77,9 @@ def day(links: Links, named: Sequence[Tie], of_anything: bool = False) -> Column
 def flow(links: Links) -> str:
     """Which way the question's money goes: "outgoing", "incoming", or neither."""
     valued = {at for tie in links.ties if tie.test for at in range(tie.start, tie.end)}
-    asked = [word for at, word in enumerate(links.words) if at not in valued and at not in links.title]
+    asked = [
+        word for at, word in enumerate(links.words) if at not in valued and at not in links.title
+    ]
     text, stems = " ".join(word.low for word in asked), {word.stem for word in asked}
     if _INWARD.search(text) or not stems.isdisjoint(lexicon.stems("incoming")):
         return "incoming"
@@ -86,17 +95,29 @@ def side_of(column: Column) -> str:
 
 def money(links: Links, among: Iterable[Column] = ()) -> list[Column]:
     """The columns that a question of money may mean. A balance or a tax is meant only by name."""
-    way, found = flow(links), list(among) or [one for one in links.holding("money") if not says(one, "levy")]
+    way, found = (
+        flow(links),
+        list(among) or [one for one in links.holding("money") if not says(one, "levy")],
+    )
     found = [one for one in found if not way or side_of(one) in (way, "")]
-    plain = [one for one in found if side_of(one) or "total" in one.words] or [one for one in found if "amount" in one.words]
+    plain = [one for one in found if side_of(one) or "total" in one.words] or [
+        one for one in found if "amount" in one.words
+    ]
     return plain or found
 
 
 def measure(links: Links, at: int | None = None, named_only: bool = False) -> Column | None:
     """The numbers that are to be added or compared. `at` is the word that asks for that."""
     named = [tie for tie in unbound(links) if tie.columns[0].holds in NUMERIC]
-    named += [tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and tie.start - 1 == at]
-    named.sort(key=lambda tie: (links.words[tie.start].among("adding"), at is not None and not 0 < tie.start - at <= _NEAR))
+    named += [
+        tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and tie.start - 1 == at
+    ]
+    named.sort(
+        key=lambda tie: (
+            links.words[tie.start].among("adding"),
+            at is not None and not 0 < tie.start - at <= _NEAR,
+        )
+    )
     if named:
         if len(named[0].columns) != 1:
             raise Unplanned

@@ -15,11 +15,22 @@ _PARTIAL = "That needs all of a table's rows, and I could not match all its word
 _OVER_ROWS = ("highest", "lowest", "earliest", "latest", "relative", "negation", "than", "aged")
 
 
-def is_one_cell(tabled: Evidence | Refusal | None) -> bool:
-    return isinstance(tabled, Evidence) and bool(tabled.working and tabled.working.operation == "value")
+def bears_out(tabled: Evidence | Refusal, fact: Evidence) -> bool:
+    """Whether a row's fact says all that the whole table does. It words that better."""
+    return (
+        isinstance(tabled, Evidence)
+        and _is_one_cell(tabled)
+        and all(value in tabled.values[0] for value in fact.values)
+    )
 
 
-def settle(inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | Refusal:
+def _is_one_cell(tabled: Evidence) -> bool:
+    return tabled.working is not None and tabled.working.operation == "value"
+
+
+def settle(
+    inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refusal
+) -> Evidence | Refusal:
     """Notes and rows may record the same payment, so each is worked out alone and neither is added."""
     if isinstance(other, Refusal) or rests_on_rows(inquiry, other):
         return tabled
@@ -28,7 +39,7 @@ def settle(inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refus
     is_told = all(one.told for one in other.citations)
     if set(map(name_key, other.values)) == set(map(name_key, tabled.values)):
         return tabled
-    if is_one_cell(tabled) and is_told:
+    if _is_one_cell(tabled) and is_told:
         return replace(other, notes=(*other.notes, f"A table gives {tabled.statement}"))
     if not (other.working and tabled.working):
         return tabled
@@ -39,7 +50,11 @@ def settle(inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refus
 
 def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
     """With no plan, a row that a reader points at cannot be the largest, the next or the only one."""
-    if isinstance(verdict, Refusal) or verdict.route == "fact" or not rests_on_rows(inquiry, verdict):
+    if (
+        isinstance(verdict, Refusal)
+        or verdict.route == "fact"
+        or not rests_on_rows(inquiry, verdict)
+    ):
         return verdict
     quoted = set(name_key(" ".join(one.quote for one in verdict.citations)).split())
     asked = {word.low for word in inquiry.words} - quoted
@@ -52,6 +67,9 @@ def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Re
 def rests_on_rows(inquiry: Inquiry, evidence: Evidence) -> bool:
     return all(
         JOINT in one.quote
-        and (evidence.route == "section" or (one.passage and sections.passage(inquiry.c, one.passage).kind == "row"))
+        and (
+            evidence.route == "section"
+            or (one.passage and sections.passage(inquiry.c, one.passage).kind == "row")
+        )
         for one in evidence.citations
     )
