@@ -20,6 +20,7 @@ Holds = Literal["text", "flag", "day", "year", "money", "number", "place", "cloc
 
 # What a spreadsheet or a program writes where it could work out no value.
 ERROR = re.compile(r"#[A-Z][A-Z/_0]+[!?]|#N/A|#{3,}|Err:\d{3}|-?(?:NaN|nan|inf)|NaT|<NA>|NULL")
+GRADE = re.compile(r"[A-Za-z]{1,2}[-+*](?![\w+])")
 _BLANK = re.compile(rf"{ERROR.pattern}|[-–—?.█ ]*|(?i:n/a|tb[acd]|unknown)")
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "✓", "✔"), "yes")
 _FLAGS |= dict.fromkeys(("no", "n", "false", "✗", "✘"), "no")
@@ -44,7 +45,7 @@ class Typed(NamedTuple):
 
 
 def key_of(text: str) -> str:
-    return " ".join(map(stem, words(text)))
+    return text.lower() if GRADE.fullmatch(text) else " ".join(map(stem, words(text)))
 
 
 def read(label: str, cells: Sequence[str], year: str = "") -> tuple[Holds, dict[str, Typed]]:

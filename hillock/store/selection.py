@@ -71,12 +71,12 @@ class Selection:
     def grids(self) -> set[int]:
         return {id_ for (id_,) in self._select("DISTINCT grid_id", 0)}
 
-    def cells(self, column: int, limit: int) -> list[Cell]:
+    def cells(self, column: int, limit: int = -1) -> list[Cell]:
         return [
             Cell(*row) for row in self._select(", ".join(Cell._fields), column, f"LIMIT {limit}")
         ]
 
-    def different(self, column: int, limit: int) -> dict[str, str]:
+    def different(self, column: int, limit: int = -1) -> dict[str, str]:
         """The keys of a column's values, each with one of its spellings, in order."""
         tail = f"AND key != '' GROUP BY key ORDER BY min(row) LIMIT {limit}"
         return dict(self._select("key, text", column, tail))
@@ -118,8 +118,8 @@ class Selection:
     def replaced(self) -> list[int]:
         """The rows, whether they pass or not, of which a later note replaces some part."""
         rows = self.c.execute(
-            "SELECT DISTINCT row FROM replacement CROSS JOIN passage p ON p.id = old_id CROSS JOIN cell"
-            " ON grid_id IN (SELECT value FROM json_each(?)) AND col = 0"
+            "SELECT DISTINCT row FROM replacement CROSS JOIN passage p ON p.id = old_id"
+            " CROSS JOIN cell ON grid_id IN (SELECT value FROM json_each(?)) AND col = 0"
             " AND row = source_id << 32 | position WHERE verdict = 'replaced'",
             (json.dumps(self.grid_ids),),
         )
@@ -131,13 +131,9 @@ class Selection:
         for test in self.tests:
             fits = " OR ".join([f"({_TESTS[test.how]})"] * len(test.values))
             values += [value for some in test.values for value in some]
-            rows = f"row IN (SELECT row {cells} ({_listed(test.columns)}) AND ({fits}))"
-            is_own = test.how == "rows" or test.columns == (column,)
-            sql += (
-                f" AND {'NOT ' * test.negated}coalesce({fits}, 0)"
-                if is_own
-                else f" AND {'NOT ' * test.negated}{rows}"
-            )
+            if test.how != "rows" and test.columns != (column,):
+                fits = f"row IN (SELECT row {cells} ({_listed(test.columns)}) AND ({fits}))"
+            sql += f" AND ({fits}) IS NOT 1" if test.negated else f" AND ({fits})"
         return self.c.execute(f"{sql} {tail}", values).fetchall()
 
 

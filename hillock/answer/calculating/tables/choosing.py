@@ -60,10 +60,10 @@ def _outcome(links: Links) -> _Outcome:
     if query.guesses and links.inquiry.gate == "careful":
         raise Unplanned
     titled = sum(word.stem in links.titled and not word.among("function") for word in links.words)
-    is_sided = bool(query.measure and roles.side_of(query.measure))
-    fit = (titled, -query.guesses, sum(tie.is_exact for tie in links.ties), is_sided)
+    fit = (titled, -query.guesses, sum(tie.is_exact for tie in links.ties))
     try:
-        return _Outcome(fit, Execution(links, query).evidence())
+        is_sided = bool(query.measure and roles.side_of(query.measure))
+        return _Outcome((*fit, is_sided), Execution(links, query).evidence())
     except Unworkable as fault:
         return _Outcome(
             fit,

@@ -12,6 +12,7 @@ from hillock.answer.calculating.tables import roles
 from hillock.answer.calculating.tables.links import (
     DATED,
     FIGURE,
+    FILLED,
     NUMERIC,
     Links,
     Tie,
@@ -40,17 +41,17 @@ _JOINTS = {"other": "than", "apart": "from", "out": "of"}  # without which these
 _REACH = 4  # words between a denial or a comparison and what it bears on
 
 
-def read(links: Links, head: int | None) -> None:
-    """Give every test its column, and use up the words that shape it. `head` names the answer."""
+def read(links: Links) -> None:
+    """Give every test its column, and use up the words that shape it."""
     for at, tie in enumerate(links.ties):  # "paid" is one of Paid in and Paid out
         if not tie.test and len(tie.columns) > 1 and tie.columns[0].holds == "money":
             links.ties[at] = replace(
                 tie, columns=tuple(roles.money(links, tie.columns)) or tie.columns
             )
     for at in sorted(links.free):
-        if at in links.free and (amount := _amount(links, at, head)):
-            _figure(links, at, amount, head)
-    links.ties = [_placed(links, tie, head) if tie.test else tie for tie in links.ties]
+        if at in links.free and (amount := _amount(links, at)):
+            _figure(links, at, amount)
+    links.ties = [_placed(links, tie) if tie.test else tie for tie in links.ties]
     for at in links.find("greater", "lesser", "same"):
         _than_another(links, at)
     for at in links.find("negation", "excepting"):
@@ -64,44 +65,45 @@ def merged(links: Links) -> list[Tie]:
     """The tests, with those of one column that a list joins made into one."""
     found: list[Tie] = []
     for tie in links.tests:
-        last = found[-1] if found else None
-        if last and last.test and tie.test and are_listed(links, last, tie):
-            links.take("or", ending=tie.start)
-            links.take("or", starting=last.end)
-            if (
-                tie.test.how not in ("is", "has", "=", "during")
-                or tie.test.negated > last.test.negated
-            ):
-                found.append(tie)
-                continue
-            how = tie.test.how if tie.test.how == last.test.how else "has"
-            test = last.test._replace(how=how, values=last.test.values + tie.test.values)
-            said = f"{last.said} or {tie.said.partition(' ')[2]}"
-            found[-1] = replace(last, end=tie.end, test=test, said=said, others=())
+        if found and _are_listed(links, found[-1], tie):
+            links.free -= {at for at in range(found[-1].end, tie.start) if links.low(at) == "or"}
+            found[-1] = either(found[-1], tie)
         else:
             found.append(tie)
     return found
 
 
-def are_listed(links: Links, first: Tie, second: Tie) -> bool:
-    """Whether two tests are of one column, with a comma, "and" or "or" between them."""
-    between = links.inquiry.text[links.words[first.end - 1].end : links.words[second.start].start]
+def either(first: Tie, second: Tie) -> Tie:
+    if not (first.test and second.test):
+        raise Unplanned
+    how = first.test.how if first.test.how == second.test.how else "has"
+    if {first.test.how, second.test.how} not in ({how}, {"is", "has"}):
+        raise Unplanned
+    test = first.test._replace(how=how, values=first.test.values + second.test.values)
+    said = f"{first.said} or {second.said.partition(' ')[2]}"
+    return replace(first, end=second.end, test=test, said=said, others=())
+
+
+def _are_listed(links: Links, first: Tie, second: Tie) -> bool:
+    """Whether two values of one column have a comma, "and" or "or" between them."""
+    start, end = links.words[first.end - 1].end, links.words[second.start].start
     kinds = {tie.test.how.replace("has", "is") for tie in (first, second) if tie.test}
     return (
         first.columns == second.columns
-        and len(kinds) == 1
-        and bool(re.search(r",|\b(?:and|or)\b", between))
+        and kinds in ({"is"}, {"="}, {"during"})
+        and not (second.test and second.test.negated)
+        and bool(re.search(r",|\b(?:and|or)\b", links.inquiry.text[start:end]))
     )
 
 
-def _amount(links: Links, at: int, head: int | None) -> Amount | None:
+def _amount(links: Links, at: int) -> Amount | None:
     word = links.words[at]
     if word.low in _ORDINALS and links.holding("place"):
         beside = {one.stem for one in links.words[max(at - 1, 0) : at + 2]}
         if word.low != "first" or beside & lexicon.stems("standing"):
             return Amount(Decimal(_ORDINALS.index(word.low) + 1), "th")
     if (
-        at + 1 == head
+        at + 1 == links.head
         and links.low(at - 1) in ("what", "which")
         and (word.among("number") or word.low.isdigit())
     ):
@@ -114,7 +116,7 @@ def _amount(links: Links, at: int, head: int | None) -> Amount | None:
     return None
 
 
-def _figure(links: Links, at: int, amount: Amount, head: int | None) -> None:
+def _figure(links: Links, at: int, amount: Amount) -> None:
     end, unit = at + 1, amount.unit
     if end in links.free and links.low(end).isalpha():
         named = amounts.found_in(f"1 {links.low(end)}")[0]
@@ -122,9 +124,7 @@ def _figure(links: Links, at: int, amount: Amount, head: int | None) -> None:
             end, unit = end + 1, named.unit
     sign, start = _comparison(links, at, end, bool(unit))
     links.free -= set(range(start, end))
-    found = _named_beside(links, start, end, sign, unit, head) or _with_unit(
-        links, start, sign, unit
-    )
+    found = _named_beside(links, start, end, sign, unit) or _with_unit(links, start, sign, unit)
     column, shown = found[0], str(amount) if amount.is_money else links.text(at, end)
     number = amount.number * (_SECONDS.get(unit, 1) if column.holds == "clock" else 1)
     if column.holds == "text" and sign == "=":
@@ -162,9 +162,7 @@ def _comparison(links: Links, at: int, end: int, has_unit: bool) -> tuple[str, i
     return "=", at
 
 
-def _named_beside(
-    links: Links, start: int, end: int, sign: str, unit: str, head: int | None
-) -> list[Column]:
+def _named_beside(links: Links, start: int, end: int, sign: str, unit: str) -> list[Column]:
     """The columns that the words around a figure give it, the likeliest first."""
     kinds = (
         ("money", "number")
@@ -191,9 +189,11 @@ def _named_beside(
     if sign == "=":
         holding = links.held[links.words[start].stem]
         found += [
-            t.columns[0] for t in beside if t.columns[0].number in holding and t.start != head
+            t.columns[0] for t in beside if t.columns[0].number in holding and t.start != links.head
         ]
-    near = [t for t in named if t.start != head and (sign != "=" or 0 <= start - t.end <= _REACH)]
+    near = [
+        t for t in named if t.start != links.head and (sign != "=" or 0 <= start - t.end <= _REACH)
+    ]
     further = [t.columns[0] for t in sorted(near, key=lambda tie: abs(tie.start - start))]
     further += [
         c
@@ -222,16 +222,16 @@ def _with_unit(links: Links, start: int, sign: str, unit: str) -> list[Column]:
     return found
 
 
-def _placed(links: Links, tie: Tie, head: int | None) -> Tie:
-    """Of the columns that hold a value, it is in the one named beside it, and not in the answer's."""
+def _placed(links: Links, tie: Tie) -> Tie:
+    """A value is in the column that is named beside it, and not in the answer's."""
     if len(tie.columns) == 1 and tie.columns[0].holds not in DATED:
         return aimed(tie, tie.columns)
     named = sorted(links.headers, key=lambda t: min(abs(t.end - tie.start), abs(t.start - tie.end)))
     if tie.test and tie.test.how == "during":
-        return aimed(tie, [roles.day(links, [t for t in named if t.start != head] + named)])
-    answering = [c for t in named if t.start == head for c in t.columns] or roles.naming(links)[
-        :1
-    ] * (links.inquiry.asked.form == "who")
+        return aimed(tie, [roles.day(links, [t for t in named if t.start != links.head] + named)])
+    answering = [c for t in named if t.start == links.head for c in t.columns] or roles.naming(
+        links
+    )[:1] * (links.inquiry.asked.form == "who")
     rest = [c for c in tie.columns if c not in answering] or list(tie.columns)
     chosen: Sequence[Column] = [c for t in named for c in t.columns if c in rest][:1]
     return aimed(tie, chosen or [c for c in roles.naming(links)[:1] if c in rest] or rest)
@@ -282,7 +282,7 @@ def _deny(links: Links, at: int) -> None:
     elif tie.columns[0].holds == "number":
         _swap(links, tie, Test((), "=", ((0,),)), "is 0")
     else:
-        _swap(links, tie, Test((), "filled", (("",),), True), "is empty")
+        _swap(links, tie, FILLED._replace(negated=True), "is empty")
 
 
 def denied(tie: Tie) -> Tie:

@@ -14,14 +14,16 @@ from itertools import pairwise
 
 from hillock.answer import gate
 from hillock.answer.inquiry import Inquiry
+from hillock.answer.question import Token
 from hillock.english import dates, lexicon, periods
-from hillock.english.columns import key_of
+from hillock.english.columns import GRADE, key_of
 from hillock.english.text import stem, words
 from hillock.store import grids
 from hillock.store.grids import Column, Grid
 from hillock.store.selection import Selection, Test
 
 NUMERIC, DATED = ("money", "number", "place", "clock"), ("day", "year")
+FILLED = Test((), "filled", (("",),))
 FIGURE = re.compile(r"\d[\d.,:]*(?:st|nd|rd|th|[a-z]{1,2})?")
 
 _SPAN = 10  # words in a value or a period
@@ -31,8 +33,9 @@ _SAMPLED = 1_000  # rows
 _SYNONYM = 0.44  # above "bronze" and "silver" (0.40), and below "town" and "city" (0.46)
 _OPERATORS = ("highest", "lowest", "greater", "lesser", "earliest", "latest", "adding", "relative")
 _ITEMS = re.compile(r"[,;/&]| and ")
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in dates.MONTHS)
 _TIME = re.compile(
-    rf"\b(?:[12]\d\d\d|{'|'.join(m[:3] + f'(?:{m[3:]})?' for m in dates.MONTHS)}|today|yesterday|tomorrow"
+    rf"\b(?:[12]\d\d\d|{_MONTH}|today|yesterday|tomorrow"
     r"|(?:last|past|this|next)(?: \w+)? (?:day|week|month|quarter|year)s?)\b"
 )
 
@@ -58,7 +61,8 @@ class Links:
     """One question against some tables that have the same columns."""
 
     def __init__(self, inquiry: Inquiry, family: Sequence[Grid]) -> None:
-        self.inquiry, self.words = inquiry, inquiry.words
+        self.inquiry, self.words = inquiry, [_graded(one, inquiry.text) for one in inquiry.words]
+        self.head = -1  # the word that says what the answer is, or what is counted
         self.free = set(range(len(self.words)))
         named = {grid.id: self._title(grid) for grid in family}
         self.title = max(named.values(), key=len)
@@ -118,9 +122,25 @@ class Links:
     def kin(self, at: int) -> list[Column]:
         """The columns that a word stands for without being in their headers."""
         word = self.words[at]
-        if word.capital or not word.low.isalpha() or word.among("function", "first_person"):
+        if (
+            at < 0
+            or word.capital
+            or not word.low.isalpha()
+            or word.among("function", "first_person")
+        ):
             return []
         return [one for one in self.columns if any(_are_kin(word.low, own) for own in one.words)]
+
+    def among(self, at: int, *lists: str) -> bool:
+        return 0 <= at < len(self.words) and self.words[at].among(*lists)
+
+    def means(self, at: int, *lists: str) -> bool:
+        """Like `among`, for any inflection."""
+        word = self.words[at]
+        return at >= 0 and not word.capital and word.stem in lexicon.stems(*lists)
+
+    def uses(self, *phrases: str) -> bool:
+        return self.take(*phrases) is not None
 
     def has(self, *lows: str) -> bool:
         return any(self.low(at) in lows for at in range(len(self.words)) if at not in self.title)
@@ -259,12 +279,13 @@ class Links:
         return not (operates or self._is_idle(start) or self._is_idle(end - 1))
 
     def _is_common(self, at: int) -> bool:
-        word = self.words[at]
-        is_light = word.stem in lexicon.stems("light", "entry", "counted") and not word.capital
-        return is_light or word.stem in self.titled
+        return (
+            self.means(at, "light", "listing", "entry", "counted")
+            or self.words[at].stem in self.titled
+        )
 
     def _coded(self, at: int) -> Iterator[Tie]:
-        """The word "wins", among results that are written W 24–6 or Won."""
+        """The word "wins", among results that are written W 24-6 or Won."""
         for code, *meant in map(str.split, lexicon.phrases("codes")):
             stems = dict.fromkeys(map(stem, meant))
             if self.words[at].stem in stems and self.low(at - 1) != "who":
@@ -318,6 +339,12 @@ def aimed(tie: Tie, columns: Sequence[Column]) -> Tie:
     return replace(tie, columns=tuple(columns), test=test)
 
 
+def _graded(word: Token, text: str) -> Token:
+    """B+ is not B."""
+    grade = GRADE.match(text, word.start)
+    return Token(grade[0].lower(), grade[0].lower(), *grade.span(), True) if grade else word
+
+
 def _title_words(grid: Grid) -> set[str]:
     return set(key_of(" ".join(grid.titles)).split())
 
@@ -332,7 +359,7 @@ def _groups() -> list[frozenset[str]]:
 
 
 def _are_kin(asked: str, header: str) -> bool:
-    """By a list, as a verb and its doer, or through the gate. Opposites are close in meaning too."""
+    """By a list, as a verb and its doer, or through the gate. Opposites score well there."""
     ours, theirs = stem(asked), stem(header)
     if ours == theirs or any({ours, theirs} <= group for group in _groups()):
         return True

@@ -14,7 +14,8 @@ _MOSTLY = 0.8
 _NAME_WORDS = 8
 _NEAR = 3  # words
 _INWARD = re.compile(
-    r"\b(?:(?:pa(?:id|ys?)|c[ao]mes?|went) (?:in|me|us)|paid by|(?:w(?:as|ere) (?:i|we)|g[eo]t) paid(?! to)"
+    r"\b(?:(?:pa(?:id|ys?)|c[ao]mes?|went) (?:in|me|us)|paid by"
+    r"|(?:w(?:as|ere) (?:i|we)|g[eo]t) paid(?! to)"
     r"|much (?:\w+ ){1,2}(?:i|we) ma[dk]e)\b"
 )
 _OUTWARD = re.compile(r"\b(?:went|go|gone|goes) out\b")
@@ -106,25 +107,18 @@ def money(links: Links, among: Iterable[Column] = ()) -> list[Column]:
     return plain or found
 
 
-def measure(links: Links, at: int | None = None, named_only: bool = False) -> Column | None:
+def measure(links: Links, at: int = -1, named_only: bool = False) -> Column | None:
     """The numbers that are to be added or compared. `at` is the word that asks for that."""
-    named = [tie for tie in unbound(links) if tie.columns[0].holds in NUMERIC]
-    named += [
-        tie for tie in bound(links) if tie.columns[0].holds in NUMERIC and tie.start - 1 == at
-    ]
-    named.sort(
-        key=lambda tie: (
-            links.words[tie.start].among("adding"),
-            at is not None and not 0 < tie.start - at <= _NEAR,
-        )
-    )
+    after = [tie for tie in bound(links) if at >= 0 and tie.start == at + 1]
+    named = [tie for tie in (*unbound(links), *after) if tie.columns[0].holds in NUMERIC]
+    named.sort(key=lambda tie: (links.among(tie.start, "adding"), not 0 < tie.start - at <= _NEAR))
     if named:
         if len(named[0].columns) != 1:
             raise Unplanned
         return named[0].columns[0]
     if named_only:
         return None
-    for word in dict.fromkeys([*([] if at is None else [at]), *sorted(links.free)]):
+    for word in (at, *sorted(links.free)):
         found = [one for one in links.kin(word) if one.holds in NUMERIC and one.holds != "money"]
         if len(found) == 1 and not links.words[word].among("adding"):
             return found[0]
@@ -138,3 +132,13 @@ def is_takings(links: Links) -> bool:
     """Whether a table is of money that others pay: sales, and not a statement."""
     own = links.titled | {stem(word) for column in links.columns for word in column.words}
     return not own.isdisjoint(lexicon.stems("takings"))
+
+
+def can_add(column: Column, for_mean: bool = False) -> bool:
+    """Places, times and balances do not add up to anything."""
+    return column.holds in ("number", "money") and (for_mean or not says(column, "running"))
+
+
+def is_dated(links: Links) -> bool:
+    """Whether each row is of something that happened on a day."""
+    return any(says(one, "dating") for one in links.holding("day"))

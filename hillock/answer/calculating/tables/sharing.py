@@ -31,7 +31,7 @@ def _is_one_cell(tabled: Evidence) -> bool:
 def settle(
     inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refusal
 ) -> Evidence | Refusal:
-    """Notes and rows may record the same payment, so each is worked out alone and neither is added."""
+    """Notes and rows may record the same payment, so neither is ever added to the other."""
     if isinstance(other, Refusal) or rests_on_rows(inquiry, other):
         return tabled
     if isinstance(tabled, Refusal):
@@ -49,7 +49,7 @@ def settle(
 
 
 def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
-    """With no plan, a row that a reader points at cannot be the largest, the next or the only one."""
+    """A row that a reader points at is not known to be the largest, the next or the only one."""
     if (
         isinstance(verdict, Refusal)
         or verdict.route == "fact"
