@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import report
-from bench.cost import facts, startup, text, threads
+from bench.cost import facts, startup, tables, text, threads
 from bench.cost.measuring import Figures
 from bench.cost.workshop import Workshop
 
@@ -30,6 +30,7 @@ ROWS: dict[str, Callable[[Workshop, argparse.Namespace], Figures | None]] = {
     "ingest_rate": lambda shop, options: text.rate(shop, options.docs),
     "ingest_growth": lambda shop, _: text.growth(shop),
     "passage_answer": lambda shop, _: text.answering(shop),
+    "tables": lambda shop, _: tables.costs(shop),
     "busy_core": lambda shop, _: text.beside_other_work(shop),
     "search": lambda shop, _: text.searching(shop),
     "threads": lambda shop, _: threads.costs(shop),

@@ -1,14 +1,11 @@
 """What a memory makes of vaults, tables and chats, from the file to the answer."""
 
 import json
-import random
 from dataclasses import replace
-from datetime import date, timedelta
 
 import pytest
 
 from hillock import Memory, Settings
-from hillock.store import facts
 
 FILES = {
     "Marta Quill.md": "---\naliases: [Marty]\n---\nPhone: 555 0177\n\nShe lives in Dunmore.\n\n"
@@ -137,25 +134,3 @@ def test_a_corrected_turn_stays_so_through_an_absence_and_an_export(
         "2025-03-15",
     ]
     assert sum(bool(row.get("voice")) for row in rows) == 1
-
-
-def test_a_statements_cost_grows_with_its_rows_and_no_faster(open_memory, tmp_path, monkeypatch):
-    """Counts the stored facts that are read, which once was hundreds for each row."""
-    select, counts, chance = facts._select, [], random.Random(1)
-
-    def counted(*args):
-        counts.append(1 + len(found := select(*args)))
-        return found
-
-    monkeypatch.setattr(facts, "_select", counted)
-    costs = []
-    for size in (30, 300):
-        rows = (
-            f"{'ABC'[n % 3]} Ltd,{date(2020, 1, 1) + timedelta(n // 2)},{chance.random():.4f}\n"
-            for n in range(size)
-        )
-        (path := tmp_path / f"{size}.csv").write_text("payee,date,amount\n" + "".join(rows))
-        assert open_memory(f"{size}.db").ingest(path).files[0].facts == 2 * size
-        costs.append(sum(counts))
-        counts.clear()
-    assert costs[1] <= 11 * costs[0]

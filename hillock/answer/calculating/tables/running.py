@@ -68,6 +68,8 @@ class Execution:
         query, rows = self._query, self._kept.rows
         if query.sides:
             return self._of_two()
+        if query.operation == "sum" and query.measure and rows.count() == 1:
+            query.operation, query.shown = "list", [query.measure]
         if query.operation == "count" and query.by:
             different = rows.different(query.by.number)
             return [str(len(different))], f"the different values of {query.by.label} in"

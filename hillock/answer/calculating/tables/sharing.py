@@ -59,6 +59,8 @@ def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Re
     quoted = set(name_key(" ".join(one.quote for one in verdict.citations)).split())
     asked = {word.low for word in inquiry.words} - quoted
     is_counted = inquiry.asked.form == "many" and inquiry.wanted.operation == "count"
+    if verdict.route == "section":
+        is_counted |= inquiry.asked.has("number", "many", *lexicon.words("adding"))
     if is_counted or not asked.isdisjoint(lexicon.words(*_OVER_ROWS) | {"only"}):
         return Refusal("unsupported constraint", _PARTIAL, candidates=verdict.candidates)
     return verdict
