@@ -24,7 +24,7 @@ def decide(inquiry: Inquiry) -> Evidence | Refusal:
     found = lookup.look_up(inquiry, matcher)
     stated = exact.Stated(inquiry, matcher, found)
     fact = stated.evidence() if not found.ambiguous and stated.stands_alone else None
-    if fact and not sharing.rests_on_rows(inquiry, fact):
+    if fact and not sharing.rests_on_rows(fact):
         return fact
 
     tabled = choosing.answer(inquiry)
@@ -36,7 +36,7 @@ def decide(inquiry: Inquiry) -> Evidence | Refusal:
         return sharing.unless_stray(inquiry, _read(inquiry, matcher, stated))
     if isinstance(tabled, Evidence) and not (inquiry.tellers and inquiry.notes):
         return tabled
-    return sharing.settle(inquiry, tabled, _read(inquiry, matcher, stated))
+    return sharing.settle(tabled, _read(inquiry, matcher, stated))
 
 
 def _read(inquiry: Inquiry, matcher: Matcher, stated: exact.Stated) -> Evidence | Refusal:

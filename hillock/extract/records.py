@@ -29,7 +29,8 @@ def row(block: Block) -> Sentence:
     cells = list(zip(texts, starts, chain(block.columns, repeat("")), strict=False))
     glosses = tuple((at, at, f"{label}: ") for _, at, label in cells if label)
     doubts = tuple(doubt for text, at, _ in cells[1:] for doubt in _errors(text, at))
-    name, start, label = cells.pop(texts.index(block.subject) if block.subject in texts else 0)
+    naming = texts.index(block.subject) if block.subject and block.subject in texts else 0
+    name, start, label = cells.pop(naming)
     # The lines of a ledger state nothing that lasts, and are asked through their cells.
     if block.subject == NAMELESS or block.is_entry or dates.CALENDAR.fullmatch(name):
         return Sentence(block.text, glosses=glosses, doubts=doubts)

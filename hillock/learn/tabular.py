@@ -96,6 +96,8 @@ class _Names:
             self._lower.add(self._last)
         if key.startswith("the "):
             self._keys.append((key[4:], self._last, True))
+        elif kind == "date" and (day := dates.day_key(name)):
+            self._keys.append((day, self._last, True))
         elif kind == "person":
             self._keys += [(part, self._last, True) for part in names.short_keys(name, kind, True)]
         return self._last
@@ -110,6 +112,8 @@ class _Names:
 def join(label: str, measure: Kind, registry: Registry) -> tuple[str, str, bool]:
     """A column value such as "ledBy" as (wording, relation, inverted)."""
     readings = _readings(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)) or [label])
+    if measure == "date" and is_past(bare := label.lower()):  # "born", with a day
+        readings.insert(0, f"was {bare} in")
     for wording in readings:
         relation, inverted = registry.join(wording, measure)
         if relation in registry.relations:

@@ -11,7 +11,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import accumulate
 from pathlib import PurePath
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -84,19 +83,11 @@ def refresh(c: Connection) -> None:
             _draw(c, Grid(0, name, heading, (), [], erased[heading]), source_id, rows)
 
 
-def _labelled(text: str, glosses: Iterable[tuple[int, int, str]]) -> dict[tuple[str, int], str]:
-    labels = {start: label.removesuffix(": ") for start, _, label in glosses}
+def _labelled(text: str, glosses: sections.Stretches) -> dict[tuple[str, int], str]:
     row: dict[tuple[str, int], str] = {}
-    cells = text.split(JOINT)
-    for cell, start in zip(cells, starts(cells), strict=False):
-        label = labels.get(start, "")
+    for label, cell in zip(sections.columns_in(text, glosses), text.split(JOINT), strict=True):
         row[label, len(row) * ((label, 0) in row)] = cell.strip()
     return row
-
-
-def starts(cells: Sequence[str]) -> Iterator[int]:
-    """Where each cell begins in its row's text."""
-    return accumulate((len(cell) + len(JOINT) for cell in cells), initial=0)
 
 
 def _draw(c: Connection, grid: Grid, source_id: int, rows: _Rows) -> None:

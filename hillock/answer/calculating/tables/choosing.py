@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,7 @@ from hillock.store import grids
 from hillock.store.grids import Grid
 
 _MAX_WORDS = 40
+_OPENING = re.compile(r"(?<=[:.] )[A-Z](?=[a-z]+ [a-z])")
 
 
 class _Outcome(NamedTuple):
@@ -29,8 +31,10 @@ class _Outcome(NamedTuple):
 
 def answer(inquiry: Inquiry) -> Evidence | Refusal | None:
     """None if no table covers the question. A refusal means that one does, and has no answer."""
-    if inquiry.story:  # what comes before the question may narrow it
-        inquiry = replace(inquiry, text=inquiry.story, story="", words=tokens(inquiry.story))
+    # What comes before the question may narrow it, and a title ends where the question begins.
+    text = _OPENING.sub(lambda word: word[0].lower(), inquiry.story or inquiry.text)
+    if text != inquiry.text:
+        inquiry = replace(inquiry, text=text, story="", words=tokens(text))
     if inquiry.as_of or len(inquiry.words) > _MAX_WORDS:
         return None
     stems = {word.stem for word in inquiry.words if not word.among("function", "first_person")}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from pathlib import PurePath
 
 from hillock.answer.calculating.calculator import Unworkable
@@ -9,7 +10,7 @@ from hillock.answer.calculating.tables import roles
 from hillock.answer.calculating.tables.conditions import TURNED
 from hillock.answer.calculating.tables.links import FILLED, Links, Tie, Unplanned
 from hillock.answer.calculating.tables.query import Query
-from hillock.store import grids, sections, selection
+from hillock.store import sections, selection
 from hillock.store.grids import JOINT, Column
 from hillock.store.selection import Selection, Test
 
@@ -114,7 +115,7 @@ class Narrowed:
         for row in self.rows.replaced():
             passage = sections.passage(c, selection.passage_of(c, row))
             cells = passage.text.split(JOINT)
-            starts = list(grids.starts(cells))
+            starts = list(accumulate((len(cell) + len(JOINT) for cell in cells), initial=0))
             read = [starts[at : at + 2] for at in used if at < len(cells)]
             if any(a < end and start < b for start, end in read for a, b in passage.replaced):
                 self.keep(Test((0,), "rows", ((row, row),), True))

@@ -158,7 +158,12 @@ class Planner:
                 if numbers[0].unit == links.low(head) or links.means(head, "unit_of")
                 else set()
             )
-        elif numbers or any(tie.is_exact and tie.columns[0].variety == 1 for tie in names):
+        elif numbers or any(
+            tie.is_exact
+            and tie.test
+            and links.rows.where(tie.test).count() == 1 == tie.columns[0].variety
+            for tie in names
+        ):
             raise Unplanned
         else:
             query.operation = "count"
@@ -273,6 +278,8 @@ class Planner:
                 raise Unplanned
             query.measure = found[0]
         if word in ("best", "worst") and query.measure not in links.holding("place"):
+            raise Unplanned
+        if word == "fastest" and query.measure not in links.holding("clock"):
             raise Unplanned
         query.operation = "max" if self._is_upward(at) else "min"
         adds = (is_most and not links.among(at + 1, "priced")) or links.find("adding")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -70,11 +69,11 @@ class Execution:
             return self._of_two()
         if query.operation == "sum" and query.measure and rows.count() == 1:
             query.operation, query.shown = "list", [query.measure]
-        if query.operation == "count" and query.by:
-            different = rows.different(query.by.number)
-            return [str(len(different))], f"the different values of {query.by.label} in"
         if query.operation == "count":
-            return [str(rows.count())], "the count of"
+            count = rows.count()
+            if query.by and (different := len(rows.different(query.by.number))) != count:
+                return [str(different)], f"the different values of {query.by.label} in"
+            return [str(count)], "the count of"
         if query.by:
             return self._grouped(query.span or query.by.label)
         if query.measure and query.operation in ("sum", "average"):
@@ -216,8 +215,7 @@ class Execution:
         query, inquiry = self._query, self._links.inquiry
         sides = [self._side(tie) for tie in query.sides]
         result = calculator.calculate(query.operation, sides, inquiry.asked, inquiry.today)
-        said = f"is {sides[0].name} or {sides[1].name}"
-        self._kept.apply(replace(conditions.either(*query.sides), said=said))
+        self._kept.apply(conditions.either(*query.sides))
         return result.values, result.how
 
     def _side(self, tie: Tie) -> Side:

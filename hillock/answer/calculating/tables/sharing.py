@@ -8,7 +8,6 @@ from hillock.answer.inquiry import Inquiry
 from hillock.english import lexicon
 from hillock.english.text import name_key
 from hillock.evidence import Evidence, Refusal
-from hillock.store import sections
 from hillock.store.grids import JOINT
 
 _PARTIAL = "That needs all of a table's rows, and I could not match all its words to the table."
@@ -28,11 +27,9 @@ def _is_one_cell(tabled: Evidence) -> bool:
     return tabled.working is not None and tabled.working.operation == "value"
 
 
-def settle(
-    inquiry: Inquiry, tabled: Evidence | Refusal, other: Evidence | Refusal
-) -> Evidence | Refusal:
+def settle(tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | Refusal:
     """Notes and rows may record the same payment, so neither is ever added to the other."""
-    if isinstance(other, Refusal) or rests_on_rows(inquiry, other):
+    if isinstance(other, Refusal) or rests_on_rows(other):
         return tabled
     if isinstance(tabled, Refusal):
         return other
@@ -50,11 +47,7 @@ def settle(
 
 def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
     """A row that a reader points at is not known to be the largest, the next or the only one."""
-    if (
-        isinstance(verdict, Refusal)
-        or verdict.route == "fact"
-        or not rests_on_rows(inquiry, verdict)
-    ):
+    if isinstance(verdict, Refusal) or verdict.route == "fact" or not rests_on_rows(verdict):
         return verdict
     quoted = set(name_key(" ".join(one.quote for one in verdict.citations)).split())
     asked = {word.low for word in inquiry.words} - quoted
@@ -66,12 +59,6 @@ def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Re
     return verdict
 
 
-def rests_on_rows(inquiry: Inquiry, evidence: Evidence) -> bool:
-    return all(
-        JOINT in one.quote
-        and (
-            evidence.route == "section"
-            or (one.passage and sections.passage(inquiry.c, one.passage).kind == "row")
-        )
-        for one in evidence.citations
-    )
+def rests_on_rows(evidence: Evidence) -> bool:
+    is_section = evidence.route == "section"
+    return all(one.columns or (is_section and JOINT in one.quote) for one in evidence.citations)

@@ -88,6 +88,8 @@ def _by_noun(links: Links, query: Query, mentioned: list[Column]) -> list[Column
     is_titled = links.words[at].stem in links.titled
     if is_titled and mentioned and not picks_rows:
         return mentioned[:1]
+    if links.title and links.means(at, "counted") and not links.means(at, "somebody", "party_to"):
+        return [one for one in roles.naming(links)[:1] if one.words in (["name"], ["title"])]
     return roles.naming(links)[:1] * (is_titled or links.means(at, "entry", "priced"))
 
 
