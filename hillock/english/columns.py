@@ -31,6 +31,8 @@ _PLACE = re.compile(r"[T=]?(\d+)(?:st|nd|rd|th)")
 _CLOCK = re.compile(r"(\d{1,3})((?::[0-5]\d){1,2})(\.\d+)?(?: [A-Z]+)?")
 _ASIDE = re.compile(r"(?<=\S) ?\([^()]*\)$")
 _SIDE = re.compile(r"(.+?) ?(CR|DR|Cr|Dr)")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?(?:[eE][-+]\d\d?)")
+_NARROW = {0xFF00 + at: 0x20 + at for at in range(1, 0x5F)}  # full-width digits and signs
 _MOSTLY = 0.6
 _LONGEST = 60  # no date or amount is longer
 _PIVOT = 50  # '49 is 2049, and '50 is 1950
@@ -83,7 +85,9 @@ def read(label: str, cells: Sequence[str], year: str = "") -> tuple[Holds, dict[
 
 def figure(text: str) -> Amount | None:
     """The amount that a cell gives. A time is counted in seconds, and a debit is minus."""
-    text = _ASIDE.sub("", text)
+    text = _ASIDE.sub("", text.translate(_NARROW))
+    if _EXPONENT.fullmatch(text):
+        return Amount(Decimal(text))
     if place := _PLACE.fullmatch(text):
         return Amount(Decimal(place[1]), "th")
     if clock := _CLOCK.fullmatch(text):
@@ -123,10 +127,10 @@ def _days(texts: Sequence[str], year: str) -> dict[str, Period]:
             full = _NO_CENTURY.sub(lambda m: f"{m[1]} {m[2]} {_year(m[3])}", text, count=1)
             if not (dates.CALENDAR.match(full) or dates.YEAR.fullmatch(full)):
                 continue
-            if found := dates.period(full):
-                days[text] = found
-            elif year and (found := dates.period(f"{full} {year}")):
-                yearless[text] = found
+            if period := dates.period(full):
+                days[text] = period
+            elif year and (period := dates.period(f"{full} {year}")):
+                yearless[text] = period
     in_order = list(yearless.values()) == sorted(yearless.values())  # or they run into another year
     return days | yearless if in_order else days
 

@@ -18,6 +18,7 @@ _ORDERS = {"number": _NUMBER, "day": "first_day", "row": "row"}
 _TESTS = {
     "is": "key = ?",
     "has": "instr(' ' || key || ' ', ' ' || ? || ' ')",
+    "unread": "text != ? AND amount ISNULL",
     "filled": f"key != ? AND {_NUMBER} IS NOT 0",
     **{sign: f"{_NUMBER} {sign} ?" for sign in ("<", "<=", "=", ">=", ">")},
     "during": "first_day >= ? AND last_day <= ?",

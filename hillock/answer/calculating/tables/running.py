@@ -94,7 +94,9 @@ class Execution:
         if measure:
             lacking = sum(one.rows for one in found if one.unit is None)
             found = [one for one in found if one.unit is not None]
-            self._note_empty(measure, lacking, bool(found))
+            unread = rows.where(Test((measure.number,), "unread", (("",),)))
+            is_paired = lacking and roles.side_of(measure)  # of Paid in and Paid out, one is empty
+            self._note_empty(measure, unread.count() if is_paired else lacking, bool(found))
             if lacking:
                 self._kept.keep(Test((measure.number,), ">", ((float("-inf"),),)))
             unit = calculator.total(
@@ -115,10 +117,9 @@ class Execution:
         return totals
 
     def _note_empty(self, column: Column, lacking: int, has_some: bool) -> None:
-        """Of Paid in and Paid out, one is always empty."""
         if not has_some:
             raise Unworkable(f"{column.label} has no value in {self._kept}.")
-        if lacking and not roles.side_of(column):
+        if lacking:
             self._kept.notes.append(
                 f"Left out: {counted(lacking)} with no value under {column.label}."
             )
