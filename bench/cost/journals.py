@@ -13,7 +13,7 @@ from hillock.learn.learner import Learner
 from hillock.operations import tell
 from hillock.operations.extractors import read_statement
 from hillock.store import entries, notes, passages, sources, vector_index
-from hillock.store.sections import Part
+from hillock.store.sections import NotePart
 from hillock.vsa.indexing import prepare
 from hillock.vsa.meaning import close_vector
 
@@ -34,7 +34,7 @@ def fill(memory: Memory, jottings: Sequence[Jotting]) -> None:
             told = last - _SPAN * max(0, 1 - at / len(jottings))
             sentence, signs, meaning = _read(text)
             day = None if kind == "state" else told.date().isoformat()
-            parts = [Part(0, 0, len(text), kind, day, day)]
+            parts = [NotePart(0, 0, len(text), kind, day, day)]
             place = passages.Place(at, at, 0, section=at)
             id_ = tell.add(c, source_id, notes.add(c), place, sentence, told)
             vector_index.add(c, [(id_, signs)])

@@ -17,7 +17,7 @@ from hillock.store import facts, predicates
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
 from hillock.store.replacements import Verdict
-from hillock.store.sections import Part, stamp
+from hillock.store.sections import NotePart, stamp
 
 
 class Learner:
@@ -37,7 +37,7 @@ class Learner:
         self.notes = self._who.notes
         self.active: list[int] = []  # entities in play, the most salient last
 
-    def learn(self, passage_id: int, sentence: Sentence, parts: Sequence[Part] = ()) -> None:
+    def learn(self, passage_id: int, sentence: Sentence, parts: Sequence[NotePart] = ()) -> None:
         learned: list[Row] = []
         for claim in sentence.claims:
             if claim.is_whole:
@@ -62,7 +62,9 @@ class Learner:
             self.active += [e.id for e in (*others, *sides) if e and e.name != "I"]
         self.active = list(dict.fromkeys(reversed(self.active)))[:20][::-1]
 
-    def _learn(self, passage_id: int, claim: Claim, part: Part | None, siblings: list[Row]) -> Row:
+    def _learn(
+        self, passage_id: int, claim: Claim, part: NotePart | None, siblings: list[Row]
+    ) -> Row:
         fact = self._draft(claim)
         if part and part.kind == "state":
             fact = fact._replace(

@@ -14,7 +14,7 @@ from hillock.english.text import words
 from hillock.english.wording import is_past
 from hillock.models import tagging
 from hillock.models.tagging import Span, Tagged
-from hillock.store.sections import Part
+from hillock.store.sections import NotePart
 
 _READ_CHARS = 500  # at once
 _ANOTHER_DAY = re.compile(
@@ -23,10 +23,10 @@ _ANOTHER_DAY = re.compile(
 _LATELY = timedelta(75)  # "from March", said up to this long after, means the March that has been
 
 
-def of_sentences(sentences: Sequence[str], told: date) -> list[list[Part]]:
+def of_sentences(sentences: Sequence[str], told: date) -> list[list[NotePart]]:
     """For each sentence of a note or a paragraph, the parts that start in it."""
     starts = list(accumulate((len(one) + 1 for one in sentences), initial=0))
-    text, found = " ".join(sentences), [list[Part]() for _ in sentences]
+    text, found = " ".join(sentences), [list[NotePart]() for _ in sentences]
     for _, run in groupby(range(len(sentences)), lambda at: starts[at] // _READ_CHARS):
         numbers = list(run)
         first = starts[numbers[0]]
@@ -38,7 +38,7 @@ def of_sentences(sentences: Sequence[str], told: date) -> list[list[Part]]:
     return found
 
 
-def of_task(sentence: str, span: Span, told: date) -> Part:
+def of_task(sentence: str, span: Span, told: date) -> NotePart:
     """A task that a file marks as open, with its day if it names one."""
     found = (
         tagging.parts(sentence[slice(*span)])
@@ -51,7 +51,7 @@ def of_task(sentence: str, span: Span, told: date) -> Part:
     )
 
 
-def dated(text: str, tagged: Tagged, told: date) -> Part:
+def dated(text: str, tagged: Tagged, told: date) -> NotePart:
     opening = words(text[tagged.start : tagged.end])[:1]
     if tagged.kind == "task" and any(w.endswith("ed") and is_past(w) for w in opening):
         tagged = tagged._replace(kind="event")  # "booked the van" is done
@@ -59,7 +59,7 @@ def dated(text: str, tagged: Tagged, told: date) -> Part:
         role: " ".join(text[a:b] for a, b in spans) for role, spans in tagged.times.items() if spans
     }
     spans = sorted(span for spans in tagged.times.values() for span in spans)
-    part = Part(0, tagged.start, tagged.end, "plan" if tagged.kind == "yearly" else tagged.kind)
+    part = NotePart(0, tagged.start, tagged.end, "plan" if tagged.kind == "yearly" else tagged.kind)
     if spans:
         part = part._replace(day_start=spans[0][0], day_end=spans[-1][1])
     if tagged.kind == "state":
@@ -86,7 +86,7 @@ def dated(text: str, tagged: Tagged, told: date) -> Part:
     return _on(part._replace(time=found.time, repeats=repeats), days and days[0], last)
 
 
-def moved_from(new: Part, phrase: str, old: Part, told: date) -> Part:
+def moved_from(new: NotePart, phrase: str, old: NotePart, told: date) -> NotePart:
     """A plan that moves another keeps what it does not change, and "Wednesday" is of that week."""
     new = new._replace(kind="plan", time=new.time or old.time)
     if old.first_day and old.first_day >= told.isoformat() and not (old.repeats or new.repeats):
@@ -131,14 +131,14 @@ def _start(phrase: str, told: date, is_over: bool) -> Period | None:
     )
 
 
-def _on(part: Part, first: date | None, last: date | None) -> Part:
+def _on(part: NotePart, first: date | None, last: date | None) -> NotePart:
     start, end = (day.isoformat() if day else None for day in (first, last))
     return part._replace(first_day=start, last_day=end)
 
 
-def _cut(part: Part, starts: list[int]) -> Iterator[Part]:
+def _cut(part: NotePart, starts: list[int]) -> Iterator[NotePart]:
     """Tasks that are typed one a line are one each."""
     ends = [start - 1 for start in starts if part.start < start < part.end and part.kind == "task"]
     for start, end in zip([part.start, *(end + 1 for end in ends)], [*ends, part.end], strict=True):
         is_dated = not ends or start <= (part.day_start or 0) < end
-        yield part._replace(start=start, end=end) if is_dated else Part(0, start, end, "task")
+        yield part._replace(start=start, end=end) if is_dated else NotePart(0, start, end, "task")

@@ -15,7 +15,7 @@ from hillock.models import parser
 from hillock.settings import FADED
 from hillock.store import entities, facts, overview, sections, sources
 from hillock.store.layout import Layout
-from hillock.store.sections import Part, Passage, Section
+from hillock.store.sections import NotePart, Passage, Section
 
 # Roughly how common tokenizers cut: short runs of letters or digits, and any other sign alone.
 _TOKEN = re.compile(r"[A-Za-z]{1,5}|\d{1,3}|\S|\n")
@@ -109,7 +109,7 @@ def _is_weak(fact: facts.Row, now: datetime) -> bool:
     return fact.stance == "hedged" or facts.strength(fact.strength, fact.confirmed_at, now) < FADED
 
 
-def _is_over(part: Part, today: str) -> bool:
+def _is_over(part: NotePart, today: str) -> bool:
     return part.kind != "event" and (part.last_day or today) < today
 
 

@@ -34,7 +34,7 @@ from hillock.store import (
 from hillock.store.database import Database
 from hillock.store.passages import Place
 from hillock.store.replacements import Verdict
-from hillock.store.sections import Part
+from hillock.store.sections import NotePart
 from hillock.vsa.indexing import prepare
 
 
@@ -87,7 +87,7 @@ class _Rewriting:
         self,
         sentences: Sequence[Sentence],
         vectors: Sequence[bytes],
-        parts: Sequence[Sequence[Part]],
+        parts: Sequence[Sequence[NotePart]],
         learner: Learner,
     ) -> list[int]:
         """Returns the ids of the note's passages as it now stands."""

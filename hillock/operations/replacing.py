@@ -26,7 +26,7 @@ from hillock.store import entries, facts, journal, predicates, replacements, sec
 from hillock.store.facts import Support
 from hillock.store.layout import Layout
 from hillock.store.replacements import Verdict
-from hillock.store.sections import Part, Passage, Section
+from hillock.store.sections import NotePart, Passage, Section
 
 _EARLIER = 3  # the notes and sections that new words are read after
 _RELATED = 0.3  # the gate's score from which one is
@@ -40,7 +40,7 @@ class NewWords(NamedTuple):
     """A sentence of the note that is being told."""
 
     text: str
-    parts: Sequence[Part]
+    parts: Sequence[NotePart]
     said: Sequence[Said] = ()  # its facts, if they give it back whole
     is_mistake: bool = False  # it says that what it replaces was never so
     is_hearsay: bool = False

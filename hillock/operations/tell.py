@@ -45,7 +45,7 @@ from hillock.store import (
 )
 from hillock.store.database import Database
 from hillock.store.replacements import Verdict
-from hillock.store.sections import Part
+from hillock.store.sections import NotePart
 from hillock.vsa.indexing import prepare, searchable
 from hillock.vsa.meaning import close_vector
 
@@ -61,7 +61,7 @@ _log = logging.getLogger("hillock")
 class Examined:
     """What the note reader makes of a note. It must not run inside a write."""
 
-    parts: list[list[Part]]
+    parts: list[list[NotePart]]
     suspects: list[Suspect] = field(default_factory=list)
     later: list[int] = field(default_factory=list)  # passages of related notes of later days
 
@@ -224,7 +224,7 @@ def outcome(
     )
 
 
-def _new_words(sentence: Sentence, own: Sequence[Part], registry: Registry) -> NewWords:
+def _new_words(sentence: Sentence, own: Sequence[NotePart], registry: Registry) -> NewWords:
     said = [
         Said(
             claim.subject.name,

@@ -19,7 +19,7 @@ from hillock.operations import replacing
 from hillock.store import entries, facts, predicates, replacements, sections, vector_index
 from hillock.store.database import Database
 from hillock.store.layout import Layout
-from hillock.store.sections import Part, Passage, Section
+from hillock.store.sections import NotePart, Passage, Section
 from hillock.vsa.meaning import close_vector
 
 _AT_ONCE = 200  # notes to a transaction
@@ -90,7 +90,7 @@ def _drop_guesses(c: Connection, ids: list[int], suspects: list[replacing.Suspec
 
 
 def _suspects(
-    c: Connection, note: Section, found: dict[int, Sequence[Part]], told: datetime
+    c: Connection, note: Section, found: dict[int, Sequence[NotePart]], told: datetime
 ) -> list[replacing.Suspect]:
     """As when it was told: facts judge whole statements, and later files are not there yet."""
     registry = predicates.registry(c)
@@ -110,7 +110,7 @@ def _suspects(
     ]
 
 
-def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[Part]]]:
+def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[NotePart]]]:
     for _, members in groupby(section.passages, lambda passage: passage.block):
         block = list(members)
         if ids.isdisjoint(passage.id for passage in block):
@@ -119,7 +119,7 @@ def _parts(section: Section, ids: set[int]) -> Iterator[tuple[int, Sequence[Part
         if block[0].kind == "plan":
             from hillock.documents.calendars import schedule
 
-            found = [[Part(0, 0, len(one.text), *schedule(one.text))] for one in block]
+            found = [[NotePart(0, 0, len(one.text), *schedule(one.text))] for one in block]
         elif block[0].kind == "task":
             text, opening = Layout(block).text, _BOX.search(block[0].text)
             span = (opening.end() if opening else 0, len(text))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from sqlite3 import Connection
 
-from hillock.store.sections import Part, split
+from hillock.store.sections import NotePart, split
 
 _KEYS = (
     "SELECT DISTINCT source_id << 32 | section FROM entry e INDEXED BY entry_by_day"
@@ -24,17 +24,17 @@ _HAS_PARTS = (
 )
 
 
-def put(c: Connection, passage_id: int, parts: Collection[Part]) -> None:
+def put(c: Connection, passage_id: int, parts: Collection[NotePart]) -> None:
     """Give a passage these parts, in place of any that it had."""
     c.execute("DELETE FROM entry WHERE passage_id = ?", (passage_id,))
-    rows = [part[1:] for part in parts or [Part(0, 0, 0, "")]]
+    rows = [part[1:] for part in parts or [NotePart(0, 0, 0, "")]]
     c.executemany(
         "INSERT INTO entry VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         ((passage_id, *row) for row in rows),
     )
 
 
-def redate(c: Connection, part: Part) -> None:
+def redate(c: Connection, part: NotePart) -> None:
     update = (
         "UPDATE entry SET (kind, first_day, last_day, time, repeats) = (?, ?, ?, ?, ?) WHERE id = ?"
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hillock.store.sections import Changed, Part, Passage
+from hillock.store.sections import Changed, NotePart, Passage
 
 
 class Layout:
@@ -31,10 +31,10 @@ class Layout:
         ]
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[NotePart]:
         return [part.moved(at) for passage, at, _ in self.places for part in passage.parts]
 
-    def part_at(self, start: int, end: int) -> Part | None:
+    def part_at(self, start: int, end: int) -> NotePart | None:
         return next((part for part in self.parts if part.start < end and start < part.end), None)
 
     def doubts_at(self, start: int, end: int) -> set[str]:

@@ -112,7 +112,7 @@ def delete_facts(c: Connection, fact_ids: Iterable[int]) -> None:
 
 
 def delete_supports(c: Connection, pairs: Iterable[tuple[int, int]]) -> None:
-    """Part (fact, passage) pairs."""
+    """NotePart (fact, passage) pairs."""
     c.executemany("DELETE FROM support WHERE fact_id = ? AND passage_id = ?", pairs)
 
 

@@ -29,7 +29,7 @@ class Changed(NamedTuple):
     since: str | None = None
 
 
-class Part(NamedTuple):
+class NotePart(NamedTuple):
     """A state, an event, a plan or a task. A state's days are those on which it holds."""
 
     id: int
@@ -43,7 +43,7 @@ class Part(NamedTuple):
     day_start: int | None = None
     day_end: int | None = None
 
-    def moved(self, by: int) -> Part:
+    def moved(self, by: int) -> NotePart:
         day = (
             (None, None)
             if self.day_start is None
@@ -65,7 +65,7 @@ class Passage:
     line: int | None
     page: int | None
     changed: tuple[Changed, ...] = ()
-    parts: tuple[Part, ...] = ()
+    parts: tuple[NotePart, ...] = ()
     said: str | None = None  # the day of a turn
     scanned: bool = False
 
@@ -262,7 +262,7 @@ def _passage(
     said: str | None,
     scanned: int | None,
 ) -> Passage:
-    parts = tuple(Part(*row) for row in c.execute(_PARTS, (id_,)))
+    parts = tuple(NotePart(*row) for row in c.execute(_PARTS, (id_,)))
     changed = tuple(Changed(*row) for row in c.execute(_CHANGED, (id_,)))
     marks = _stretches(glosses), _stretches(doubts)
     return Passage(id_, block, kind, text, *marks, line, page, changed, parts, said, bool(scanned))

@@ -13,7 +13,7 @@ from hillock.english.text import share_words
 from hillock.results import Citation, Entry, EntryKind
 from hillock.store import entries, notes, sections
 from hillock.store.layout import Layout, marked
-from hillock.store.sections import Part, Section
+from hillock.store.sections import NotePart, Section
 
 DAYS_AHEAD = 14
 
@@ -46,7 +46,7 @@ def open_tasks(c: Connection, source_ids: Collection[int] | None = None) -> list
     ]
 
 
-def occurrences(part: Part, first: date, last: date) -> list[tuple[date, str | None]]:
+def occurrences(part: NotePart, first: date, last: date) -> list[tuple[date, str | None]]:
     """Each day and time from `first` to `last` at which a part falls. One that lasts has one."""
     if part.first_day is None:
         return []
@@ -70,7 +70,7 @@ def occurrences(part: Part, first: date, last: date) -> list[tuple[date, str | N
     return list(islice(takewhile(lambda one: one[0] <= min(last, end), coming), _MAX_OCCURRENCES))
 
 
-def is_off(layout: Layout, part: Part) -> bool:
+def is_off(layout: Layout, part: NotePart) -> bool:
     """A task is closed, and a plan moved or cancelled, once words that it needs are replaced."""
     gone = [
         change
@@ -108,7 +108,7 @@ def fortnight(today: date) -> tuple[date, date]:
 
 def _standing(
     c: Connection, keys: Iterable[int], kinds: tuple[str, ...]
-) -> Iterator[tuple[Part, Entry, Citation]]:
+) -> Iterator[tuple[NotePart, Entry, Citation]]:
     for section in sorted(sections.load(c, keys), key=lambda one: one.age):
         layout = Layout(section.passages)
         for part in (one for one in layout.parts if one.kind in kinds and not is_off(layout, one)):
@@ -120,7 +120,7 @@ def _standing(
             )
 
 
-def _entry(c: Connection, section: Section, layout: Layout, part: Part) -> Entry:
+def _entry(c: Connection, section: Section, layout: Layout, part: NotePart) -> Entry:
     gone = (
         (max(a - part.start, 0), b - part.start)
         for a, b in layout.replaced

@@ -21,7 +21,7 @@ from hillock.models.stretches import Stretch
 from hillock.models.tagging import Counted
 from hillock.store import entries, sections, vector_index, word_index
 from hillock.store.layout import Layout
-from hillock.store.sections import Part, Section
+from hillock.store.sections import NotePart, Section
 from hillock.vsa.meaning import close_vector
 
 _AT_ONCE, _CHARS_AT_ONCE = 6, 520  # notes in one reading
@@ -38,7 +38,7 @@ class Picked:
 
     section: Section
     layout: Layout
-    part: Part
+    part: NotePart
     counted: Counted
     signals: dict[str, float] = field(default_factory=dict)
 
@@ -110,9 +110,9 @@ def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> dict
 
 def _batches(
     found: Sequence[Section], kinds: Sequence[str]
-) -> Iterator[list[tuple[Section, Layout, Part, str, int]]]:
+) -> Iterator[list[tuple[Section, Layout, NotePart, str, int]]]:
     """Each part with the text that it is read in, and where that starts."""
-    batch: list[tuple[Section, Layout, Part, str, int]] = []
+    batch: list[tuple[Section, Layout, NotePart, str, int]] = []
     for section in sorted(found, key=lambda one: one.age):
         layout = Layout(section.passages)
         for part in (one for one in layout.parts if one.kind in kinds):

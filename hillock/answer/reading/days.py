@@ -11,7 +11,7 @@ from hillock.answer.gather import Gathered
 from hillock.answer.inquiry import Inquiry
 from hillock.english import dates, periods
 from hillock.english.text import terms, words
-from hillock.store.sections import Part, Passage
+from hillock.store.sections import NotePart, Passage
 
 
 class Viewpoint:
@@ -63,7 +63,7 @@ class Viewpoint:
                 found.append(replace(note, hidden=tuple(part[1:3] for part in hidden)))
         return found
 
-    def _hides(self, note: Gathered, part: Part) -> bool:
+    def _hides(self, note: Gathered, part: NotePart) -> bool:
         day, asked = self.day.isoformat(), self._inquiry.asked
         if part.kind == "state" and part.first_day and part.first_day > day:
             self.coming[note.section.key] = note
@@ -109,7 +109,7 @@ def with_its_day(note: Gathered, start: int, end: int, today: date) -> str:
     return f"{value} ({day})" if periods.is_bare_weekday(value) and len(words(value)) < 3 else value
 
 
-def scheduled(passage: Passage, part: Part, today: date) -> str:
+def scheduled(passage: Passage, part: NotePart, today: date) -> str:
     """When a calendar's plan is: all of its line of days, or for a series the next of them."""
     if not part.repeats:
         return passage.text[part.day_start : part.day_end]
@@ -118,7 +118,7 @@ def scheduled(passage: Passage, part: Part, today: date) -> str:
     return f"{passage.text[part.day_start : part.day_end]}, and over now"
 
 
-def has_passed(part: Part | None, today: date) -> bool:
+def has_passed(part: NotePart | None, today: date) -> bool:
     return bool(
         part and part.kind == "plan" and part.last_day and part.last_day < today.isoformat()
     )

@@ -9,7 +9,7 @@ from datetime import date
 from hillock.answer.gather import Gathered, title
 from hillock.english.text import share_words
 from hillock.models import note_reader
-from hillock.store.sections import Changed, Part
+from hillock.store.sections import Changed, NotePart
 
 SURE = 6.0  # log-odds past this say no more
 
@@ -36,7 +36,7 @@ class Value:
         ]
 
     @property
-    def part(self) -> Part | None:
+    def part(self) -> NotePart | None:
         return self.note.layout.part_at(self.start, self.end)
 
     def is_replaced(self, day: date) -> bool:

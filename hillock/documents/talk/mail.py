@@ -21,7 +21,7 @@ from hillock.documents.files import suffix_of
 from hillock.documents.parts import Draft, Omitted, Part
 from hillock.documents.talk import mime, quotations
 from hillock.documents.talk.enclosures import Enclosures, file_name
-from hillock.documents.talk.quotations import Header, Stretch
+from hillock.documents.talk.quotations import Header, Quotation
 from hillock.english import dates
 from hillock.english.dates import days_in
 from hillock.errors import InputError, ModelError
@@ -100,7 +100,7 @@ def _letters(
     yield _Letter(own, _body(first, rows), attached)
 
 
-def _body(stretch: Stretch, rows: Sequence[str | Part]) -> Draft:
+def _body(stretch: Quotation, rows: Sequence[str | Part]) -> Draft:
     parts: list[Part] = []
     text, last = [""], -1
     for at, line in stretch.lines.items():

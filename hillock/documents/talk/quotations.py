@@ -33,7 +33,7 @@ class Header(NamedTuple):
 
 
 @dataclass(slots=True)
-class Stretch:
+class Quotation:
     """The lines that one person wrote, by their places in the mail."""
 
     header: Header
@@ -47,14 +47,14 @@ def topic(subject: str) -> str:
     return _PREFIX.sub("", subject, count=1)
 
 
-def split(lines: Sequence[str], own: Header, is_reply: bool) -> list[Stretch]:
+def split(lines: Sequence[str], own: Header, is_reply: bool) -> list[Quotation]:
     """A mail's own lines, and then those of each message that it sets out beneath them."""
     depths = [marks[0].count(">") if (marks := _MARKS.match(line)) else 0 for line in lines]
     bare = [_MARKS.sub("", line, count=1) for line in lines]
     texts = [line.strip()[:_LONGEST_LINE] for line in bare]
     forwards = bool(_FORWARDS.match(own.subject.removesuffix(topic(own.subject))))
     is_reply = is_reply or topic(own.subject) != own.subject
-    found, before = [Stretch(own)], None
+    found, before = [Quotation(own)], None
     open_, filled = found[:], [at for at, text in enumerate(texts) if text]
     for index, at in enumerate(filled):
         if before is not None and at <= before:
@@ -75,7 +75,7 @@ def split(lines: Sequence[str], own: Header, is_reply: bool) -> list[Stretch]:
             header = Header()
         if header:
             first = next((one for one in range(at + length, len(lines)) if texts[one]), at)
-            open_.append(current := Stretch(header, depths[first]))
+            open_.append(current := Quotation(header, depths[first]))
             found.append(current)
             forwards, is_reply = False, is_reply or length > 0
         if not length and depths[at] > current.depth:
