@@ -20,7 +20,15 @@ PAGES = (ROOT / "docs" / "figures.md", ROOT / "README.md")
 
 _MARKED = re.compile(r"(?<=<!-- table: )(\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
 
-_POOLED = ("unseen-notes", "unseen-documents", "notes", "documents")
+_UNSEEN = {
+    "unseen-notes": "Typed notes",
+    "unseen-lives": "Spending, plans and tasks",
+    "unseen-documents": "Real manuals",
+    "unseen-circumstances": "Real policies, asked with one's circumstances",
+    "unseen-papers": "Real spreadsheets and a PDF",
+}
+_POOLED = (*_UNSEEN, "notes", "documents")
+_SCORES = ("right", "blocked", "precision")
 _CALIBRATED = ("notes", "documents")
 
 Rows = Iterable[Sequence[object]]
@@ -36,32 +44,27 @@ def card(figures: dict[str, Any], keys: Sequence[str] = ("right", "blocked")) ->
 
 def pooled(name: str) -> tuple[int, dict[str, Any]]:
     """How many questions the sets of one run have, and their figures taken together."""
-    kinds = (
-        kind for row in result(name)["sets"].values() for kind in row["hillock"]["kinds"].values()
-    )
+    kinds = (kind for row in result(name)["sets"].values() for kind in row["kinds"].values())
     outcomes = sum(map(Counter, kinds), Counter[str]())
     return outcomes.total(), scoring.figures(outcomes.elements())
 
 
 def headline() -> Rows:
-    yield "Text", "Questions", "Right", "Blocked", "Stale"
-    for label, name in (("Typed notes", "unseen-notes"), ("Real documents", "unseen-documents")):
+    yield "Text", "Questions", "Right", "Blocked", "Precision", "Stale"
+    for name, label in _UNSEEN.items():
         count, figures = pooled(name)
-        yield label, count, card(figures, ["right"]), card(figures, ["blocked"]), figures["stale"]
+        yield label, count, *(card(figures, [key]) for key in _SCORES), figures["stale"]
 
 
 def questions(*names: str) -> Rows:
-    yield "Set", "Questions", "Right / blocked", "Stale", "Found", "True values retired", "Baseline"
+    yield "Set", "Questions", "Right / blocked / precision", "Stale", "Found", "True values retired"
     for name in names:
         for title, row in result(name)["sets"].items():
-            ours, theirs = row["hillock"], row.get("baseline")
-            normal = ours["gates"]["normal"]
-            baseline = f"{card(theirs)}, {theirs['stale']} stale" if theirs else "–"
-            others = card(ours, ["found"]), ours["true_values_retired"], baseline
-            yield f"`{title}`", row["questions"], card(normal), normal["stale"], *others
+            others = row["stale"], card(row, ["found"]), row["true_values_retired"]
+            yield f"`{title}`", row["questions"], card(row, _SCORES), *others
         if name in _POOLED:
             count, figures = pooled(name)
-            yield "**Together**", count, f"**{card(figures)}**", figures["stale"], "", "", ""
+            yield "**Together**", count, f"**{card(figures, _SCORES)}**", figures["stale"], "", ""
 
 
 def gates() -> Rows:
@@ -70,7 +73,7 @@ def gates() -> Rows:
         held_out = result(f"calibration-{kind}")["held_out"]
         yield (
             kind,
-            *(card(sets["all"], ("right", "blocked", "precision")) for sets in held_out.values()),
+            *(card(sets["all"], _SCORES) for sets in held_out.values()),
         )
 
 
@@ -107,25 +110,16 @@ def retiring() -> Rows:
         yield label, found[key]["rightly"], found[key]["wrongly"]
 
 
+def picking() -> Rows:
+    yield "Parts judged by", "Rightly", "Wrongly counted", "Missed"
+    for label, key in (("The reader alone", "reader"), ("The reader and the gate", "with_gate")):
+        yield label, *(result("picking")[key][name] for name in ("right", "extra", "missed"))
+
+
 def ablation() -> Rows:
-    yield "Variant", "As typed", "With typos"
-    for variant, forms in result("ablation")["variants"].items():
-        yield variant, *(f"{card(row)} ({row['stale']})" for row in forms.values())
-
-
-def rules() -> Rows:
-    yield "Rules", "Asked of", "Answers worse without them", "Better"
-    for kind in _CALIBRATED:
-        found = result(f"rules-{kind}")
-        for name, row in found["without"].items():
-            if name != "whole":
-                yield name, f"{kind} ({found['questions']:,})", row["worse"], row["better"]
-
-
-def training() -> Rows:
-    scores = result("training")["examples"]
-    yield "Examples", *(f"{int(count):,}" for count in scores)
-    yield "Right, at 0.90 blocked", *(card(figures, ["right"]) for figures in scores.values())
+    yield "Without", "Right / blocked", "Stale", "Answers worse", "Better"
+    for variant, row in result("ablation")["without"].items():
+        yield variant, card(row), row["stale"], row["worse"], row["better"]
 
 
 def extraction() -> Rows:
@@ -136,74 +130,29 @@ def extraction() -> Rows:
 
 
 def speed() -> Rows:
-    found = result("speed")
-    hub = {kind: row["ratio"] for kind, row in found["hub"]["questions"].items()}
-    listed, growth, ask = hub.pop("whole_list"), found["ingest_growth"], found["one_shot_ask"]
-    steps = ", ".join(f"{step.replace('_', ' ')} {s}" for step, s in ask["steps"].items())
-    faster = "{times_faster} times faster ({median_ms} ms)".format(**found["baseline"])
+    found = result("speed-compared")
+    install, fact, tables = found["install"], found["baseline"], result("speed-tables")["tables"]
     yield "What", "Measured", "Aim"
-    yield "Fact answer on `metaqa`, against the baseline", faster, "30 times faster"
-    yield (
-        "Fact answer, 1,000,000 facts against 10,000",
-        found["fact_answer"]["ratio"],
-        "at most 1.5",
-    )
-    yield (
-        "The same with a 50,000-fact hub and 100,000 associations",
-        max(hub.values()),
-        "at most 1.5",
-    )
-    yield "Listing that hub's values, 500 against 10", listed, "none"
-    yield "Ingest of ten times the text: time", growth["time_ratio"], "at most 11"
-    yield "Ingest of ten times the text: peak memory", growth["memory_ratio"], "at most 1.5"
-    yield (
-        "Import of 1,000,000 triples, against a bare insert",
-        found["import"]["ratio"],
-        "at most 10",
-    )
-    yield (
-        "Slowest of prompt, `--help`, `facts`, `stats`",
-        f"{found['start_up']['slowest_seconds']} s",
-        "under 0.5 s",
-    )
-    yield "One-shot `ask` that a fact answers", f"{ask['seconds']} s: {steps}", "about 1 s"
-
-
-def reading() -> Rows:
-    found = result("speed-reading")
-    search, threads = found["search"], found["threads"]
-    one_shot = max(row["one_shot_ms"] for row in search["sentences"].values()) / 1000
-    yield "What", "Measured", "Aim"
-    yield "Warm search, 200,000 sentences against 2,000", search["ratio"], "at most 2"
-    yield "One-shot `search`, at its slowest size", f"{one_shot:.1f} s", "about 1 s"
-    for text, row in found["ingest_rate"].items():
-        yield (
-            f"Ingest of {text} text, against bare spaCy's rate",
-            row["share_of_spacy_rate"],
-            "at least 0.4",
-        )
-    for label, key in (("A thread's answer", "thread_ms"), ("A `tell`", "tell_ms")):
-        yield (
-            f"{label}, against the baseline's answer",
-            threads["against_baseline"][key],
-            "at most 3",
-        )
-        yield f"{label}, 20,000 notes against 200", threads["growth"][key], "at most 1.5"
-    yield (
-        '"What is my weight?", 20,000 notes against 200',
-        threads["growth"]["fact_ms"],
-        "at most 1.5",
-    )
-    yield (
-        "A document's answer, with one of two cores taken",
-        found["busy_core"]["ratio"],
-        "at most 2",
-    )
-    for name, row in result("timed")["sets"].items():
-        ours = row["hillock"]
-        time = f"{row['time_ratio']:.2f} ({ours['mean_ms'] / 1000:.1f} s)"
-        yield f"An answer on `{name}`, against the baseline's", time, "at most 1.5"
-        yield "Its process", f"{ours['peak_mb'] / 1000:.1f} GB", "at most 2 GB"
+    for name, row in found["reading"].items():
+        time = f"{row['ratio']} ({row['mean_ms']} ms)"
+        yield f"An answer on `{name}`, against the baseline's", time, "at most 2"
+    faster = "{times_faster} times faster ({median_ms} ms)".format(**fact)
+    yield f"A fact's answer on `{fact['set']}`, against the baseline's", faster, "100 times faster"
+    for name, row in install["one_shot"].items():
+        time = f"{row['ratio']} ({row['hillock']['seconds']:.1f} s)"
+        yield f"A one-shot `ask` of a {name}, against commit e2a6a4f", time, "at most 0.33"
+    yield "The default install", f"{install['install_mb']} MB", "under 600 MB"
+    models = "{models_mb} MB, from a download of {download_mb:,} MB".format(**install)
+    yield "The models", models, "under 1.1 GB"
+    yield "The process, with every model in use", f"{install['peak_mb']} MB", "under 1 GB"
+    for label, key in (("A total", "total_ms"), ("An agenda", "agenda_ms")):
+        growth = result("speed-life")["life"]["growth"][key]
+        yield f"{label}, among 20,000 other notes against 200", growth, "at most 1.5"
+    faster = f"{tables['faster_than_released']} times faster"
+    yield "Ingest of 20,000 rows, against 79 s of CPU at e2a6a4f", faster, "5 times faster"
+    yield "Ingest of ten times the rows", tables["tenfold_rows_ratio"], "at most 11"
+    summed = tables["sum_to_document_ratio"]
+    yield "A sum over 100,000 rows, against a document's answer", summed, "at most 1"
 
 
 def capacity() -> Rows:
@@ -237,10 +186,10 @@ def faults() -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    "unseen": lambda: questions("unseen-notes", "unseen-documents"),
+    "unseen": lambda: questions(*_UNSEEN),
     "questions": lambda: questions("notes", "documents", "questions"),
-    **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, ablation, training)},
-    **{f.__name__: f for f in (rules, extraction, speed, reading, capacity, faults)},
+    **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, picking, ablation)},
+    **{f.__name__: f for f in (extraction, speed, capacity, faults)},
 }
 
 

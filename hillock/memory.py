@@ -175,7 +175,7 @@ class Memory:
     def search(
         self, words: str, *, source: PathLike | None = None, limit: int = 10, exact: bool = False
     ) -> list[Hit]:
-        """The sections and notes that best match some words, or with `exact` hold that very text."""
+        """The sections and notes that best match some words, or with `exact` hold that text."""
         from hillock.operations.search import search
 
         words = checked(words, "search", MAX_QUESTION_CHARS)

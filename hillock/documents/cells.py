@@ -56,7 +56,7 @@ def respelt(column: Sequence[str]) -> list[str]:
     """
     texts = {cell for cell in column if len(cell) <= _LONGEST}
     amounts = list(filter(_AMOUNT.fullmatch, texts))
-    better = _days(texts) | dict(zip(amounts, _signed(_pointed(amounts)), strict=True))
+    better = dict(zip(amounts, _signed(_pointed(amounts)), strict=True)) | _days(texts)
     return [better.get(cell, cell) for cell in column]
 
 

@@ -24,8 +24,8 @@ _YEAR = r"(?P<year>\d{4}|'\d\d)"
 _NTH = r"(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th)"
 _IDLE = re.compile(
     r"\b(?:on|at|the|of|during|over|for|back|around|about|as|starting|due|within|earlier|later"
-    r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime|eve"
-    r"|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
+    r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime"
+    r"|eve|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
 )
 _CLOCK = re.compile(
     r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
