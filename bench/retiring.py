@@ -37,14 +37,14 @@ def main() -> None:
     parser.add_argument("--tape", type=Path, help="keep the models' outputs here between runs")
     options = parser.parse_args()
     picks = [pick for found in replay.each(_picks, options.sets, options.tape) for pick in found]
-    cases = [case for folder in options.sets for case in scoring.cases(folder) if case.labels]
-    scored = []
+    cases = [case for folder in options.sets for case in scoring.cases(folder)]
+    scored, standing = [], sum(bool(case.standing) for case in cases)
     for folder in options.sets:
         curve = calibrate.fit([pick[1:] for pick in picks if pick.journal != folder.name])
         scored += [(curve.confidence(s), right) for name, s, right in picks if name == folder.name]
     wrong = [*sorted((chance for chance, right in scored if not right), reverse=True), 0.0]
     least = {
-        action: round(wrong[min(int(share * len(cases)), len(wrong) - 1)] + 0.001, 3)
+        action: round(wrong[min(int(share * standing), len(wrong) - 1)] + 0.001, 3)
         for action, share in _WRONGLY.items()
     }
     calibrate.save("replacement", replace(calibrate.fit([p[1:] for p in picks]), thresholds=least))
@@ -55,8 +55,8 @@ def main() -> None:
         }
         for action, threshold in least.items()
     }
-    totals = {"true_values": len(cases), "stale_values": sum(len(case.stale) for case in cases)}
-    report.write("retiring", totals | counts)
+    stale = {(f, old) for f in options.sets for case in scoring.cases(f) for old in case.stale}
+    report.write("retiring", {"true_values": standing, "stale_values": len(stale)} | counts)
 
 
 def _picks(folder: Path) -> list[Pick]:
@@ -75,7 +75,7 @@ def _picks(folder: Path) -> list[Pick]:
             scoring.overlaps(suspect.value, label)
             and suspect.passage.text in [n for n in notes if scoring.overlaps(n, label)][-1]
             for case in cases
-            for label in case.labels
+            for label in case.standing
             if any(scoring.overlaps(n, label) for n in notes)
         )
         if stale or true:

@@ -41,6 +41,12 @@ class Case:
     of_items: bool = False  # each label is a key word of one plan or task
     instances: tuple[int, ...] | None = None  # the statements that count on any day, from 1
 
+    @property
+    def standing(self) -> tuple[str, ...]:
+        """Its labels, if they are words of notes that still hold."""
+        is_past = self.kind in ("earlier", "dated-state")
+        return () if is_past or self.instances is not None else self.labels
+
     def judge(self, answer: Answer) -> str:
         return self.outcome(answer.answers, answer.evidence)
 
@@ -146,7 +152,7 @@ def retired(memory: Memory, cases: Sequence[Case]) -> int:
             Layout(one.passages) for one in sections.load(c, dict.fromkeys(filter(None, keys)))
         ]
     count = 0
-    for label in (case.labels[0] for case in cases if case.labels):
+    for label in (case.standing[0] for case in cases if case.standing):
         holding = [note for note in notes if _within(_words(label), _words(note.text))]
         marked = (any(overlaps(n.text[a:b], label) for a, b in n.replaced) for n in holding)
         count += bool(holding) and all(marked)

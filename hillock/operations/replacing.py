@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -33,6 +34,8 @@ _RELATED = 0.3  # the gate's score from which one is
 _READ_CHARS = 300  # of each, and of the new words at once
 _FRAGMENT_WORDS = 12
 _FAINT = -2.5  # the reader's log-odds from which two notes are at least read together
+_BESIDE = 0.3  # the confidence of a mere link, at which nobody is asked to settle it
+_DENIES = re.compile(r"(?i)\bnot\b")
 _LATEST = 1 << 80  # an age
 
 
@@ -166,6 +169,7 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         }
         # Something that happened stands beside a document's rule, and beside what happened before.
         beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
+        beside &= not (signals["repeated"] and _DENIES.search(text))  # "26.40, not 24.60"
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
             yield Suspect(found.section, *own, signals, is_only_linked=beside)
 
@@ -190,8 +194,9 @@ def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: da
         stored = [p for one in sections.load(c, [suspect.section.key]) for p in one.passages]
         if (suspect.passage.id, suspect.passage.text) not in ((p.id, p.text) for p in stored):
             continue  # another writer erased it while the reader ran
-        confidence, new_id = min(curve.confidence(suspect.signals), 0.999), ids[suspect.by]
-        sure = confidence >= curve.thresholds["retire"] and not suspect.is_only_linked
+        most, new_id = _BESIDE if suspect.is_only_linked else 0.999, ids[suspect.by]
+        confidence = min(curve.confidence(suspect.signals), most)
+        sure = confidence >= curve.thresholds["retire"]
         starts = [
             part.first_day
             for part in suspect.words.parts
