@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,7 @@ _ASIDE = re.compile(r"(?<=\S) ?\([^()]*\)$")
 _SIDE = re.compile(r"(.+?) ?(CR|DR|Cr|Dr)")
 _EXPONENT = re.compile(r"-?\d(?:\.\d+)?(?:[eE][-+]\d\d?)")
 _NARROW = {0xFF00 + at: 0x20 + at for at in range(1, 0x5F)}  # full-width digits and signs
+_SERIAL, _DAY_ZERO = re.compile(r"[2-5]\d{4}"), date(1899, 12, 30)
 _MOSTLY = 0.6
 _LONGEST = 60  # no date or amount is longer
 _PIVOT = 50  # '49 is 2049, and '50 is 1950
@@ -66,7 +67,10 @@ def read(label: str, cells: Sequence[str], year: str = "") -> tuple[Holds, dict[
     if not is_most(short):
         return "text", typed
     days = _days(short, year)
-    years = {text: Amount(Decimal(text)) for text in days if text.isdecimal()}
+    if "date" in words(label):  # a spreadsheet's own count of days, saved unformatted
+        serials = filter(_SERIAL.fullmatch, short)
+        days |= {text: (_DAY_ZERO + timedelta(int(text)),) * 2 for text in serials}
+    years = {text: Amount(Decimal(text)) for text in days if dates.YEAR.fullmatch(text)}
     if is_most(days) and not (years and _is_priced(label)):
         dated = {text: Typed(typed[text].key, years.get(text), days[text]) for text in days}
         return "year" if is_most(years) else "day", typed | dated
