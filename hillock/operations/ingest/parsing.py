@@ -90,7 +90,7 @@ def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outco
     title, units = pieces[0].title, [unit for piece in pieces for unit in piece.units]
     try:
         parsed = read_units(extractor, units, title, pieces[0].dated) if units else ()
-        reads = (_indexed(title, *pair) for pair in zip(units, parsed, strict=True))
+        reads = _indexed(title, list(zip(units, parsed, strict=True)))
         return [list(islice(reads, len(piece.units))) for piece in pieces]
     except ModelError:
         raise
@@ -100,10 +100,14 @@ def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outco
     return [_parse_together([piece], extractor)[0] for piece in pieces]
 
 
-def _indexed(title: str, unit: Unit, sentences: list[Sentence]) -> list[Read]:
-    headings = [" > ".join(filter(None, (title, *block.headings))) for block in unit]
-    vectors = prepare((s.text, s.glosses, headings[s.block]) for s in sentences)
-    return list(map(Read, sentences, (headings[s.block] for s in sentences), vectors))
+def _indexed(title: str, parsed: list[tuple[Unit, list[Sentence]]]) -> Iterator[list[Read]]:
+    """All at once, since each row of a table is a unit and they share one heading."""
+    headed = [
+        [(one, " > ".join(filter(None, (title, *unit[one.block].headings)))) for one in sentences]
+        for unit, sentences in parsed
+    ]
+    vectors = iter(prepare((s.text, s.glosses, heading) for s, heading in chain(*headed)))
+    return ([Read(*pair, next(vectors)) for pair in unit] for unit in headed)
 
 
 def _in_parallel(
