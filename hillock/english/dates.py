@@ -29,6 +29,7 @@ _RELATIVE = (
     rf"|(?:\d{{1,3}}|{'|'.join(COUNTS)}) (?:day|week|month|year)s? ago"
 )
 CALENDAR = re.compile(rf"\b(?:{_CALENDAR})\b", re.I)
+DATELINE = re.compile(rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{CALENDAR.pattern}) ?[:–—-] +", re.I)
 RELATIVE = re.compile(rf"(?<!the )\b(?:{_RELATIVE})\b(?!['’]s)", re.I)
 CLOCK = re.compile(r"\b(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight|o'clock)\b", re.I)
 YEAR = re.compile(rf"(?<![\d,.$£€])\b{_YEAR}\b(?![,.]\d)")

@@ -25,9 +25,6 @@ from hillock.extract.units import Unit
 from hillock.extract.words import FINITE, MAX_WORDS, Line, Word, lines
 
 _BATCH = 64  # units parsed together
-_DATELINE = re.compile(
-    rf"(?:[\w ]{{0,20}}\bdated )?(?P<day>{dates.CALENDAR.pattern}) ?[:–—-] +", re.I
-)
 _ITEM = re.compile(r"(?<=\n)(?:-|\d+\.) (.+?)[,;.]?$", re.MULTILINE)
 _REJECTED = re.compile(r"(?:, not|,? rather than|,? instead of) (?P<value>(?:[^,]|,\d)+?)\.?$")
 _LEAD_IN = re.compile(r"(?P<lead>[^\d:]{1,50}?)(?::|,| [-–—]) +(?=\S)")
@@ -73,7 +70,9 @@ def _checked(sentence: Sentence, told: bool) -> Sentence:
     if not claims or claims[0].extractor == "table" or not all(one.confidence for one in claims):
         return sentence
     text = (
-        sentence.text[line.end() :] if (line := _DATELINE.match(sentence.text)) else sentence.text
+        sentence.text[line.end() :]
+        if (line := dates.DATELINE.match(sentence.text))
+        else sentence.text
     )
     text = " " * (len(sentence.text) - len(text)) + text
     for claim in claims:  # "yesterday" is given back as a date
@@ -132,7 +131,7 @@ def _lines(block: Block) -> list[Line]:
 
 def _trimmed(line: Line, start: int = 0) -> Line:
     """Hide from the parser an opening that is no part of the clause: "Correction:", a date."""
-    start = dateline.end() if (dateline := _DATELINE.match(line.text)) else start
+    start = dateline.end() if (dateline := dates.DATELINE.match(line.text)) else start
     while (lead := _LEAD_IN.match(line.text, start)) and _is_aside(lead["lead"]):
         start = lead.end()
     kept = next(lines(" " * start + line.text[start:], whole=True), None) if start else None
@@ -165,7 +164,7 @@ def _is_aside(text: str) -> bool:
 
 def _day(text: str) -> date | None:
     """The day that a dated heading or an opening such as "2021-03-10:" gives."""
-    found = _DATELINE.match(text + ": ")
+    found = dates.DATELINE.match(text + ": ")
     days = dates.period(found["day"]) if found else None
     return days[0] if days and days[0] == days[1] else None
 

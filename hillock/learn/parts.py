@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import accumulate, groupby
 
-from hillock.english import periods
+from hillock.english import dates, periods
 from hillock.english.dates import Period
 from hillock.english.periods import Lean
 from hillock.english.text import words
@@ -31,11 +31,27 @@ def of_sentences(sentences: Sequence[str], told: date) -> list[list[NotePart]]:
         numbers = list(run)
         first = starts[numbers[0]]
         chunk = text[first : starts[numbers[-1] + 1] - 1]
-        for tagged in tagging.parts(chunk):
-            for part in _cut(dated(chunk, tagged, told).moved(first), starts):
+        for tagged, day in _under_dateline(chunk, tagging.parts(chunk), told):
+            for part in _cut(dated(chunk, tagged, day).moved(first), starts):
                 at = max(number for number in numbers if starts[number] <= part.start)
                 found[at].append(part.moved(-starts[at]))
     return found
+
+
+def _under_dateline(text: str, found: list[Tagged], told: date) -> Iterator[tuple[Tagged, date]]:
+    """Each part with the day that it counts from. "8 April - swim" dates all that follows it."""
+    if not (line := dates.DATELINE.match(text)):
+        yield from ((one, told) for one in found)
+        return
+    days = periods.days(line["day"], told)
+    written = min(days[0], told) if days else told
+    found = [one for one in found if one.end > line.end()] or [Tagged("plan", 0, len(text), {})]
+    for one in [found[0]._replace(start=0), *found[1:]]:
+        times = {role: [s for s in own if s[0] >= line.end()] for role, own in one.times.items()}
+        if any(times.values()) or one.kind == "state":
+            yield one._replace(times=times), written
+        else:
+            yield one._replace(times={"day": [line.span("day")]}), told
 
 
 def of_task(sentence: str, span: Span, told: date) -> NotePart:

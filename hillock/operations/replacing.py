@@ -17,6 +17,7 @@ from hillock.answer.gate import Probe, Rarity, content
 from hillock.answer.gather import Gathered
 from hillock.conflicts import Said
 from hillock.english import periods
+from hillock.english.text import share_words
 from hillock.errors import InputError
 from hillock.learn import parts, verdicts
 from hillock.models import note_reader
@@ -171,6 +172,8 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
         beside &= not (signals["repeated"] and _DENIES.search(text))  # "26.40, not 24.60"
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
+            row, rest = own[0], own[0].text[: own[1]] + own[0].text[own[2] :]
+            beside |= row.kind == "row" and not share_words(rest, text)  # it may be another's
             yield Suspect(found.section, *own, signals, is_only_linked=beside)
 
 
