@@ -39,6 +39,7 @@ KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 _FOLDS = 8
 _MOST = 280  # questions of one set, so that no large one outweighs the rest
 _WRONG = 2.0  # the right answers that one wrong answer is taken to cost
+_SHORTFALL = 3.0  # and the same for each point of blocking under a gate's share
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
 _TARGET = Path(hillock.__file__).parent / "data" / "calibration.json"
@@ -148,14 +149,14 @@ def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
 
 
 def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) -> dict[str, float]:
-    """Those that block enough in each pool, and then answer most for the fewest wrong answers."""
+    """Those that answer most, for the fewest wrong answers and enough blocked in each pool."""
     pools = [[t for t in trials if t.pool == pool] for pool in {t.pool for t in trials}]
 
-    def merit(least: dict[str, float]) -> tuple[float, float]:
+    def merit(least: dict[str, float]) -> float:
         counts = [Counter(t.outcome(least) for t in pool) for pool in pools]
         short = sum(max(blocked - n["blocked"] / (n["blocked"] + n["leaked"]), 0) for n in counts)
         gains = ((n["right"] - _WRONG * (n["wrong"] + n["stale"])) / n.total() for n in counts)
-        return -short, sum(gains)
+        return sum(gains) - _SHORTFALL * short
 
     grid = [dict[str, float]()]
     for kind in kinds:
@@ -210,8 +211,7 @@ def _none_passing() -> Iterator[list[Proposal]]:
     def choose(proposals: Sequence[Proposal], _: str) -> None:
         noted[:] = proposals
 
-    blank = {kind: replace(curve, weights={}) for kind, curve in confidence.calibration().items()}
-    with patch.multiple(confidence, choose=choose, calibration=lambda: blank):
+    with patch.object(confidence, "choose", choose):
         yield noted
 
 
