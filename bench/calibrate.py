@@ -140,7 +140,12 @@ def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
         curves = {kind: fit(_examples([trials[i] for i in kept], kind)) for kind in kinds}
         for trial in (trials[i] for i in left_out):
             offers = tuple(
-                replace(one, confidence=curve.confidence(one.proposal.signals))
+                replace(
+                    one,
+                    confidence=1.0
+                    if one.proposal.certainty
+                    else curve.confidence(one.proposal.signals),
+                )
                 for one in trial.offers
                 if (curve := curves.get(one.proposal.kind))
             )
@@ -153,10 +158,14 @@ def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) ->
     pools = [[t for t in trials if t.pool == pool] for pool in {t.pool for t in trials}]
 
     def merit(least: dict[str, float]) -> float:
-        counts = [Counter(t.outcome(least) for t in pool) for pool in pools]
-        short = sum(max(blocked - n["blocked"] / (n["blocked"] + n["leaked"]), 0) for n in counts)
-        gains = ((n["right"] - _WRONG * (n["wrong"] + n["stale"])) / n.total() for n in counts)
-        return sum(gains) - _SHORTFALL * short
+        total = 0.0
+        for pool in pools:
+            n = Counter(t.outcome(least) for t in pool)
+            short = max(blocked - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
+            total += (
+                n["right"] - _WRONG * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
+            )
+        return total
 
     grid = [dict[str, float]()]
     for kind in kinds:
@@ -199,7 +208,8 @@ def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, flo
         )
         for trial in trials
         for one, outcome in ((offer.proposal, offer.outcome) for offer in trial.offers)
-        if one.kind == kind and not one.veto and not (kind == "value" and trial.case.by_quote)
+        if one.kind == kind and not (one.veto or one.certainty)
+        if not (kind == "value" and trial.case.by_quote)
     ]
 
 

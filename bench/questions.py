@@ -1,6 +1,6 @@
 """Score question sets with the default settings.
 
-    python -m bench.questions SET [MORE...] [--name NAME] [--baseline] [--tape FILE]
+python -m bench.questions SET [MORE...] [--name NAME] [--baseline] [--tape FILE]
 """
 
 from __future__ import annotations

@@ -160,7 +160,7 @@ def _is_near_name(asked: str, written: str) -> bool:
     )
     return (
         is_near
-        and other not in lexicon.words("function")
+        and other not in lexicon.words("function", "title")
         and (written.istitle() or note_reader.is_name(other))
     )
 

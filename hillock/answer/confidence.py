@@ -45,13 +45,15 @@ class Proposal:
     precedence: int = 0  # of those that pass, the highest wins, and then the surest
     outdated: tuple[str, ...] = ()  # what its reader takes to have been the answer once
     basis: Gathered | None = None  # the sentence of a document that it rests on
+    certainty: float | None = None  # for a list that is simply read from the store
 
     @property
     def confidence(self) -> float:
-        return calibration()[self.kind].confidence(self.signals)
+        return self.certainty or calibration()[self.kind].confidence(self.signals)
 
     def passes(self, gate: Gate) -> bool:
-        return not self.veto and self.confidence >= calibration()[self.kind].thresholds[gate]
+        least = 0 if self.certainty else calibration()[self.kind].thresholds[gate]
+        return not self.veto and self.confidence >= least
 
     def candidate(self, verdict: str) -> Candidate:
         quote = " ".join(self.evidence.citations[0].quote.split())[:_SHOWN_CHARS]

@@ -23,7 +23,8 @@ from hillock.vsa import encoder
 from hillock.vsa.meaning import close_vector, meaning
 
 # The least scores at which each is admitted. Unrelated words score within 0.03 of zero.
-TEXT = 0.2  # `Score.total`, for a note or a section
+TEXT = 0.2  # `Score.total`, for a section or a turn
+NOTE = 0.13  # and for a note, which has fewer words to share
 SOME_WORD = 0.12  # `Score.coverage`, for the best section: their rough meaning is not enough alone
 WORDING = 0.1  # `by_letters`, for a relation whose wordings are then matched exactly
 SYNONYM = 0.35  # `by_meaning`, for a relation that the reader must then confirm

@@ -116,7 +116,7 @@ def admitted(
     return [
         replace(one, words=by_words.get(one.section.key, 0.0) / most)
         for one in sorted(found, key=lambda one: -fused[one.section.key])
-        if one.score.total >= gate.TEXT
+        if one.score.total >= (gate.NOTE if one.section.is_note else gate.TEXT)
     ]
 
 

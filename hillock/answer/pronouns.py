@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from hillock.answer.linking import Naming
 from hillock.answer.question import Token
@@ -30,6 +31,10 @@ def loose(text: str, words: tuple[Token, ...], links: list[Naming]) -> list[int]
             later = "," in text[: word.start] or any(other.low in _JOINERS for other in before)
             own = word.low not in ("him", "it", "them") and not (word.low == "her" and not after)
             named = any(other.capital for other in before) or any(i < at for i in inside)
+            named |= any(  # "does gaz take milk in his tea"
+                verb.among("do") and not after.among("function", "first_person")
+                for verb, after in pairwise(before)
+            )
             bound = spoken and (later or (own and (named or word.low in ("its", "they", "their"))))
         if not bound:
             found.append(at)

@@ -25,7 +25,7 @@ _NTH = r"(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th)"
 _IDLE = re.compile(
     r"\b(?:on|at|the|of|during|over|for|back|around|about|as|starting|due|within|earlier|later"
     r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime"
-    r"|eve|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
+    r"|eve|middle|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
 )
 _CLOCK = re.compile(
     r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
@@ -34,6 +34,10 @@ _CLOCK = re.compile(
     r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?"
     r"(?![/.:-]?\d| ?[ap]\.?m)"
     r"|(?<=[a-z] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
+)
+_HOUR = rf"(?P<hour>[01]?\d|{'|'.join(dates.COUNTS[1:])})"
+_SPOKEN = re.compile(
+    rf"\b(?:(?:at )?(?P<part>half|quarter)(?: (?P<way>past|to))?|at(?= [a-z])) {_HOUR}\b"
 )
 _NAMED = {"today": 0, "now": 0, "this": 0, "tonight": 0, "last": -1, "yesterday": -1, "yday": -1}
 _NAMED |= dict.fromkeys(("tomorrow", "tmrw", "tmr", "tomoz"), 1)
@@ -55,7 +59,8 @@ class When(NamedTuple):
 
 def when(phrase: str, today: date, lean: Lean) -> When:
     """All that a phrase says of a day, a time of day, and coming round again."""
-    text, time = " ".join(phrase.lower().split()), None
+    text, time = _SPOKEN.sub(_in_digits, " ".join(phrase.lower().split())), None
+    text = text.partition(", not ")[0]
     if clock := _CLOCK.search(text):
         text, time = f"{text[: clock.start()]} {text[clock.end() :]}", _time(clock, text)
     if repeats := _rule(text):
@@ -255,6 +260,14 @@ def _rule(text: str) -> str | None:
         if named
         else None
     )
+
+
+def _in_digits(spoken: re.Match[str]) -> str:
+    """ "Half ten" is half past."""
+    hour = _number(spoken["hour"])
+    if spoken["way"] == "to":
+        return f"at {hour - 1 or 12}.45"
+    return f"at {hour}" + {"half": ".30", "quarter": ".15"}.get(spoken["part"], "")
 
 
 def _time(clock: re.Match[str], text: str) -> str | None:

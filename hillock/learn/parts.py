@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 from hillock.english import dates, periods
 from hillock.english.dates import Period
 from hillock.english.periods import Lean
-from hillock.english.text import words
+from hillock.english.text import terms, words
 from hillock.english.wording import is_past
 from hillock.models import tagging
 from hillock.models.tagging import Span, Tagged
@@ -31,11 +31,25 @@ def of_sentences(sentences: Sequence[str], told: date) -> list[list[NotePart]]:
         numbers = list(run)
         first = starts[numbers[0]]
         chunk = text[first : starts[numbers[-1] + 1] - 1]
-        for tagged, day in _under_dateline(chunk, tagging.parts(chunk), told):
+        for tagged, day in _under_dateline(chunk, _with_ends(chunk, tagging.parts(chunk)), told):
             for part in _cut(dated(chunk, tagged, day).moved(first), starts):
                 at = max(number for number in numbers if starts[number] <= part.start)
                 found[at].append(part.moved(-starts[at]))
     return found
+
+
+def _with_ends(text: str, found: list[Tagged]) -> list[Tagged]:
+    """A state that is little but a day, as ", valid until May" is, dates the one before it."""
+    joined: list[Tagged] = []
+    for one in found:
+        timed = [text[a:b] for spans in one.times.values() for a, b in spans]
+        rest = set(terms(text[one.start : one.end])) - set(terms(" ".join(timed)))
+        last = joined[-1] if joined else one
+        if last.kind == one.kind == "state" and timed and not last.times and len(rest) < 3:
+            joined[-1] = last._replace(end=one.end, times=one.times)
+        else:
+            joined.append(one)
+    return joined
 
 
 def _under_dateline(text: str, found: list[Tagged], told: date) -> Iterator[tuple[Tagged, date]]:

@@ -19,6 +19,7 @@ from hillock.models.stretches import Stretch, whole_words
 Span = tuple[int, int]
 
 _LEAST_ITEM = -1.5  # log-odds
+_TASK, _SURE_OF_A_TASK = KINDS.index("task"), 0.8  # a false one would stay open for good
 _MAX_GAP = 3  # tokens in no part, across which one goes on unless another opens
 
 
@@ -60,13 +61,18 @@ def parts(note: str) -> list[Tagged]:
             runs[-1] += range(at - gap, at + 1)
         else:
             runs.append([at])
+    odds = np.exp(scores[:, AT["kind"]].astype(float))
+    chances = [(odds[run] / odds[run].sum(1, keepdims=True)).mean(0) for run in runs]
+    if all(chance[_TASK] < _SURE_OF_A_TASK for chance in chances):
+        for chance in chances:
+            chance[_TASK] = 0
     return [
         Tagged(
-            KINDS[1 + int(scores[run, AT["kind"]].sum(0)[1:].argmax())],
+            KINDS[1 + int(chance[1:].argmax())],
             *span,
             _runs(shown, scores, run, "time", TIMES),
         )
-        for run in runs
+        for run, chance in zip(runs, chances, strict=True)
         if (span := _span(shown, run)) and terms(note[slice(*span)])
     ]
 

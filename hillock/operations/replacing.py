@@ -16,7 +16,7 @@ from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe, Rarity, content
 from hillock.answer.gather import Gathered
 from hillock.conflicts import Said
-from hillock.english import periods
+from hillock.english import amounts, periods
 from hillock.english.text import share_words
 from hillock.errors import InputError
 from hillock.learn import parts, verdicts
@@ -147,8 +147,8 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         one for one in _named_tasks(before, text) if not any(one.overlaps(m.place) for m in old)
     ]
     old += [Mark(place, _FAINT, _FAINT) for place in named]
-    is_event = {part.kind for one in words for part in one.parts} == {"event"}
-    is_event &= not any(one.is_mistake for one in words)
+    kinds, is_mistake = {p.kind for w in words for p in w.parts}, any(w.is_mistake for w in words)
+    is_event, has_parts = kinds == {"event"} and not is_mistake, bool(kinds)
     for mark in old:
         at, start, end = mark.place
         found = before[at]
@@ -165,12 +165,15 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "task_done": held * (kind == "task" and is_event),
             "plan": held * (kind == "plan"),
             "by_event": float(is_event and kind != "task"),
-            "corrects": float(any(one.is_mistake for one in words)),
+            "corrects": float(is_mistake),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
-        # Something that happened stands beside a document's rule, and beside what happened before.
-        beside = is_event and kind != "task" and (kind == "event" or not found.section.is_note)
-        beside &= not (signals["repeated"] and _DENIES.search(text))  # "26.40, not 24.60"
+        # What happened stands beside a document's rule, and only a correction changes its amount.
+        is_paid = kind == "event" and (is_event or bool(amounts.found_in(notes[at][start:end])))
+        beside = (is_paid and has_parts) or (
+            is_event and kind != "task" and not found.section.is_note
+        )
+        beside &= not (is_mistake or (signals["repeated"] and _DENIES.search(text)))
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
             row, rest = own[0], own[0].text[: own[1]] + own[0].text[own[2] :]
             beside |= row.kind == "row" and not share_words(rest, text)  # it may be another's

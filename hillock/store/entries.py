@@ -101,6 +101,8 @@ def having(
         " CROSS JOIN entry e ON passage_id = p.id"
         " WHERE source_id = ? AND section = ? AND e.kind IN (SELECT value FROM json_each(?))"
         " AND coalesce(last_day, '~') >= ? AND coalesce(first_day, '') <= ?"
+        " AND (e.kind IN ('event', 'plan') OR e.kind = 'state' AND ?4 = ''"
+        " OR note_id NOTNULL AND substr(added_at, 1, 10) BETWEEN ?4 AND ?5)"
     )
     wanted = json.dumps(list(kinds)), *(map(str, days) if days else ("", "~"))
     return (key for key in keys if c.execute(query, (*split(key), *wanted)).fetchone())

@@ -29,7 +29,7 @@ def propose(inquiry: Inquiry) -> Proposal | None:
             return None
         result, veto = calculator.calculate(operation, sides, inquiry.asked, inquiry.today), None
     except Unworkable as fault:
-        if all(one.part.kind == "state" for one in tally.picked):
+        if all(one.part.kind in ("state", "") for one in tally.picked):
             return None
         if operation == "list" and not inquiry.time_words:
             return None
@@ -69,7 +69,7 @@ def _sides(inquiry: Inquiry, tally: Tally) -> list[Side]:
 def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally) -> bool:
     """One thing that happened is a value like any other, and things that stand are not counted."""
     operation = inquiry.wanted.operation
-    if any(one.part.kind == "state" for one in tally.picked):
+    if any(one.part.kind in ("state", "") for one in tally.picked):
         return operation != "sum" or len(items) < 2
     if operation != "list":
         return False

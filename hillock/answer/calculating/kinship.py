@@ -57,6 +57,7 @@ def signals(c: Connection, question: Probe, found: Sequence[Picked]) -> list[dic
             "only_anchor": float(anchors == [one]),
             "amount": bounded(one.counted.amount_score),
             "state": float(one.part.kind == "state"),
+            "no_part": float(not one.part.kind),
         }
         for one, lacks in zip(found, lacking, strict=True)
     ]

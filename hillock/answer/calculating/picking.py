@@ -115,7 +115,8 @@ def _batches(
     batch: list[tuple[Section, Layout, NotePart, str, int]] = []
     for section in sorted(found, key=lambda one: one.age):
         layout = Layout(section.passages)
-        for part in (one for one in layout.parts if one.kind in kinds):
+        parts = layout.parts or [NotePart(0, 0, len(layout.text), "")] * section.is_note
+        for part in (one for one in parts if one.kind in kinds):
             is_short = len(layout.text) <= _CONTEXT_CHARS
             text, at = (
                 (layout.text, 0) if is_short else (layout.text[part.start : part.end], part.start)

@@ -37,14 +37,13 @@ class Tally:
     remarks: list[str] = field(default_factory=list)
 
     def side(self, name: str, question: str, period: Period | None) -> Side:
-        kinds = ["event"]
-        if self.inquiry.wanted.operation == "interval":
-            kinds.append("plan")
-        elif not period:
-            kinds.append("state")
+        # A terse note of what happened is often taken for a state, or for no part at all.
+        kinds = ["event", "state", ""] + ["plan"] * (self.inquiry.wanted.operation == "interval")
         found = picking.weighed(self.inquiry, question, kinds, period)
         if any(one.odds > 0 and one.part.kind == "event" for one in found):
-            found = [one for one in found if one.part.kind != "state"]  # a price is no payment
+            found = [_as_event(one) for one in found]
+        elif period:
+            found = [one for one in found if one.part.kind in ("event", "plan")]
         found.sort(key=lambda one: one.section.age)
         items = [(one, item) for one in found if (item := self._item(one, period))]
         items = [(one, item) for one, item in items if one.section.key not in self.correcting]
@@ -93,6 +92,14 @@ class Tally:
         return Item(number, amount, days, label, part.day_start is not None)
 
 
+def _as_event(one: Picked) -> Picked:
+    if one.part.kind not in ("state", "") or one.part.first_day or one.part.last_day:
+        return one
+    told = one.section.added_at[:10]
+    days = (told, told) if one.section.is_note else (None, None)
+    return replace(one, part=one.part._replace(kind="event", first_day=days[0], last_day=days[1]))
+
+
 def _without_amount(one: Picked) -> str:
     return f'Left out, since it gives no amount: "{one.text}"'
 
@@ -137,9 +144,11 @@ def _corrected(c: Connection, one: Picked) -> tuple[Amount | None, list[Section]
             break
         old = _amount_at(layout, change.start, change.end)
         later = sections.load(c, filter(None, [change.successor]))
-        if not (old and later and one.part.kind == "event"):
+        if not (later and one.part.kind == "event"):
             return None
         layout = Layout(later[0].passages)
+        if not old:  # whatever has changed since, it did happen, unless that is taken back
+            return (amount, mending) if change.since and layout.parts else None
         if (new := _in_place_of(old, layout.text)) is None:
             return None
         if amount and amount.number == old.number:

@@ -23,34 +23,20 @@ _SURE_OF_IT = 0.6  # the reader's chance that a question asks for one of those
 def propose(inquiry: Inquiry) -> list[Proposal]:
     if inquiry.as_of or not word_index.size(inquiry.c):
         return []
-    operation = inquiry.wanted.operation
+    operation, chance = inquiry.wanted.operation, inquiry.wanted.chance
     try:
         if operation in (*OVER_MANY, "list"):
             return list(filter(None, [events.propose(inquiry)]))
         if inquiry.time_words and not inquiry.period and operation in ("agenda", "changes"):
             raise Unworkable(f'I cannot tell which days "{inquiry.time_words}" means.')
-        if operation == "next":
-            return [_proposal(inquiry, *found)] if (found := listing.next_plans(inquiry)) else []
-        if operation in _WHOLE_LISTS and inquiry.wanted.chance >= _SURE_OF_IT:
-            return (
-                [_proposal(inquiry, listed, SURE)]
-                if (listed := _WHOLE_LISTS[operation](inquiry))
-                else []
-            )
+        if operation == "next" and (found := listing.next_plans(inquiry)):
+            odds = dict.fromkeys(("weakest", "strongest"), bounded(found[1]))
+            signals = odds | {"passed_over": -SURE, "operation": chance, "picks_one": 1.0}
+            return [Proposal("computed", found[0], signals, None, 20)]
+        if operation in _WHOLE_LISTS and chance >= _SURE_OF_IT:
+            lists = filter(None, [_WHOLE_LISTS[operation](inquiry)])
+            return [Proposal("computed", one, {}, None, 20, certainty=chance) for one in lists]
     except Unworkable as fault:
         nothing = Evidence(inquiry.text, ("nothing",), "", (Citation("", ""),), "computed", 0.0)
-        return [_proposal(inquiry, nothing, SURE, str(fault))]
+        return [Proposal("computed", nothing, {}, str(fault), 20)]
     return []
-
-
-def _proposal(
-    inquiry: Inquiry, evidence: Evidence, score: float, veto: str | None = None
-) -> Proposal:
-    signals = {
-        "weakest": bounded(score),
-        "strongest": bounded(score),
-        "passed_over": -SURE,
-        "operation": inquiry.wanted.chance,
-        "whole_list": 1.0,
-    }
-    return Proposal("computed", evidence, signals, veto, 20)

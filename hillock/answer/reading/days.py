@@ -13,6 +13,8 @@ from hillock.english import dates, periods
 from hillock.english.text import terms, words
 from hillock.store.sections import NotePart, Passage
 
+_TO_PRESENT = {"was": "is", "were": "are"}  # on that day it held, and was no earlier value
+
 
 class Viewpoint:
     """The day on which a thread is looked at, and the question without the words that say so."""
@@ -36,10 +38,9 @@ class Viewpoint:
                 any(_is_dated(note) or note.layout.changed for note in thread)
                 or period[1] < inquiry.today
             ):
-                self._period, self.question = (
-                    period,
-                    " ".join(inquiry.text.replace(phrase, "").split()),
-                )
+                rest = inquiry.text.replace(phrase, "").split()
+                self.question = " ".join(_TO_PRESENT.get(word, word) for word in rest)
+                self._period = period
                 self.day = period[0] if period[0] > inquiry.today else min(period[1], inquiry.today)
         elif inquiry.asked.mood == "will" and not inquiry.as_of:
             self.day = date.max

@@ -88,7 +88,7 @@ def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinio
         **_of_store(pointed, thread, own, view),
         **opinion.signals,
         "fact_agrees": float(stated.agree_with(pointed.answers)),
-        "over_many": float(inquiry.wanted.operation in OVER_MANY),
+        "over_many": float(inquiry.wanted.operation in (*OVER_MANY, "agenda", "tasks")),
     }
     outdated = tuple(value.text for value in pointed.outdated if not view.is_of_past)
     return Proposal(

@@ -22,7 +22,7 @@ _ALIKE = 0.4  # a note's scores against another and the question, together, from
 _FRAGMENT_WORDS = 7
 _COMPARED = 8
 _MAX_SUCCESSORS = 3
-_FURTHER = 3  # notes that only a second reading sees
+_FURTHER = 3  # notes that only a second reading sees; twice as many if the first finds nothing
 _SAME_SORT = 0.2  # what a number like the answer's adds to a later note's score
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
@@ -62,7 +62,7 @@ def further(
     """The unread notes likeliest to have changed an answer, or else to hold one."""
     taken = {note.section.key for note in read}
     if answer is None:
-        return [note for note in admitted if note.section.key not in taken][:_FURTHER]
+        return [note for note in admitted if note.section.key not in taken][: 2 * _FURTHER]
     own, value = answer
     like = Probe(own.layout.searchable, probe.rarity)
     keys = [note.section.key for note in (*_notes_on(c, like, source_ids), *admitted)]
