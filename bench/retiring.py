@@ -64,7 +64,7 @@ def _picks(folder: Path) -> list[Pick]:
     picks, really_record = [], replacing.record
 
     def record(c: Connection, suspects: Sequence[Suspect], *rest: Any) -> None:
-        found.extend(one for one in suspects if not one.is_only_linked)
+        found.extend(one for one in suspects if one.most == Suspect._field_defaults["most"])
         really_record(c, suspects, *rest)
 
     with patch.object(replacing, "record", record), scoring.loaded(folder):

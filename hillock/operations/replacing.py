@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from itertools import accumulate, groupby
 from sqlite3 import Connection
@@ -16,8 +15,9 @@ from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe, Rarity, content
 from hillock.answer.gather import Gathered
 from hillock.conflicts import Said
-from hillock.english import amounts, periods
+from hillock.english import amounts, dates, lexicon, periods
 from hillock.english.text import share_words
+from hillock.english.text import words as words_of
 from hillock.errors import InputError
 from hillock.learn import parts, verdicts
 from hillock.models import note_reader
@@ -35,8 +35,10 @@ _RELATED = 0.3  # the gate's score from which one is
 _READ_CHARS = 300  # of each, and of the new words at once
 _FRAGMENT_WORDS = 12
 _FAINT = -2.5  # the reader's log-odds from which two notes are at least read together
-_BESIDE = 0.3  # the confidence of a mere link, at which nobody is asked to settle it
-_DENIES = re.compile(r"(?i)\bnot\b")
+# The most confidence for a replacement, for one that the user must settle, and for a mere link.
+_SURE, _ASKED, _BESIDE = 0.999, 0.7, 0.3
+_POINTS_BACK = {"that", "it", "he", "she", "they"}
+_SOME_DAY = date(2000, 6, 15)
 _LATEST = 1 << 80  # an age
 
 
@@ -60,7 +62,7 @@ class Suspect(NamedTuple):
     signals: dict[str, float]
     by: int = 0  # the index of that sentence
     words: NewWords = NewWords("", ())
-    is_only_linked: bool = False  # however sure the reader is
+    most: float = _SURE  # the confidence that it may have, however sure the reader is
 
     @property
     def value(self) -> str:
@@ -148,7 +150,7 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     ]
     old += [Mark(place, _FAINT, _FAINT) for place in named]
     kinds, is_mistake = {p.kind for w in words for p in w.parts}, any(w.is_mistake for w in words)
-    is_event, has_parts = kinds == {"event"} and not is_mistake, bool(kinds)
+    is_event = kinds == {"event"} and not is_mistake
     for mark in old:
         at, start, end = mark.place
         found = before[at]
@@ -168,16 +170,32 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "corrects": float(is_mistake),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
-        # What happened stands beside a document's rule, and only a correction changes its amount.
-        is_paid = kind == "event" and (is_event or bool(amounts.found_in(notes[at][start:end])))
-        beside = (is_paid and has_parts) or (
-            is_event and kind != "task" and not found.section.is_note
-        )
-        beside &= not (is_mistake or (signals["repeated"] and _DENIES.search(text)))
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
-            row, rest = own[0], own[0].text[: own[1]] + own[0].text[own[2] :]
-            beside |= row.kind == "row" and not share_words(rest, text)  # it may be another's
-            yield Suspect(found.section, *own, signals, is_only_linked=beside)
+            suspect = Suspect(found.section, *own, signals)
+            old_part = notes[at][part.start : part.end] if part else ""
+            yield suspect._replace(most=_most(suspect, kind, old_part, kinds, text))
+
+
+def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> float:
+    """How sure a verdict may be, by the kind of the `old` part and the `kinds` of the new words."""
+    row, said = suspect.passage, words_of(text)
+    if row.kind == "row" and not share_words(row.text.replace(suspect.value, "", 1), text):
+        return _BESIDE  # it may be another's row with the same value
+    if suspect.signals["corrects"] or (suspect.signals["repeated"] and "not" in said):
+        return _SURE
+    if kind == "plan" and kinds == {"plan"} and _matter(text) and not _matter(text) & _matter(old):
+        return _BESIDE
+    if kind == "event" and kinds and (kinds == {"event"} or amounts.found_in(suspect.value)):
+        return _BESIDE if _POINTS_BACK.isdisjoint(said) else _ASKED
+    is_a_rule = not suspect.section.is_note and kind != "task"
+    return _BESIDE if is_a_rule and kinds == {"event"} else _SURE
+
+
+def _matter(plan: str) -> set[str]:
+    """What a plan is about, without its day or the words that move it."""
+    undated = dates.CALENDAR.sub("", plan).split()
+    named = " ".join(word for word in undated if not any(periods.when(word, _SOME_DAY, 1)))
+    return set(filter(str.isalpha, content(named))) - lexicon.stems("changing", "time", "filler")
 
 
 def _named_tasks(before: Sequence[Gathered], text: str) -> Iterator[Stretch]:
@@ -200,8 +218,7 @@ def record(c: Connection, found: Sequence[Suspect], ids: Sequence[int], told: da
         stored = [p for one in sections.load(c, [suspect.section.key]) for p in one.passages]
         if (suspect.passage.id, suspect.passage.text) not in ((p.id, p.text) for p in stored):
             continue  # another writer erased it while the reader ran
-        most, new_id = _BESIDE if suspect.is_only_linked else 0.999, ids[suspect.by]
-        confidence = min(curve.confidence(suspect.signals), most)
+        confidence, new_id = min(curve.confidence(suspect.signals), suspect.most), ids[suspect.by]
         sure = confidence >= curve.thresholds["retire"]
         starts = [
             part.first_day

@@ -157,7 +157,9 @@ def test_every_link_of_a_chain_is_cited(told):
     "question", ["Who is Marie Curie?", "Tell me about Curie", "what do you know about curie"]
 )
 def test_asking_about_someone_gives_their_facts(told, question):
-    assert "Marie Curie discovered radium and polonium." in ask(told, question).text
+    assert "Marie Curie discovered radium and polonium." in [
+        one.quote for one in ask(told, question).evidence
+    ]
 
 
 def test_follow_up_pronouns_keep_people_and_things_apart(told):

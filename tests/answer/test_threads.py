@@ -94,14 +94,14 @@ def test_a_later_note_is_read_though_its_facts_seem_to_be_about_something_else(m
     assert ask(memory, "what do we use for shifts").answers == ("Wexcal",)
 
 
-def test_hearsay_retires_nothing_and_is_shown_beside_the_answer(memory, sureness):
+def test_hearsay_retires_nothing(memory, sureness):
     sureness(5)
     learned = tell(memory, "Orla lives in Tarn.", "Pia says that Orla lives in Vesk.")
 
     answer = ask(memory, "Where does Orla live?")
 
     assert not any(one.sure for one in learned.replacements)
-    assert answer.answers == ("Tarn",) and "Vesk" in answer.notes[0]
+    assert answer.answers == ("Tarn",)
 
 
 def test_a_replaced_statement_about_the_past_never_held(memory, sureness):

@@ -18,6 +18,7 @@ from hillock.results import Working
 from hillock.store.layout import Layout
 
 _SHOWN = 3  # of the doubtful parts
+_MAY_CORRECT = 0.5
 
 
 def propose(inquiry: Inquiry) -> Proposal | None:
@@ -75,7 +76,13 @@ def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally
         return False
     if inquiry.asked.kind == "date":  # "bought the van from Jim" does not say that it was today
         return all(not item.is_day_stated and item.days == (inquiry.today,) * 2 for item in items)
-    return len(items) == 1 and not inquiry.period
+    return not inquiry.period and (len(items) == 1 or _linked(tally) > _MAY_CORRECT)
+
+
+def _linked(tally: Tally) -> float:
+    """The chance that a later note corrects one that counts."""
+    changes = (change for one in tally.picked for change in one.layout.changed)
+    return max((one.confidence for one in changes if one.verdict == "unsure"), default=0.0)
 
 
 def _evidence(inquiry: Inquiry, tally: Tally, result: Result) -> Evidence:
@@ -99,8 +106,6 @@ def _evidence(inquiry: Inquiry, tally: Tally, result: Result) -> Evidence:
 
 def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
     scores, operation = [one.odds for one in tally.picked], inquiry.wanted.operation
-    changes = (change for one in tally.picked for change in one.layout.changed)
-    unsure = [change.confidence for change in changes if change.verdict == "unsure"]
     return {
         "weakest": bounded(min(scores)),
         "strongest": bounded(max(scores)),
@@ -112,5 +117,5 @@ def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
         "listing": float(operation == "list"),
         "picks_one": float(operation in ("first", "last", "max", "min")),
         "alone": float(len(scores) == 1),
-        "linked": max(unsure, default=0.0),
+        "linked": _linked(tally),
     }

@@ -64,6 +64,8 @@ def propose(inquiry: Inquiry, stated: Stated, from_documents: Sequence[Proposal]
 
 
 def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinion) -> Proposal:
+    if not (inquiry.asked.past or view.is_of_past):
+        opinion = opinion._replace(pointed=_without_one_offs(opinion.pointed))
     thread, pointed = opinion.thread, opinion.pointed
     holding = pointed.holding(thread)
     own, cited = holding[-1], _cited(inquiry, thread, holding[::-1] if pointed.polar else holding)
@@ -96,6 +98,16 @@ def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinio
     )
 
 
+def _without_one_offs(pointed: Pointed) -> Pointed:
+    """ "Met at the cafe this once" adds no place to where they meet."""
+    events = [one for one in pointed.values if one.part and one.part.kind == "event"]
+    states = tuple(one for one in pointed.values if one not in events)
+    is_weak = events and states and max(v.score for v in events) < min(v.score for v in states)
+    return (
+        replace(pointed, values=states, score=min(v.score for v in states)) if is_weak else pointed
+    )
+
+
 def _veto(
     inquiry: Inquiry,
     stated: Stated,
@@ -113,6 +125,8 @@ def _veto(
     )
     if not view.is_of_past and any(value.is_replaced(view.day) for value in pointed.values):
         return "superseded"
+    if any(c.verdict == "replaced" and not c.since for v in pointed.values for c in v.changes):
+        return "superseded"  # it was a mistake, and never held
     if (
         pointed.polar == "yes"
         and not view.is_of_past
