@@ -251,7 +251,7 @@ def _may_bear(old: Said, new: Said, registry: Registry) -> bool:
         nouns = [
             {names.head(value) for value in one.values if value.islower()} for one in (old, new)
         ]
-        return old.values != new.values and not nouns[0].isdisjoint(nouns[1])
+        return old.values[:1] != new.values[:1] and not nouns[0].isdisjoint(nouns[1])
     theirs = old.words() | (set(terms(old.predicate)) if parse(old.predicate).noun else set())
     if theirs.isdisjoint(new.words()):
         return False
@@ -260,7 +260,20 @@ def _may_bear(old: Said, new: Said, registry: Registry) -> bool:
     ):
         return True  # "quiz night is at the barn", "the quiz has switched to the inn"
     known = old.relation in registry.relations and new.relation in registry.relations
-    if old.key[0] == new.key[0]:  # "Pilates is at the hall", "Pilates has moved to the studio"
-        kinds = (registry[one.relation].kinds[1] for one in (old, new))
-        return new.is_change and (not known or set(kinds) == {"place"})
+    if old.key[0] == new.key[0]:
+        if old.predicate == new.predicate or not theirs.isdisjoint(
+            new.words() - new.words(of_values=False)
+        ):
+            return not known or old.predicate == new.predicate  # "I closed my Norvik account"
+        kinds = {registry[one.relation].kinds[1] for one in (old, new)}
+        is_alike = kinds == {"place"} if known else _restates(old) or _restates(new)
+        return new.is_change and is_alike  # "Pilates is at the hall", "… has moved to the studio"
+    if parse(old.predicate).noun and new.words(of_values=False) == set(terms(old.predicate)):
+        return _restates(new)  # "my dentist now uses Zorin" names no dentist
     return new.relation not in registry.relations and new.relation != old.relation
+
+
+def _restates(said: Said) -> bool:
+    """Whether its verb only says what something is, or has become."""
+    head = parse(said.predicate).head
+    return head == ("be",) or not lexicon.stems("changing", "ending").isdisjoint(head)

@@ -39,6 +39,7 @@ _FAINT = -2.5  # the reader's log-odds from which two notes are at least read to
 _SURE, _ASKED, _BESIDE = 0.999, 0.7, 0.3
 _POINTS_BACK = {"that", "it", "he", "she", "they"}
 _SOME_DAY = date(2000, 6, 15)
+_PLAIN = 12.0  # the log-odds of what needs no reading
 _LATEST = 1 << 80  # an age
 
 
@@ -77,6 +78,14 @@ def suspects(
     within = (
         None if teller == "user" else [own.id] if own else []
     )  # an agent can replace only its own words
+    if own and len(note) == 1 and _only_retracts(note[0].text):
+        last = sections.load(c, filter(None, [gather.told_before(c, own.id, age)]))
+        taken_back = note[0]._replace(is_mistake=True)
+        return [
+            Suspect(section, one, 0, len(one.text), {"score": _PLAIN}, words=taken_back)
+            for section in last
+            for one in section.passages
+        ]
     starts = list(accumulate((len(one.text) + 1 for one in note), initial=0))
     found: list[Suspect] = []
     for _, run in groupby(range(len(note)), lambda at: starts[at] // _READ_CHARS):
@@ -100,6 +109,13 @@ def suspects(
                 )
                 found.append(suspect._replace(by=by, words=note[by]))
     return found
+
+
+def _only_retracts(text: str) -> bool:
+    """As "scratch that" does, which can only mean the note before it."""
+    said = " ".join(words_of(text))
+    phrases = {" ".join(words_of(phrase)) for phrase in lexicon.phrases("retracts")}
+    return said in phrases or said.removesuffix(" that") in phrases
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -188,7 +204,9 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
     if kind == "event" and kinds and (kinds == {"event"} or amounts.found_in(suspect.value)):
         return _BESIDE if _POINTS_BACK.isdisjoint(said) else _ASKED
     is_a_rule = not suspect.section.is_note and kind != "task"
-    return _BESIDE if is_a_rule and kinds == {"event"} else _SURE
+    if is_a_rule and kinds == {"event"}:
+        return _BESIDE
+    return _ASKED if suspect.signals["hearsay"] else _SURE
 
 
 def _matter(plan: str) -> set[str]:

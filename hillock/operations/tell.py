@@ -238,7 +238,7 @@ def _new_words(sentence: Sentence, own: Sequence[NotePart], registry: Registry) 
         for claim in sentence.claims
         if claim.is_whole
     ]
-    is_hearsay = any(why in ("hedged", "possible") for _, _, why in sentence.doubts)
+    is_hearsay = any(why == "hedged" for _, _, why in sentence.doubts)
     return NewWords(sentence.text, own, said, sentence.corrects, is_hearsay)
 
 

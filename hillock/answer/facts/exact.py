@@ -180,11 +180,9 @@ class Stated:
             return []
         keys = (sections.of_passage(self._c, support.passage_id) for support in told[:_MAX_STATED])
         notes = sections.load(self._c, dict.fromkeys(filter(None, keys)))
-        vie = (
-            len(notes) > 1
-            and not fits[0].counted
-            and any(fit.fact.predicate.relation not in registry.relations for fit in fits)
-        )
+        relations = {fit.fact.predicate.relation for fit in fits}
+        is_known = len(relations) == 1 and relations <= registry.relations.keys()
+        vie = len(notes) > 1 and not fits[0].counted and not is_known
         of_user = fits[0].fact.subject.name == USER
 
         def is_dated(note: Section) -> bool:

@@ -171,6 +171,8 @@ def _veto(inquiry: Inquiry, stated: Stated, finding: Finding, read: Perusal) -> 
         return "forgotten"
     if finding.is_replaced and not inquiry.is_of_past:
         return "superseded"
+    if _is_the_notes_own_date(finding) and not inquiry.asked.has(*lexicon.words("of_a_file")):
+        return "the date of the file itself"
     if finding.passage.id in stated.reversed_in:
         return "roles reversed"
     if (
@@ -185,6 +187,13 @@ def _veto(inquiry: Inquiry, stated: Stated, finding: Finding, read: Perusal) -> 
         or checks.other_kind(inquiry.asked, finding.text, finding.sentence[: finding.start])
         or (None if inquiry.story else _lacking(inquiry, finding.sentence, read))
     )
+
+
+def _is_the_notes_own_date(finding: Finding) -> bool:
+    """Whether a value is the `date:` of a note's front matter."""
+    section = finding.found.section
+    is_field = finding.passage.kind == "field" and section.source.endswith((".md", ".org"))
+    return is_field and bool(section.dated) and finding.text.startswith(section.dated or "")
 
 
 def _lacking(inquiry: Inquiry, sentence: str, read: Perusal) -> str | None:
