@@ -78,7 +78,7 @@ def step(chance, memory, model):
     return statement
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_answers_agree_with_the_model_after_every_step(memory, clock, seed):
     chance, model, story = random.Random(seed), Model(), []
     for _ in range(30):

@@ -98,7 +98,7 @@ class Identifier:
             return None
         for entity in entities.spelt(self._c, parts[0]):
             fits = entity.kind == "person" or (not entity.kind and not names.noun_kind(parts[1]))
-            if fits and self._may_change(entity):
+            if fits and " " not in entity.name and self._may_change(entity):
                 self.notes.append(
                     f"I took {mention.name} to be {entity.name}. /undo takes it back."
                 )

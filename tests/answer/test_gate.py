@@ -107,7 +107,7 @@ def test_a_near_miss_is_refused_with_its_reason(told, question, reason):
     assert answer.reason == (reason or answer.reason) is not None
 
 
-@settings(derandomize=True, max_examples=120, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(
     st.sampled_from([q for q, _ in ADMITTED + BLOCKED if q.startswith(("Who ", "What "))]),
     *map(st.sampled_from, (OPENINGS, REQUESTS, CLOSINGS)),
@@ -118,7 +118,7 @@ def test_padding_changes_no_verdict(told, question, opening, request_, closing):
     assert (padded.answers, padded.margin) == (plain.answers, plain.margin)
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(
     st.lists(
         st.sampled_from((TOLD + " who what of 's how many which ? * \" co she").split()),

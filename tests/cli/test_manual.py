@@ -62,10 +62,13 @@ def test_the_readmes_transcript_is_what_the_repl_prints(repl, tmp_path):
     shown = re.sub(r"^hillock> .*\n", "", transcript, flags=re.M)
 
     def undated(text):
-        return re.sub(r"\d{4}-\d\d-\d\d", "DAY", text)
+        return re.sub(r"\d{4}-\d\d-\d\d|[A-Z]\w\w \d\d? [A-Z]\w+ \d{4}", "DAY", text)
 
     assert undated(repl(*typed).out) == undated(shown)
-    assert all(part in shown for part in ("(told on", ".md:", REFUSAL, "Replaced:"))
+    assert all(
+        part in shown
+        for part in ("(told on", ".md:", REFUSAL, "Replaced:", "the sum of", "Planned:")
+    )
 
 
 def test_the_readmes_python_runs(tmp_path):

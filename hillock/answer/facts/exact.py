@@ -245,6 +245,10 @@ class Stated:
             return len({fit.supports[0].passage_id for fit in self.sure}) == 1  # or they may add up
         if self._inquiry.as_of or first.earlier or first.counted or first.fact.held_until:
             return True
+        if first.entity is None or (
+            first.entity.kind == "date" and dates.RELATIVE.search(first.supports[0].text)
+        ):
+            return True  # no stretch says "yes", nor which day "yesterday" was
         return any(s.kind != "file" or s.extractor == "table" for s in first.supports)
 
     @property
