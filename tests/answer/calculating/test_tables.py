@@ -237,3 +237,14 @@ def test_an_imported_day_answers_in_another_spelling(memory, tmp_path):
     (tmp_path / "t.csv").write_text(rows)
     memory.import_file(tmp_path / "t.csv")
     assert answers(memory, "Who was born on 14 March 1984?") == ("Ines Varga",)
+
+
+def test_a_word_in_a_manuals_table_is_no_count_of_anything(memory, tmp_path):
+    (tmp_path / "index.csv").write_text(
+        "A-M,N-Z\nbackups and budgets,splits and tags\nfees,rates\n"
+    )
+    (tmp_path / "visits.csv").write_text("day,place\n2026-05-02,Tarn pool\n2026-05-09,Tarn pool\n")
+    memory.ingest(tmp_path / "index.csv", tmp_path / "visits.csv")
+
+    assert memory.ask("How often are backups made?", llm=False).refused
+    assert memory.ask("How many times did I go to Tarn?", llm=False).answers == ("2",)

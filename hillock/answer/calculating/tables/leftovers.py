@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from hillock.answer.calculating.tables import roles
-from hillock.answer.calculating.tables.links import DATED, FILLED, Links, Tie, Unplanned, aimed
+from hillock.answer.calculating.tables.links import (
+    DATED,
+    FILLED,
+    NUMERIC,
+    Links,
+    Tie,
+    Unplanned,
+    aimed,
+)
 from hillock.answer.calculating.tables.query import Query
 from hillock.english import lexicon
 from hillock.english.wording import is_past
@@ -28,6 +36,9 @@ def account(links: Links, query: Query) -> None:
     is_valued = any(tie.columns[0].holds not in DATED for tie in query.tests)
     if not (is_titled or is_valued or links.headers or (query.flow and query.measure)):
         raise Unplanned  # nothing but a day ties it to this table
+    is_record = links.holding(*DATED, *NUMERIC) or is_titled or links.headers
+    if query.operation == "count" and (not is_record or links.inquiry.asked.mood == "can"):
+        raise Unplanned  # a manual's table has words too, and a limit is no count of rows
 
 
 def _header(links: Links, query: Query, tie: Tie) -> None:
