@@ -25,6 +25,7 @@ _NEAR_MISS_CHARS = 240
 _DETAILS = {
     "superseded": "What was stored about that has since been replaced or ended.",
     "hedged": "The closest text only reports, plans or supposes it.",
+    "in doubt": "The closest note is only hearsay, or a later one may have changed it.",
     "possible": "The closest text says what may happen, not that it did.",
     "denied": "The closest text denies it.",
     "former": "The closest text says only what used to be so.",

@@ -118,9 +118,9 @@ def test_a_full_name_reaches_the_turns_under_its_first_name(memory, tmp_path, ai
     chat = "[10:32] Milo: I work at the mill.\n[10:33] Ada: Since when?\n[10:34] Milo: ages\n"
     (tmp_path / "chat.txt").write_text(chat)
     memory.ingest(tmp_path / "chat.txt")
-    memory.tell("Milo Hart lives in Hull.")
     if namesake:
         memory.tell("Milo Berg lives in Derby.")
+    memory.tell("Milo Hart lives in Hull.")
     shown = {one.text for one in memory.forget(**{aim: "Milo Hart"}, dry_run=True).excerpts}
     assert "Since when?" not in shown and "Milo Hart" in shown
     assert ({"I work at the mill.", "ages"} <= shown) == (not namesake)

@@ -20,7 +20,7 @@ def ask(memory, scripted):
 
 
 def test_only_the_strict_mode_may_add_nothing_from_the_note(memory, ask, scripted):
-    memory.tell("My car insurance is £612 with Aviva.")
+    memory.tell("car insurance £612 with Aviva")
     full = "Your car insurance is £612, with Aviva."
     assert ask(QUESTION, STRICT, "strict").text == STRICT
     assert ask(QUESTION, full, "strict").notice

@@ -73,7 +73,11 @@ class Stated:
                 ),
             )
         if winner is None:
-            return self.evidence() if self.sure and not self.sure[0].tier else None
+            values = (
+                one.evidence.values for one in proposals if one.kind == "value" and not one.veto
+            )
+            is_seconded = self.agree_with(next(values, ()))  # by the reader of documents
+            return self.evidence() if self.sure and (is_seconded or not self.sure[0].tier) else None
         passed = confidence.passed(winner, weighed + stating.candidates(self._matcher.trail)[:3])
         fits = self.fits if self.are_imported else self.sure
         if self._say_the_same(fits, winner):  # they also know the rest of a list

@@ -28,7 +28,7 @@ Wants = Literal["value", "section", "keywords", "reason", "either", "yes or no"]
 
 _LEAST_RELEVANCE = -9.0  # the ranker's logit under which no reader is run
 _LEAST_MARGIN = -6.0  # below this no other signal has rescued a span
-_WHOLE_HEADING = 0.9  # a heading that holds this much of a question is what it asks for
+_WHOLE = 0.9  # a heading or a sentence that holds this much of a question is what it asks for
 _CLOSE_RIVAL = 2.0  # how near another source's margin must be for it to be shown too
 _KEYWORDS = 4  # more words than this, with no question word, are a question with its end left off
 _POLAR_CHARS = 300
@@ -48,10 +48,6 @@ def propose(inquiry: Inquiry, stated: Stated) -> list[Proposal]:
     everywhere = [finding for one in reads for finding in one.findings[:2]]
     for finding in read.spans(_LEAST_MARGIN) if wants not in ("section", "yes or no") else ():
         measured = shared | signals.of_span(inquiry, finding, read, everywhere)
-        measured["fact_agrees"] = float(
-            stated.agree_with([finding.text])
-            and any(s.text in finding.passage.text for fit in stated.fits for s in fit.supports)
-        )
         veto = "superseded" if read.outdates(finding) else _veto(inquiry, stated, finding, read)
         proposals.append(_value(inquiry, finding, measured, veto, everywhere))
     if quotable:
@@ -149,18 +145,15 @@ def _section(
         return
     measured = shared | {name: float(wants == name) for name in ("either", "keywords", "yes or no")}
     # A section can give a rule, but not say that something happened, nor give a denied value.
-    doubts = {why for one in best if one.margin > 0 for why in one.doubts} & {
-        "denied",
-        "quoted",
-        "no value",
-    }
+    answering = (f for f in best if f.margin > 0 or inquiry.probe.coverage(f.sentence) > _WHOLE)
+    doubts = {why for one in answering for why in one.doubts} & {"denied", "quoted", "no value"}
     veto = doubted(inquiry.asked, doubts) if wants == "either" and not inquiry.story else None
     if wants == "yes or no" and inquiry.words[0].among("past") and not inquiry.story:
         veto = "does not say that it happened"
     veto = veto or (None if inquiry.story else _lacking(inquiry, "", read))
     first = (
         wants == "reason"
-        or (wants != "yes or no" and shared["heading"] > _WHOLE_HEADING)
+        or (wants != "yes or no" and shared["heading"] > _WHOLE)
         or bool(inquiry.story and inquiry.asked.form in ("what", "how"))
     )
     yield Proposal("section", quoted, measured, veto, precedence=2 if first else 0)

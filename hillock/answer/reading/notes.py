@@ -133,12 +133,14 @@ def _veto(
         and any(share_words(own.layout.text[a:b], inquiry.text) for a, b in own.layout.replaced)
     ):
         return "superseded"
-    if (
-        pointed.polar == "yes"
-        and not own.section.is_note
-        and (doubts := documents.doubted(asked, own.layout.doubts_at(0, len(own.layout.text))))
-    ):
-        return doubts
+    doubts = own.layout.doubts_at(0, len(own.layout.text))
+    if pointed.polar and not own.section.is_note:
+        if why := documents.doubted(
+            asked, doubts - ({"denied"} if pointed.polar == "no" else set())
+        ):
+            return why
+    elif pointed.score < 0 and not view.is_of_past and _is_in_doubt(pointed):
+        return "in doubt"
     if (
         pointed.polar
         and any(days.has_passed(part, inquiry.today) for part in own.layout.parts)
@@ -180,6 +182,17 @@ def _veto(
         or checks.other_level(asked, pointed.answers, every)
     )
     return unfit or checks.other_number(view.question, every)
+
+
+def _is_in_doubt(pointed: Pointed) -> bool:
+    """Whether a value is only hearsay, or may have been replaced."""
+    return any(
+        "hedged" in value.note.layout.doubts_at(value.start, value.end)
+        or any(
+            c.verdict == "unsure" and c.confidence > _POSSIBLE for c in value.note.layout.changed
+        )
+        for value in pointed.values
+    )
 
 
 def _is_denied(inquiry: Inquiry, value: Value) -> bool:
