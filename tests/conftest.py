@@ -86,12 +86,13 @@ def memory(open_memory):
 
 
 @pytest.fixture
-def scripted():
+def scripted(monkeypatch):
     """Quick stand-ins for the readers, which know only notes such as "bank pin 4821"."""
     from bench.scripted import readers
 
     with readers():
         yield
+        monkeypatch.undo()  # or a test's own patch would later put a stand-in back
 
 
 @pytest.fixture
