@@ -130,29 +130,10 @@ def extraction() -> Rows:
 
 
 def speed() -> Rows:
-    found = result("speed-compared")
-    install, fact, tables = found["install"], found["baseline"], result("speed-tables")["tables"]
     yield "What", "Measured", "Aim"
-    for name, row in found["reading"].items():
+    for name, row in result("speed-reading")["reading"].items():
         time = f"{row['ratio']} ({row['mean_ms']} ms)"
         yield f"An answer on `{name}`, against the baseline's", time, "at most 2"
-    faster = "{times_faster} times faster ({median_ms} ms)".format(**fact)
-    yield f"A fact's answer on `{fact['set']}`, against the baseline's", faster, "100 times faster"
-    for name, row in install["one_shot"].items():
-        time = f"{row['ratio']} ({row['hillock']['seconds']:.1f} s)"
-        yield f"A one-shot `ask` of a {name}, against commit e2a6a4f", time, "at most 0.33"
-    yield "The default install", f"{install['install_mb']} MB", "under 600 MB"
-    models = "{models_mb} MB, from a download of {download_mb:,} MB".format(**install)
-    yield "The models", models, "under 1.1 GB"
-    yield "The process, with every model in use", f"{install['peak_mb']} MB", "under 1 GB"
-    for label, key in (("A total", "total_ms"), ("An agenda", "agenda_ms")):
-        growth = result("speed-life")["life"]["growth"][key]
-        yield f"{label}, among 20,000 other notes against 200", growth, "at most 1.5"
-    faster = f"{tables['faster_than_released']} times faster"
-    yield "Ingest of 20,000 rows, against 79 s of CPU at e2a6a4f", faster, "5 times faster"
-    yield "Ingest of ten times the rows", tables["tenfold_rows_ratio"], "at most 11"
-    summed = tables["sum_to_document_ratio"]
-    yield "A sum over 100,000 rows, against a document's answer", summed, "at most 1"
 
 
 def capacity() -> Rows:
@@ -162,26 +143,14 @@ def capacity() -> Rows:
         yield label, *(f"{found[name][size]['top1']:.2f}" for size in sizes)
 
 
-def faults() -> Rows:
-    kill, load, wording = map(result, ("kill", "load", "wording"))
-    busy = "{questions:,} questions and {statements} statements: "
-    busy += "{failed} errors, {lost_writes} lost writes"
+def wording() -> Rows:
+    found = result("wording")
     yield "Trial", "Command", "Result"
     yield (
-        "`kill -9` at random moments",
-        "`python -m bench.kill`",
-        "{survived} of {kills} survived".format(**kill),
-    )
-    yield (
-        f"{load['clients']} HTTP clients during an ingest",
-        "`python -m bench.load`",
-        busy.format(**load, failed=sum(load["errors"].values())),
-    )
-    yield (
-        "Sentences by `{model}`, in the `{mode}` mode".format(**wording),
+        "Sentences by `{model}`, in the `{mode}` mode".format(**found),
         "`python -m bench.wording HOST`",
-        "{shown} of {answers} answers shown in its words; ".format(**wording)
-        + f"{wording['planted_shown']} of {sum(wording['planted'].values())} unfaithful ones pass",
+        "{shown} of {answers} answers shown in its words; ".format(**found)
+        + f"{found['planted_shown']} of {sum(found['planted'].values())} unfaithful ones pass",
     )
 
 
@@ -189,7 +158,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions(*_UNSEEN),
     "questions": lambda: questions("notes", "documents", "questions"),
     **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, picking, ablation)},
-    **{f.__name__: f for f in (extraction, speed, capacity, faults)},
+    **{f.__name__: f for f in (extraction, speed, capacity, wording)},
 }
 
 
