@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date
 
-from hillock.english import lexicon, periods
+from hillock.english import amounts, lexicon, periods
 from hillock.english.text import stem, words
 from hillock.english.wording import is_past
 
@@ -68,6 +68,8 @@ def is_question(text: str) -> bool:
         return True
     if core[-1] in lexicon.words("wh") or _REQUEST.match(text):
         return True
+    if any(amount.is_money for amount in amounts.found_in(text)):  # "Lidl £31.15"
+        return False
     if revises or text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
         return False
     if len(text.split()) > 2 and re.search(r"\d", text.split()[-1]):

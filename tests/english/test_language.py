@@ -56,6 +56,8 @@ def test_relative_dates(text, meant):
         "where does ada live",
         "is ada insured",
         "oboe teacher",
+        "is the rent £950",
+        "who paid £40",
         "tell me about Ada",
         "ada lives where",
         "hi, who is Ada",
@@ -81,6 +83,7 @@ def test_questions(text):
         "When it rains, the roof leaks",
         "wifi pw hunter22",
         "bank pin 4821",
+        "petrol £54.20",
         "remind me to ask what the bank charges",
     ],
 )
