@@ -35,7 +35,7 @@ from hillock.results import (
     Stats,
 )
 from hillock.settings import MAX_QUESTION_CHARS, MAX_STATEMENT_CHARS, Gate, Settings, default_db
-from hillock.store import entities, entries, facts, overview, removal, sources
+from hillock.store import entities, entries, facts, overview, removal, sources, vector_index
 from hillock.store.database import Clock, Database
 
 if TYPE_CHECKING:
@@ -100,11 +100,9 @@ class Memory:
 
         When many files have gone at once they are only reported as "missing", unless `prune`.
         """
-        from hillock.operations import upkeep
         from hillock.operations.ingest.run import Ingest
 
         with self._scrubbing():
-            upkeep.fill_vectors(self._db)
             report = Ingest(self._db, self.settings, progress, restore=False).sync(prune)
         self._catch_up()
         return report
@@ -176,9 +174,12 @@ class Memory:
         self, words: str, *, source: PathLike | None = None, limit: int = 10, exact: bool = False
     ) -> list[Hit]:
         """The sections and notes that best match some words, or with `exact` hold that text."""
+        from hillock.operations import upkeep
         from hillock.operations.search import search
 
         words = checked(words, "search", MAX_QUESTION_CHARS)
+        if not exact:
+            upkeep.fill_vectors(self._db)
         with self._db.read() as c:
             return search(c, words, scope.source_ids(c, source), limit, exact)
 
@@ -435,9 +436,9 @@ class Memory:
         self._finish_forgetting()
 
     def _catch_up(self) -> None:
-        """Have the note reader go over new files, and the notes of an older format."""
+        """Have the models go over what has changed, and the notes of an older format."""
         with self._db.read() as c:
-            if entries.owed(c) is None:
+            if entries.owed(c) is None and not vector_index.waiting(c, 1):
                 return
         from hillock.operations import upkeep
 

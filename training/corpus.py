@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "threads"
-ALONE = "nopxy"  # the batches that are read with no other notes: sections, and drills
-SCENES = "stuvwz"  # those whose threads are several matters already, as gathering brings them
+ALONE = {*"nopxy"}  # the batches that are read with no other notes: sections, and drills
+SCENES = {*"stuvwz", "aa"}  # those whose threads are several matters, as gathering brings them
 POLAR = (("yes",), ("no",))
 
 Cell = tuple[str, ...]  # the values of an answer; none for a refusal
@@ -20,9 +20,10 @@ class Thread:
     questions: tuple[tuple[str, tuple[Cell, ...]], ...]  # each with its answer after every note
 
 
-def writers(batches: str) -> dict[str, list[Thread]]:
-    """The threads of each writer whose file starts with one of these letters."""
-    return {path.stem: list(read(path)) for path in sorted(FOLDER.glob(f"[{batches}]*.txt"))}
+def writers(batch: str) -> dict[str, list[Thread]]:
+    """The threads of each writer of a batch, by the writer's number."""
+    paths = sorted(FOLDER.glob(f"{batch}[0-9]*.txt"))
+    return {path.stem.removeprefix(batch): list(read(path)) for path in paths}
 
 
 def read(path: Path) -> Iterator[Thread]:

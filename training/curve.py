@@ -45,7 +45,7 @@ def main() -> None:
 
 def held_out() -> list[Example]:
     random = Random(SEED)
-    writers = [t for name, t in corpus.writers(_BATCHES).items() if name[1:] == HELD_OUT]
+    writers = [corpus.writers(batch)[HELD_OUT] for batch in _BATCHES]
     drawn = [one for threads in writers for one in examples.of_writer(threads, random)]
     return random.sample([one for one in drawn if one.question != WHAT_CHANGED], _QUESTIONS)
 

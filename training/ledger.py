@@ -57,8 +57,8 @@ class Ledger:
     questions: tuple[Asking, ...]
 
 
-def writers() -> dict[str, list[Ledger]]:
-    return {path.stem: list(read(path)) for path in sorted(FOLDER.glob("*.txt"))}
+def writers(batch: str) -> dict[str, list[Ledger]]:
+    return {path.stem: list(read(path)) for path in sorted(FOLDER.glob(f"{batch}[0-9]*.txt"))}
 
 
 def read(path: Path) -> Iterator[Ledger]:

@@ -34,7 +34,7 @@ HELD_OUT = "12"  # the writer of this number in each batch is never trained on
 class Round(NamedTuple):
     """One pass, or part of one, over the examples of some writers, drawn anew."""
 
-    batches: str  # the letters that the writers' files start with
+    batches: str  # what the writers' files start with; one that is named twice is drawn twice
     steps: int
     rates: tuple[float, float]  # at its start and its end, as shares of the full rate
     kept: float = 1.0  # the share that is asked of the questions whose answer never changes
@@ -42,18 +42,23 @@ class Round(NamedTuple):
     afresh: bool = False  # it starts from the average so far, with a new optimiser
     brief: int = 0  # the ledgers' single notes and questions, to be tagged, beside each batch
     picks: float = 0.2  # with those, the share of a batch that asks which of their notes count
+    ledgers: str = "a"  # their batches
 
 
+_LATEST = "aa aa aa aa t u v w w x y z z s i"
 ROUNDS = (
-    Round("abcdefghij", 1100, (1.0, 1.0), kept=0.6, frozen=("hints", "ties")),
-    Round("klm", 450, (1.5, 1.5), frozen=("ties",)),
-    Round("knop", 800, (1.5, 1.0), frozen=("ties",)),
-    Round("dhjlmnopq", 1000, (1.0, 0.03), frozen=("ties",)),
-    Round("sskoqr", 900, (1.2, 1.0), afresh=True),
-    Round("ssdhlmnp", 500, (1.0, 0.03)),
-    Round("tuvwxyzsdh", 850, (1.0, 0.95), kept=0.6, afresh=True, brief=5),
-    Round("tuvwxyzsi", 450, (1.1, 0.64), kept=0.6, brief=18, picks=0.45),
-    Round("tuvwxyzsi", 700, (1.1, 0.03), kept=0.6, brief=12, picks=0.6),
+    Round("a b c d e f g h i j", 1100, (1.0, 1.0), kept=0.6, frozen=("hints", "ties")),
+    Round("k l m", 450, (1.5, 1.5), frozen=("ties",)),
+    Round("k n o p", 800, (1.5, 1.0), frozen=("ties",)),
+    Round("d h j l m n o p q", 1000, (1.0, 0.03), frozen=("ties",)),
+    Round("s s k o q r", 900, (1.2, 1.0), afresh=True),
+    Round("s s d h l m n p", 500, (1.0, 0.03)),
+    Round("t u v w x y z s d h", 850, (1.0, 0.95), kept=0.6, afresh=True, brief=5),
+    Round("t u v w x y z s i", 450, (1.1, 0.64), kept=0.6, brief=18, picks=0.45),
+    Round("t u v w x y z s i", 700, (1.1, 0.03), kept=0.6, brief=12, picks=0.6),
+    Round("t u v w x y z s i", 400, (1.1, 1.1), kept=0.6, afresh=True, brief=4),
+    Round(_LATEST, 1000, (1.1, 0.9), kept=0.6, brief=8, picks=0.3, ledgers="a b b c c"),
+    Round(_LATEST, 900, (0.9, 0.03), kept=0.6, brief=8, picks=0.3, ledgers="a b c"),
 )
 BATCH = 8
 
@@ -151,7 +156,7 @@ def _schedule(
         random, (first, last) = Random(f"{SEED} {number}"), plan.rates
         drawn = [
             one
-            for batch in plan.batches
+            for batch in plan.batches.split()
             for one in _drawn(_trained(batch), batch, random, plan.kept, bool(plan.brief))
         ]
         targets, brief = _mixed(tokenizer, plan, drawn, random)
@@ -169,7 +174,8 @@ def _mixed(
     """What a round's batches are made from, and the brief texts that go beside them."""
     if not plan.brief:
         return [Answering.of(tokenizer, one) for one in drawn], []
-    books = [b for name, own in ledger.writers().items() if name[-2:] != HELD_OUT for b in own]
+    writers = (one for batch in plan.ledgers.split() for one in ledger.writers(batch).items())
+    books = [book for name, own in writers if name[-2:] != HELD_OUT for book in own]
     plain = [thread for letter in _PLAIN for own in _trained(letter) for thread in own]
     picks: list[Target] = []
     brief: list[Target] = []
@@ -183,7 +189,7 @@ def _mixed(
 
 
 def _trained(batch: str) -> list[list[Thread]]:
-    return [own for name, own in corpus.writers(batch).items() if name[1:] != HELD_OUT]
+    return [own for number, own in corpus.writers(batch).items() if number != HELD_OUT]
 
 
 def _batched(targets: list[Target], size: int, random: Random) -> list[list[Target]]:

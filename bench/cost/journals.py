@@ -12,9 +12,8 @@ from hillock.extract.claims import Sentence
 from hillock.learn.learner import Learner
 from hillock.operations import tell
 from hillock.operations.extractors import read_statement
-from hillock.store import entries, notes, passages, sources, vector_index
+from hillock.store import entries, notes, passages, sections, sources, vector_index
 from hillock.store.sections import NotePart
-from hillock.vsa.indexing import prepare
 from hillock.vsa.meaning import close_vector
 
 _SPAN = timedelta(days=1_000)
@@ -32,19 +31,17 @@ def fill(memory: Memory, jottings: Sequence[Jotting]) -> None:
         source_id = sources.ensure(c, "user", "user", last)
         for at, (text, kind) in enumerate(jottings, passages.next_position(c, source_id)):
             told = last - _SPAN * max(0, 1 - at / len(jottings))
-            sentence, signs, meaning = _read(text)
+            sentence, meaning = _read(text)
             day = None if kind == "state" else told.date().isoformat()
             parts = [NotePart(0, 0, len(text), kind, day, day)]
             place = passages.Place(at, at, 0, section=at)
             id_ = tell.add(c, source_id, notes.add(c), place, sentence, told)
-            vector_index.add(c, [(id_, signs)])
-            vector_index.set_note(c, id_, meaning)
+            vector_index.put(c, sections.key(source_id, at), meaning)
             entries.put(c, id_, parts)
             Learner(c, source_id, told).learn(id_, sentence, parts)
 
 
 @cache
-def _read(text: str) -> tuple[Sentence, bytes, bytes]:
+def _read(text: str) -> tuple[Sentence, bytes]:
     (sentence,) = read_statement("parser", text, date.today(), lambda _: None, True)
-    (signs,) = prepare([(text, sentence.glosses, "")])
-    return sentence, signs, close_vector(text).tobytes()
+    return sentence, close_vector(text).tobytes()

@@ -25,7 +25,8 @@ from hillock.vsa.meaning import close_vector, meaning
 # The least scores at which each is admitted. Unrelated words score within 0.03 of zero.
 TEXT = 0.2  # `Score.total`, for a section or a turn
 NOTE = 0.13  # and for a note, which has fewer words to share
-SOME_WORD = 0.12  # `Score.coverage`, for the best section: their rough meaning is not enough alone
+SOME_WORD = 0.12  # `Score.coverage`, for the best section or turn
+SAME_SENSE = 0.2  # or else `Score.meaning`, for the best section
 WORDING = 0.1  # `by_letters`, for a relation whose wordings are then matched exactly
 SYNONYM = 0.35  # `by_meaning`, for a relation that the reader must then confirm
 
@@ -49,6 +50,7 @@ class Rarity:
         self._c = c
         self._total = word_index.size(c) + 50  # a small memory is poor evidence of what is common
         self._counts: dict[str, int] = {}
+        self.bundle = lru_cache(maxsize=256)(self._bundle)
 
     def counts(self, stems: Iterable[str]) -> dict[str, int]:
         wanted = list(stems)
@@ -60,6 +62,14 @@ class Rarity:
             one: 1 - math.log(count + 1, self._total) for one, count in self.counts(stems).items()
         }
 
+    def _bundle(self, text: str) -> NDArray[np.float32]:
+        """The sum of a text's stems by their weights, at unit length."""
+        weights = self.weights(content(text))
+        summed = np.array([*weights.values()], np.float32) @ encoder.sign_rows(
+            [*map(_vector, weights)]
+        )
+        return summed / max(float(np.linalg.norm(summed)), 1e-9)
+
 
 class Probe:
     """A question, or a note whose like is looked for."""
@@ -67,42 +77,36 @@ class Probe:
     def __init__(self, text: str, rarity: Rarity) -> None:
         self.text, self.rarity = text, rarity
         self.stems = content(text)
-        self._weights, self._signs = self._encoded(self.stems)
-        self._bundle = _unit(self._weights @ self._signs)
+        self._weights = np.array([*rarity.weights(self.stems).values()], np.float32)
 
     @property
     def vector(self) -> encoder.Vector:
-        """Its meaning, in the form that notes keep theirs."""
+        """Its meaning, in the form that sections and notes keep theirs."""
         return close_vector(self.text)
 
     def score(self, text: str, vector: encoder.Vector | None = None) -> Score:
-        """A note comes with its `vector`. The meaning of other text is taken word by word."""
+        """Without the text's `vector`, its meaning is taken word by word."""
         near = (
             meaning(self.text, text) if vector is None else encoder.similarity(self.vector, vector)
         )
-        weights, signs = self._encoded(content(text))
-        return Score(float(self._bundle @ _unit(weights @ signs)), near, self._covered(signs))
+        letters = self.rarity.bundle(self.text) @ self.rarity.bundle(text)
+        return Score(float(letters), near, self.coverage(text))
 
     def coverage(self, text: str) -> float:
         """`Score.coverage` alone, which needs no embedding."""
-        return self._covered(encoder.sign_rows([_vector(one) for one in content(text)]))
-
-    def _covered(self, signs: NDArray[np.float32]) -> float:
-        nearest = (self._signs @ signs.T).max(axis=1, initial=0) / encoder.DIMENSIONS
+        held = content(text)
+        if not (held and self.stems):
+            return 0.0
+        nearest = np.ones(len(self.stems))
+        if absent := [at for at, one in enumerate(self.stems) if one not in held]:
+            nearest[absent] = _nearest([self.stems[at] for at in absent], held).clip(0)
         # Sign vectors of similarity s share sin(s pi / 2) of their n-grams.
         return float(self._weights @ np.sin(nearest * np.pi / 2) / (self._weights.sum() or 1))
-
-    def _encoded(self, stems: list[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        weights = np.array([*self.rarity.weights(stems).values()], np.float32)
-        return weights, encoder.sign_rows([_vector(one) for one in stems])
 
 
 def by_letters(asked: Sequence[str], held: tuple[str, ...]) -> float:
     """How near any word of a question is spelt to any word that a relation goes by."""
-    if not (asked and held):
-        return 0.0
-    differing = np.bitwise_count(_rows(tuple(asked))[:, None] ^ _rows(held)).sum(axis=2)
-    return 1 - 2 * int(differing.min()) / encoder.DIMENSIONS
+    return float(_nearest(asked, held).max()) if asked and held else 0.0
 
 
 def by_meaning(asked: str, held: str) -> float:
@@ -113,6 +117,12 @@ def by_meaning(asked: str, held: str) -> float:
 def margin(best: float, runner_up: float) -> float:
     """The winner's lead in units of noise: a z-score."""
     return round((best - runner_up) / encoder.NOISE, 1)
+
+
+def _nearest(asked: Sequence[str], held: Sequence[str]) -> NDArray[np.float64]:
+    """For each asked stem, its similarity to the nearest that is held."""
+    differing = np.bitwise_count(_rows(tuple(asked))[:, None] ^ _rows(tuple(held)))
+    return 1 - 2 * differing.sum(axis=2, dtype=np.int32).min(axis=1) / encoder.DIMENSIONS
 
 
 @lru_cache(maxsize=512)
@@ -129,7 +139,3 @@ def content(text: str) -> list[str]:
 def _vector(word: str) -> encoder.Vector:
     """4821 is no nearer to 4822 than to any other word."""
     return encoder.symbol(word) if any(map(str.isdigit, word)) else encoder.letters(word)
-
-
-def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vector / max(float(np.linalg.norm(vector)), 1e-9)

@@ -21,17 +21,15 @@ from hillock.store import sections, sources, vector_index, word_index
 from hillock.store.layout import Layout
 from hillock.store.sections import Section
 from hillock.vsa import encoder
-from hillock.vsa.indexing import question_signs
 from hillock.vsa.meaning import close_vector
 
 _POOL = 16  # from each index
-_RANKED, _RANKED_CHARS = 16, 6_000  # the most that the ranker reads
+_RANKED, _RANKED_CHARS = 10, 5_000  # the most that the ranker reads
 _LAST = 2**32 - 1
 _FUSION = 4  # reciprocal rank fusion: a hit at this rank counts half
-_MEANING_WEIGHT = 0.5
 _SHORTEST_TYPO, _MAX_TYPOS, _CLOSE_SPELLING = 4, 3, 0.75
 _MAX_HEADING_CHARS = 150
-_WORDS_LOGITS, _COVERAGE_LOGITS = 1.0, 3.0  # what each may add to the ranker's logit
+_MEANING_LOGITS, _COVERAGE_LOGITS = 12.0, 4.0  # what each of the gate's scores adds to the ranker's
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,7 @@ class Gathered:
 
     section: Section
     score: Score
-    vector: encoder.Vector | None = field(default=None, compare=False)  # a note's meaning
-    words: float = 0.0  # its BM25, as a share of the best
+    vector: encoder.Vector | None = field(default=None, compare=False)  # its meaning
     relevance: float = 0.0  # the ranker's logit
     hidden: tuple[tuple[int, int], ...] = ()  # what does not hold on the day that is asked about
 
@@ -69,7 +66,8 @@ class Gathered:
 
     @property
     def promise(self) -> float:
-        return self.relevance + _WORDS_LOGITS * self.words + _COVERAGE_LOGITS * self.score.coverage
+        _, meaning, coverage = self.score
+        return self.relevance + _MEANING_LOGITS * meaning + _COVERAGE_LOGITS * coverage
 
 
 def title(section: Section, question: str = "") -> str:
@@ -85,7 +83,8 @@ def weighed(c: Connection, probe: Probe, keys: Iterable[int]) -> list[Gathered]:
     found = []
     for section in sections.load(c, keys):
         text = title(section, probe.text) + Layout(section.passages).searchable
-        vector = _note_vector(c, section, text)
+        stored = vector_index.get(c, section.key)
+        vector = encoder.from_bytes(stored) if stored else None
         found.append(Gathered(section, probe.score(text, vector), vector))
     return found
 
@@ -99,22 +98,19 @@ def admitted(
     by_words = word_index.best(c, counts, max(pool, _POOL), source_ids)
     by_meaning, notes = [], []
     if source_ids is None or len(source_ids) > len(tellers):
-        by_meaning = vector_index.by_meaning(
-            c, "signs", question_signs(probe.text), _POOL, source_ids
-        )
+        by_meaning = vector_index.by_meaning(c, probe.vector.tobytes(), _POOL, source_ids)
     if tellers:  # documents must not crowd notes out
         notes = [*word_index.best(c, counts, _POOL, tellers)] if by_meaning else []
-        notes += vector_index.by_meaning(c, "note", probe.vector.tobytes(), _POOL, tellers)
+        notes += vector_index.by_meaning(c, probe.vector.tobytes(), _POOL, tellers)
     found = weighed(c, probe, dict.fromkeys([*by_words, *by_meaning, *notes]))
     found.sort(key=lambda one: -one.score.total)
     fused: dict[int, float] = defaultdict(float)
     by_gate = [one.section.key for one in found]
-    for weight, keys in ((1.0, by_words), (1.0, by_gate), (_MEANING_WEIGHT, by_meaning)):
+    for keys in (by_words, by_gate, by_meaning):
         for rank, key in enumerate(keys):
-            fused[key] += weight / (_FUSION + rank)
-    most = max(by_words.values(), default=1.0)
+            fused[key] += 1 / (_FUSION + rank)
     return [
-        replace(one, words=by_words.get(one.section.key, 0.0) / most)
+        one
         for one in sorted(found, key=lambda one: -fused[one.section.key])
         if one.score.total >= (gate.NOTE if one.section.is_note else gate.TEXT)
     ]
@@ -179,10 +175,3 @@ def typos(c: Connection, probe: Probe) -> dict[str, list[str]]:
         word: get_close_matches(stem(word), word_index.starting(c, word[0]), 2, _CLOSE_SPELLING)
         for word in odd[:_MAX_TYPOS]
     }
-
-
-def _note_vector(c: Connection, section: Section, text: str) -> encoder.Vector | None:
-    if not section.is_note:
-        return None
-    stored = vector_index.note_vector(c, section.key)
-    return encoder.from_bytes(stored) if stored else close_vector(text)

@@ -14,7 +14,7 @@ from sqlite3 import Connection
 
 from hillock.answer import following, gather, linking, pronouns, question, spelling
 from hillock.answer.facts import timing
-from hillock.answer.gate import SOME_WORD, Probe, Rarity
+from hillock.answer.gate import SAME_SENSE, SOME_WORD, Probe, Rarity
 from hillock.answer.gather import Gathered
 from hillock.answer.linking import Naming
 from hillock.answer.pronouns import Recent
@@ -126,7 +126,7 @@ class Inquiry(Scope):
     def sections(self) -> list[Gathered]:
         """The admitted parts of files, in the order of how well they answer."""
         found = [one for one in self.admitted if not one.section.is_note]
-        if all(one.score.coverage < SOME_WORD for one in found):
+        if all(one.score.coverage < SOME_WORD and one.score.meaning < SAME_SENSE for one in found):
             return []
         return gather.ranked(self.story or self.text, found)
 

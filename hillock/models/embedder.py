@@ -1,7 +1,7 @@
 """Embed text, roughly from a table of word pieces or closely with the whole model.
 
-Documents get the table, since the model would more than double the time of an ingest. Notes are
-short and few, and are asked about in other words, so they get the model.
+Sections, notes and questions get the model. The table serves single words, and the sentences and
+rows that are too many for it.
 """
 
 from __future__ import annotations

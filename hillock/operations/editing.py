@@ -29,13 +29,11 @@ from hillock.store import (
     removal,
     replacements,
     sections,
-    vector_index,
 )
 from hillock.store.database import Database
 from hillock.store.passages import Place
 from hillock.store.replacements import Verdict
 from hillock.store.sections import NotePart
-from hillock.vsa.indexing import prepare
 
 
 def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Learned:
@@ -51,7 +49,6 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
         return Mention(meant[pronoun].removesuffix("'s")) if pronoun in meant else None
 
     sentences = read_statement(extractor, text, told.date(), recent, note.source == "user")
-    vectors = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
     reading = tell.read(db, sentences, note.source, told, is_past=True, edited=note)
     with db.write() as c:
         if notes.get(c, note_id) != note:
@@ -61,10 +58,9 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
             Guard(c).lift(sentences)
         learner = Learner(c, note.source_id, told)
         rewriting = _Rewriting(c, note, told)
-        ids = rewriting.run(sentences, vectors, reading.parts, learner)
+        ids = rewriting.run(sentences, reading.parts, learner)
         notes.set_spacing(c, note_id, text, tell.spans(sentences))
         learned = tell.outcome(c, learner, reading, ids, note_id, told)
-        vector_index.drop_changed_notes(c)
         journal.barrier(c, f"the edit of note {note_id}", now)
         removal.owe_scrub(c)
     upkeep.fill_vectors(db)
@@ -86,7 +82,6 @@ class _Rewriting:
     def run(
         self,
         sentences: Sequence[Sentence],
-        vectors: Sequence[bytes],
         parts: Sequence[Sequence[NotePart]],
         learner: Learner,
     ) -> list[int]:
@@ -103,14 +98,13 @@ class _Rewriting:
         inherited = list(replacements.of(c, self._leaving).values())
         named, ids = respelling.named_in(c, self._leaving), []
         with withdrawing(c, list(self._leaving), told, spare=False):
-            for at, (sentence, signs) in enumerate(zip(sentences, vectors, strict=True)):
+            for at, sentence in enumerate(sentences):
                 if at in staying:
                     ids.append(staying[at])
                     continue
                 ids.append(
                     tell.add(c, note.source_id, note.id, self._place(at, sentence), sentence, told)
                 )
-                vector_index.add(c, [(ids[-1], signs)])
                 learner.learn(ids[-1], sentence, parts[at])
         for id_, own in zip(ids, parts, strict=True):
             entries.put(c, id_, own)

@@ -10,12 +10,10 @@ from sqlite3 import Connection
 from hillock.errors import InputError
 from hillock.operations import upkeep
 from hillock.results import FileReport
-from hillock.store import dump, journal, overview, passages, vector_index
+from hillock.store import dump, journal, overview, passages
 from hillock.store.database import Database
 from hillock.store.format import MIGRATIONS
-from hillock.vsa.indexing import prepare
 
-_INDEXED_AT_ONCE = 1_000
 _HEADER_BYTES = 1_000
 
 
@@ -47,11 +45,7 @@ def load(db: Database, path: Path) -> FileReport:
                 f"{path} is the export of a whole memory, and {db.path} is already in use. "
                 f"Nothing was changed. Import it into a new one: hillock --memory NAME import FILE"
             )
-        searchable = _copy(c, path)
-        for start in range(0, len(searchable), _INDEXED_AT_ONCE):
-            texts = list(passages.texts(c, searchable[start : start + _INDEXED_AT_ONCE]))
-            vectors = prepare((text.text, text.glosses, text.heading) for text in texts)
-            vector_index.add(c, zip((text.id for text in texts), vectors, strict=True))
+        passages.show(c, _copy(c, path))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
     upkeep.catch_up(db)

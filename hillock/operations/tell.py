@@ -46,7 +46,6 @@ from hillock.store import (
 from hillock.store.database import Database
 from hillock.store.replacements import Verdict
 from hillock.store.sections import NotePart
-from hillock.vsa.indexing import prepare, searchable
 from hillock.vsa.meaning import close_vector
 
 _SUMMARY_CHARS = 80
@@ -93,17 +92,13 @@ def tell(
         )
         examined = Examined([[] for _ in sentences])
         examined = read(db, sentences, name, dated or db.now(), is_past=bool(dated))
-    signs = prepare((sentence.text, sentence.glosses, "") for sentence in sentences)
     runs = [
         list(run)
         for _, run in groupby(
             range(len(sentences)), lambda at: sentences[at].offset // _SECTION_CHARS
         )
     ]
-    vectors = [
-        close_vector(" ".join(searchable(sentences[at].text, sentences[at].glosses) for at in run))
-        for run in runs
-    ]
+    vectors = [close_vector(_searchable([sentences[at] for at in run])) for run in runs]
     summary = f'the statement "{shorten(text, _SUMMARY_CHARS, placeholder=" …").rstrip(".")}"'
     with db.write() as c:
         now = db.now()  # read once it is this writer's turn, so that later is never earlier
@@ -121,9 +116,8 @@ def tell(
                         first + at, first, sentences[at].offset, section=first + run[0]
                     )
                     ids.append(add(c, source_id, note_id, place, sentences[at], told))
-                    vector_index.add(c, [(ids[at], signs[at])])
                     entries.put(c, ids[at], examined.parts[at])
-                vector_index.set_note(c, ids[run[0]], vector.tobytes())
+                vector_index.put(c, sections.key(source_id, first + run[0]), vector.tobytes())
             learned, learner = None, Learner(c, source_id, told)
             with _surviving(faults, c):
                 if agent is None:  # only the owner can take back a forget
@@ -182,9 +176,17 @@ def add(
     told: datetime,
 ) -> int:
     text, glosses, doubts = sentence.text, sentence.glosses, sentence.doubts
-    return passages.add(
+    id_ = passages.add(
         c, source_id, place, told, text=text, glosses=glosses, doubts=doubts, note_id=note_id
     )
+    passages.show(c, [id_])
+    return id_
+
+
+def _searchable(sentences: Sequence[Sentence]) -> str:
+    """Their text, and what its pronouns stand for."""
+    meant = (gloss for one in sentences for start, end, gloss in one.glosses if start < end)
+    return " ".join([*(one.text for one in sentences), *meant])
 
 
 def spans(sentences: Sequence[Sentence]) -> list[tuple[int, int]]:

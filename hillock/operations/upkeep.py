@@ -12,6 +12,7 @@ from datetime import date, datetime
 from itertools import groupby
 from sqlite3 import Connection
 
+from hillock.answer.gather import title
 from hillock.conflicts import Said
 from hillock.english import dates
 from hillock.learn import parts
@@ -22,13 +23,14 @@ from hillock.store.layout import Layout
 from hillock.store.sections import NotePart, Passage, Section
 from hillock.vsa.meaning import close_vector
 
-_AT_ONCE = 200  # notes to a transaction
+_AT_ONCE = 200  # sections to a transaction
 _ANNOUNCED = 30  # sections, which take some seconds
 _log = logging.getLogger("hillock")
 _BOX = re.compile(r"(?:\[.\]|[☐□]|TODO|NEXT|WAITING):? *")
 
 
 def catch_up(db: Database) -> None:
+    fill_vectors(db)
     with db.read() as c:
         token = entries.owed(c)
         unread = {} if token is None else entries.unread(c)
@@ -36,7 +38,6 @@ def catch_up(db: Database) -> None:
         return
     if len(unread) >= _ANNOUNCED:
         _log.warning("Reading %d notes and sections for events, plans and tasks.", len(unread))
-    fill_vectors(db)
     for key, ids in unread.items():
         _read(db, key, ids)
     with db.write() as c:
@@ -44,18 +45,25 @@ def catch_up(db: Database) -> None:
 
 
 def fill_vectors(db: Database) -> None:
-    """Until then, notes from an export or an older format are found by their words alone."""
+    """Until then, a section that is new or has changed is found by its words alone."""
     with db.read() as c:
-        keys = vector_index.notes_without_vector(c)
-    for start in range(0, len(keys), _AT_ONCE):
+        if not vector_index.waiting(c, 1):
+            return
+    with db.write() as c:
+        vector_index.pass_over_rows(c)
+        waiting = vector_index.waiting(c)
+    if len(waiting) >= _AT_ONCE * 2:
+        _log.warning("Indexing %d sections by their meaning.", len(waiting))
+    for start in range(0, len(keys := list(waiting)), _AT_ONCE):
         with db.read() as c:
-            notes = sections.load(c, keys[start : start + _AT_ONCE])
-        vectors = [close_vector(Layout(note.passages).searchable) for note in notes]
+            found = sections.load(c, some := keys[start : start + _AT_ONCE])
+        vectors = {
+            one.key: close_vector(title(one) + Layout(one.passages).searchable) for one in found
+        }
         with db.write() as c:
-            for note, vector in zip(notes, vectors, strict=True):
-                if sections.load(c, [note.key]) == [note]:  # it may have been erased meanwhile
-                    vector_index.set_note(c, note.passages[0].id, vector.tobytes())
-            vector_index.mark_changed(c)
+            for key in some:
+                if vector_index.claim(c, waiting[key]) and key in vectors:
+                    vector_index.put(c, key, vectors[key].tobytes())
 
 
 def _read(db: Database, key: int, ids: set[int]) -> None:

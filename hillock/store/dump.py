@@ -15,7 +15,7 @@ Record = dict[str, Any]
 
 # Added to a table's own columns. The names make a fact readable without following its ids.
 _EXTRAS = {
-    "passage": {"searchable": "id IN (SELECT passage_id FROM search_vector)"},
+    "passage": {"searchable": "id IN (SELECT passage_id FROM searchable)"},
     "fact": {
         "subject": "(SELECT name FROM entity e WHERE e.id = subject_id)",
         "predicate": "(SELECT name FROM predicate p WHERE p.id = predicate_id)",

@@ -84,7 +84,7 @@ def unread(c: Connection) -> dict[int, set[int]]:
     """By section, oldest first, the passages that are yet to be read."""
     rows = c.execute(
         "SELECT source_id << 32 | section, json_group_array(p.id) FROM source s"
-        " CROSS JOIN passage p ON source_id = s.id CROSS JOIN search_vector ON passage_id = p.id"
+        " CROSS JOIN passage p ON source_id = s.id CROSS JOIN searchable ON passage_id = p.id"
         f" WHERE s.kind != 'import' AND {_HAS_PARTS}"
         " AND NOT EXISTS (SELECT 1 FROM entry e WHERE e.passage_id = p.id)"
         " GROUP BY 1 ORDER BY min(p.id)"

@@ -1,4 +1,29 @@
--- From format 2 to format 3: one verdict on what replaces what, entries, and the cells of tables.
+-- From format 2 to format 3: one verdict on what replaces what, entries, the cells of tables, and
+-- a vector for each section.
+
+-- The SimHash of a section or a note. It is NULL from when that changes until the embedder has run.
+CREATE TABLE section_vector (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    key INTEGER NOT NULL UNIQUE,
+    vector BLOB
+);
+CREATE INDEX section_waiting ON section_vector (serial) WHERE vector IS NULL;
+INSERT INTO section_vector (key, vector) SELECT source_id << 32 | section, max(note)
+    FROM search_vector CROSS JOIN passage ON id = passage_id WHERE section NOTNULL GROUP BY 1;
+CREATE TRIGGER section_waits AFTER INSERT ON section_changed BEGIN
+    UPDATE search_state SET generation = random()
+        WHERE EXISTS (SELECT 1 FROM section_vector WHERE key = new.key AND vector NOTNULL);
+    DELETE FROM section_vector WHERE key = new.key;
+    INSERT INTO section_vector (key) VALUES (new.key);
+END;
+CREATE TRIGGER section_alters AFTER UPDATE OF text, glosses ON passage
+WHEN new.section NOTNULL AND (old.text != new.text OR old.glosses IS NOT new.glosses) BEGIN
+    INSERT OR IGNORE INTO section_changed VALUES (new.source_id << 32 | new.section);
+END;
+-- The passages that a search or a reader may see.
+ALTER TABLE search_vector RENAME TO searchable;
+ALTER TABLE searchable DROP COLUMN signs;
+ALTER TABLE searchable DROP COLUMN note;
 
 -- The day from which the stretch no longer holds, or NULL if it was a mistake and never did.
 ALTER TABLE replacement ADD COLUMN since TEXT;
@@ -101,9 +126,9 @@ CREATE TRIGGER grid_renamed AFTER UPDATE OF name, format ON source
 WHEN old.name != new.name OR old.format IS NOT new.format BEGIN
     INSERT OR IGNORE INTO grid_changed SELECT source_id FROM grid WHERE source_id = old.id;
 END;
-CREATE TRIGGER grid_shows AFTER INSERT ON search_vector BEGIN
+CREATE TRIGGER grid_shows AFTER INSERT ON searchable BEGIN
     INSERT OR IGNORE INTO grid_changed SELECT source_id FROM passage WHERE id = new.passage_id AND kind = 'row';
 END;
-CREATE TRIGGER grid_hides AFTER DELETE ON search_vector BEGIN
+CREATE TRIGGER grid_hides AFTER DELETE ON searchable BEGIN
     INSERT OR IGNORE INTO grid_changed SELECT source_id FROM passage WHERE id = old.passage_id AND kind = 'row';
 END;

@@ -37,12 +37,12 @@ def _add_sections(c: sqlite3.Connection) -> None:
     run_script(c, _script(2))
     sections.from_paragraphs(c)
     number_notes(c)
-    word_index.refresh(c)
 
 
 def _add_entries(c: sqlite3.Connection) -> None:
     run_script(c, _script(3))
     redraw(c)
+    word_index.refresh(c)
     grids.refresh(c)
 
 

@@ -69,7 +69,7 @@ def refresh(c: Connection) -> None:
         name = ""
         for position, text, glosses, heading, is_shown, is_old, name in c.execute(  # noqa: B007
             "SELECT position, text, glosses, heading,"
-            " p.id IN (SELECT passage_id FROM search_vector),"
+            " p.id IN (SELECT passage_id FROM searchable),"
             " coalesce(format, 1) < ?, name FROM source s CROSS JOIN passage p ON source_id = s.id"
             " WHERE s.id = ? AND p.kind = 'row' ORDER BY position",
             (READ_AS, source_id),

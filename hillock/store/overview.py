@@ -48,7 +48,7 @@ def problems(c: Connection) -> list[str]:
         advice.append(f"{count:,} facts have lost their sentences. Restore a backup.")
     texts, vectors = c.execute(
         "SELECT (SELECT count(*) FROM section_text), count(DISTINCT source_id << 32 | section)"
-        " FROM search_vector CROSS JOIN passage ON id = passage_id"
+        " FROM searchable CROSS JOIN passage ON id = passage_id"
     ).fetchone()
     if texts != vectors:
         advice.append("The search index is out of step. Export the memory and import it anew.")

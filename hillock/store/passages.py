@@ -158,8 +158,17 @@ def glossed_with(c: Connection, name: str) -> list[Text]:
     return list(map(text_of, c.execute(f"{_TEXT} WHERE instr(glosses, ?)", (name,))))
 
 
+def show(c: Connection, ids: Iterable[int]) -> None:
+    """Let searches and readers see some passages."""
+    c.executemany("INSERT INTO searchable (passage_id) VALUES (?)", ((id_,) for id_ in ids))
+
+
+def hide(c: Connection, ids: Iterable[int]) -> None:
+    c.executemany("DELETE FROM searchable WHERE passage_id = ?", ((id_,) for id_ in ids))
+
+
 def is_searchable(c: Connection, passage_id: int) -> bool:
-    query = "SELECT 1 FROM search_vector WHERE passage_id = ?"
+    query = "SELECT 1 FROM searchable WHERE passage_id = ?"
     return c.execute(query, (passage_id,)).fetchone() is not None
 
 

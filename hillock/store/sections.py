@@ -154,7 +154,7 @@ def split(key: int) -> tuple[int, int]:
 _PASSAGES = """
 SELECT p.id, p.block, coalesce(p.kind, 'prose'), p.text, p.glosses, p.doubts, p.line, p.page,
        p.said, p.scanned, s.name, s.kind, p.heading, p.added_at, s.dated
-FROM passage p INDEXED BY passage_by_section CROSS JOIN search_vector v ON v.passage_id = p.id
+FROM passage p INDEXED BY passage_by_section CROSS JOIN searchable v ON v.passage_id = p.id
 CROSS JOIN source s ON s.id = p.source_id
 WHERE p.source_id = ? AND p.section = ? ORDER BY p.position, p.start
 """

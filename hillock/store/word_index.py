@@ -24,7 +24,7 @@ def refresh(c: Connection) -> None:
         rows = c.execute(
             "SELECT text, glosses, heading, iif(s.kind = 'file', s.name, '')"
             " FROM passage p INDEXED BY passage_by_section"
-            " CROSS JOIN search_vector ON passage_id = p.id CROSS JOIN source s ON s.id = source_id"
+            " CROSS JOIN searchable ON passage_id = p.id CROSS JOIN source s ON s.id = source_id"
             " WHERE source_id = ? AND section = ?",
             sections.split(key),
         ).fetchall()

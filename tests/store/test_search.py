@@ -2,7 +2,7 @@
 
 from hillock.store import sections, vector_index, word_index
 from hillock.store.database import Database
-from hillock.vsa.indexing import question_signs
+from hillock.vsa.meaning import close_vector
 
 
 def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
@@ -10,7 +10,7 @@ def test_loaded_vectors_notice_another_connection_adding_and_erasing(memory):
 
     def nearest():
         with other.read() as c:
-            return vector_index.by_meaning(c, "signs", question_signs("honey from hives"), 5, None)
+            return vector_index.by_meaning(c, close_vector("honey from hives").tobytes(), 5, None)
 
     memory.tell("Ada owns a boat.")
     (boat,) = nearest()

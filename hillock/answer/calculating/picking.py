@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from hillock.answer.calculating import kinship
 from hillock.answer.calculating.calculator import Unworkable
@@ -25,6 +24,7 @@ from hillock.store.sections import NotePart, Section
 from hillock.vsa.meaning import close_vector
 
 _AT_ONCE, _CHARS_AT_ONCE = 6, 520  # notes in one reading
+_SHORT_CHARS = 100
 _PATIENCE = 8  # notes in a row that do not count, after which one order is given up
 _PROMISING, _HOPELESS = -1.5, -6.0  # log-odds
 _CONTEXT_CHARS = 400  # of a longer text, only the part itself is read
@@ -60,13 +60,13 @@ def weighed(
     found: dict[int, list[Picked]] = {}
 
     def follow(order: Iterable[int]) -> None:
-        waiting, idle = entries.having(c, order, kinds, period), 0
-        while idle < _PATIENCE and (keys := list(islice(waiting, _AT_ONCE))):
-            unread = sections.load(c, (key for key in keys if key not in found))
-            found.update(_read(unread, question, kinds))
-            for key in keys:
-                is_promising = any(one.odds > _PROMISING for one in found.get(key, ()))
-                idle = 0 if is_promising else idle + 1
+        keys, idle = entries.having(c, order, kinds, period), 0.0
+        waiting = (section for key in keys for section in sections.load(c, [key]))
+        while idle < _PATIENCE and (some := _next_few(waiting)):
+            found.update(_read([one for one in some if one.key not in found], question, kinds))
+            for section in some:
+                is_promising = any(one.odds > _PROMISING for one in found[section.key])
+                idle = 0 if is_promising else idle + _size(section)
             if sum(one.odds > 0 for some in found.values() for one in some) > _MAX_COUNTED:
                 raise Unworkable(f"Over {_MAX_COUNTED:,} notes count. Ask about a shorter period.")
 
@@ -74,7 +74,7 @@ def weighed(
         stems = (one for one in Probe(text, rarity).stems if text == question or one.isalpha())
         follow(word_index.best(c, rarity.counts(stems), _REACH, inquiry.source_ids))
         vector = close_vector(text).tobytes()
-        follow(vector_index.by_meaning(c, "note", vector, _REACH, inquiry.tellers))
+        follow(vector_index.by_meaning(c, vector, _REACH, inquiry.tellers))
 
     def measured() -> list[Picked]:
         read = [one for some in found.values() for one in some]
@@ -87,6 +87,18 @@ def weighed(
     if best:  # "Tesco again" is found by way of the note that says "groceries at Tesco"
         follow_both(" ".join(one.text for one in best[:_AT_ONCE]))
     return measured()
+
+
+def _next_few(waiting: Iterator[Section]) -> list[Section]:
+    some: list[Section] = []
+    while sum(map(_size, some)) < _AT_ONCE and (section := next(waiting, None)):
+        some.append(section)
+    return some
+
+
+def _size(section: Section) -> float:
+    """A long note takes as long to read as several short ones, and counts as that many."""
+    return min(max(len(Layout(section.passages).text) / _SHORT_CHARS, 1), _AT_ONCE / 2)
 
 
 def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> dict[int, list[Picked]]:

@@ -229,10 +229,10 @@ class Stated:
 
     def _later_alike(self, support: Support) -> list[int]:
         key = sections.of_passage(self._c, support.passage_id) or 0
-        if (vector := vector_index.note_vector(self._c, key)) is None:
+        if (vector := vector_index.get(self._c, key)) is None:
             return []
-        nearest = vector_index.by_meaning(self._c, "note", vector, _NOTES, [support.source_id], key)
-        others = ((other, vector_index.note_vector(self._c, other) or vector) for other in nearest)
+        nearest = vector_index.by_meaning(self._c, vector, _NOTES, [support.source_id], key)
+        others = ((other, vector_index.get(self._c, other) or vector) for other in nearest)
         return [k for k, v in others if similarity(from_bytes(v), from_bytes(vector)) >= _ALIKE]
 
     @cached_property

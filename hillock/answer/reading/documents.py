@@ -26,7 +26,7 @@ from hillock.store.layout import Layout
 # is "keywords", for which any section will do.
 Wants = Literal["value", "section", "keywords", "reason", "either", "yes or no"]
 
-_LEAST_RELEVANCE = -9.0  # the ranker's logit under which no reader is run
+_LEAST_PROMISE = -7.0  # the logit of a section under which no reader is run
 _LEAST_MARGIN = -6.0  # below this no other signal has rescued a span
 _WHOLE = 0.9  # a heading or a sentence that holds this much of a question is what it asks for
 _CLOSE_RIVAL = 2.0  # how near another source's margin must be for it to be shown too
@@ -35,12 +35,12 @@ _POLAR_CHARS = 300
 
 
 def propose(inquiry: Inquiry, stated: Stated) -> list[Proposal]:
-    ranked = [found for found in inquiry.sections if found.relevance > _LEAST_RELEVANCE]
+    ranked = [found for found in inquiry.sections if found.promise > _LEAST_PROMISE]
     if inquiry.as_of or not ranked:
         return []
     wants = _wants(inquiry)
     reads = findings.best_sections(inquiry, ranked)
-    read = max(reads, key=lambda one: one.rank(wants in ("value", "either") and not inquiry.story))
+    read = max(reads, key=lambda one: one.rank)
     quotable = _is_quotable(inquiry, wants, read.found)
     if not quotable and read.margin < _LEAST_MARGIN:
         return []
@@ -63,7 +63,7 @@ def leads(inquiry: Inquiry, proposals: Sequence[Proposal]) -> list[Gathered]:
         if one.basis and (one.passes("eager") or one.veto == "superseded")
     ]
     if inquiry.asked.form == "whether" and not (inquiry.story or inquiry.as_of):
-        best = (one for one in inquiry.sections[:1] if one.relevance > _LEAST_RELEVANCE)
+        best = (one for one in inquiry.sections[:1] if one.promise > _LEAST_PROMISE)
         found = [one.narrowed(inquiry.probe, _POLAR_CHARS) for one in best]
     return [gather.as_note(inquiry.probe, one) for one in found[:1]]
 
@@ -103,7 +103,7 @@ def _wants(inquiry: Inquiry) -> Wants:
     if asked.form == "whether":
         return "either" if asked.has("or") else "yes or no"
     if asked.form == "terse":
-        return "keywords" if len(asked.content) <= _KEYWORDS else "either" if personal else "value"
+        return "keywords" if len(asked.content) <= _KEYWORDS else "either"
     if asked.form == "why":
         return "reason"
     if asked.form == "how" and not (asked.typed or asked.past):

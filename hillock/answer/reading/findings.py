@@ -25,7 +25,7 @@ LEAST_MARGIN, LEAST_MARK = -12.0, -6.0
 _MAX_SECTIONS = 3
 _FURTHER = 3.0  # how far behind the best a section may rank and still be read
 _CLEAR_MARGIN = 4.0  # from this margin up, only a section that ranks nearly as high is read too
-_MARGIN_WEIGHT = 0.5
+_MARGIN_WEIGHT = 0.6
 _SAME_SPAN = 0.3  # the note reader is the worse judge of a span's edges in prose
 _ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
 
@@ -131,8 +131,9 @@ class Perusal:
     def margin(self) -> float:
         return max(self.findings[0].margin if self.findings else LEAST_MARGIN, LEAST_MARGIN)
 
-    def rank(self, wants_value: bool) -> float:
-        return self.found.promise + self.margin * _MARGIN_WEIGHT * (1 if wants_value else 0.3)
+    @property
+    def rank(self) -> float:
+        return self.found.promise + self.margin * _MARGIN_WEIGHT
 
     def mark(self, finding: Finding) -> float:
         """The note reader's log-odds for a span."""

@@ -23,7 +23,6 @@ from hillock.store import (
     removal,
     replacements,
     sources,
-    vector_index,
     word_index,
 )
 from hillock.store.database import Database
@@ -93,10 +92,10 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     removal.delete_details(c, plan.details)
     removal.delete_supports(c, plan.parted)
     passages.delete(c, plan.dropped)
-    vector_index.remove(c, plan.unindexed)
+    passages.hide(c, plan.unindexed)
     for _, after in plan.rewritten.values():
         if after.id not in plan.dropped:
-            respelling.rewrite(c, after)
+            passages.rewrite(c, after)
     if plan.redacted:
         entries.owe(c)  # their days went with their old words
     for source_id, (_, title) in plan.titles.items():
@@ -110,7 +109,6 @@ def _delete(c: Connection, plan: Plan, now: datetime) -> None:
     nicknames.drop_unused(c, aliases)
     removal.sweep(c, entity_ids, predicate_ids)
     respelling.respell(c, named, texts)
-    vector_index.drop_changed_notes(c)
     precedence.resettle(c, verdicts.retract(c, overruled, now), now)
 
 

@@ -12,9 +12,8 @@ from sqlite3 import Connection
 
 from hillock.english import names
 from hillock.english.text import WORD, fold, words
-from hillock.store import entities, facts, passages, removal, vector_index
+from hillock.store import entities, facts, passages, removal
 from hillock.store.entities import Entity
-from hillock.store.passages import Text
 
 
 def named_in(c: Connection, passage_ids: Iterable[int]) -> set[int]:
@@ -30,17 +29,6 @@ def respell(c: Connection, entity_ids: Collection[int], erased: Iterable[str]) -
             left = [m[0] for m in WORD.finditer(entity.name) if fold(m[0]) not in lost]
             if names.key(" ".join(left)) in {alias.key for alias in removal.aliases(c, entity.id)}:
                 _rename(c, entity, " ".join(left), lost)
-
-
-def rewrite(c: Connection, passage: Text) -> None:
-    """Save a changed passage, and index it again if it was searchable."""
-    passages.rewrite(c, passage)
-    if passages.is_searchable(c, passage.id):
-        from hillock.vsa.indexing import prepare
-
-        (signs,) = prepare([(passage.text, passage.glosses, passage.heading)])
-        vector_index.remove(c, [passage.id])
-        vector_index.add(c, [(passage.id, signs)])
 
 
 def _lost(c: Connection, entity: Entity, gone: set[str]) -> set[str]:
@@ -60,4 +48,4 @@ def _rename(c: Connection, entity: Entity, name: str, lost: set[str]) -> None:
     entities.add_alias(c, entity.id, name)
     for passage in passages.glossed_with(c, entity.name):
         glosses = tuple((a, b, text.replace(entity.name, name)) for a, b, text in passage.glosses)
-        rewrite(c, replace(passage, glosses=glosses))
+        passages.rewrite(c, replace(passage, glosses=glosses))

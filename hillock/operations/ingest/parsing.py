@@ -21,7 +21,6 @@ from hillock.extract.claims import Sentence
 from hillock.extract.units import Unit
 from hillock.operations.extractors import read_units
 from hillock.settings import ExtractorName
-from hillock.vsa.indexing import prepare
 
 T = TypeVar("T")
 
@@ -48,11 +47,10 @@ class Piece:
 
 
 class Read(NamedTuple):
-    """A sentence, with its heading and its vector for the search index."""
+    """A sentence, with its heading."""
 
     sentence: Sentence
     heading: str
-    signs: bytes
 
 
 # The sentences of each unit of a piece, or why the piece could not be parsed.
@@ -90,7 +88,7 @@ def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outco
     title, units = pieces[0].title, [unit for piece in pieces for unit in piece.units]
     try:
         parsed = read_units(extractor, units, title, pieces[0].dated) if units else ()
-        reads = _indexed(title, list(zip(units, parsed, strict=True)))
+        reads = (_headed(title, *pair) for pair in zip(units, parsed, strict=True))
         return [list(islice(reads, len(piece.units))) for piece in pieces]
     except ModelError:
         raise
@@ -100,14 +98,10 @@ def _parse_together(pieces: list[Piece], extractor: ExtractorName) -> list[Outco
     return [_parse_together([piece], extractor)[0] for piece in pieces]
 
 
-def _indexed(title: str, parsed: list[tuple[Unit, list[Sentence]]]) -> Iterator[list[Read]]:
-    """All at once, since each row of a table is a unit and they share one heading."""
-    headed = [
-        [(one, " > ".join(filter(None, (title, *unit[one.block].headings)))) for one in sentences]
-        for unit, sentences in parsed
+def _headed(title: str, unit: Unit, sentences: list[Sentence]) -> list[Read]:
+    return [
+        Read(one, " > ".join(filter(None, (title, *unit[one.block].headings)))) for one in sentences
     ]
-    vectors = iter(prepare((s.text, s.glosses, heading) for s, heading in chain(*headed)))
-    return ([Read(*pair, next(vectors)) for pair in unit] for unit in headed)
 
 
 def _in_parallel(

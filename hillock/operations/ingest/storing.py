@@ -21,11 +21,8 @@ from hillock.operations.ingest.job import Job
 from hillock.operations.ingest.parsing import Read
 from hillock.operations.ingest.upgrading import Upgrade
 from hillock.operations.withdrawal import withdrawing
-from hillock.store import entries, parking, passages, removal, sources, vector_index
+from hillock.store import entries, parking, passages, removal, sources
 from hillock.store.passages import Place, Placed
-from hillock.vsa.indexing import prepare
-
-_INDEXED_AT_ONCE = 1_000
 
 
 class _Slot(NamedTuple):
@@ -149,18 +146,12 @@ class _Storer:
         for before in list(passages.texts(self._c, reread)):
             read = reread[before.id]
             after = replace(before, text=read.sentence.text, heading=self._shown(read.heading))
-            searchable = passages.is_searchable(self._c, before.id)
-            intact = searchable and after.heading == read.heading
+            intact = passages.is_searchable(self._c, before.id) and after.heading == read.heading
             passages.rewrite(self._c, after, _reading(self._job, read) if intact else None)
-            if searchable and after != before:
-                (signs,) = prepare([(after.text, after.glosses, after.heading)])
-                vector_index.remove(self._c, [after.id])
-                vector_index.add(self._c, [(after.id, signs)])
         return staying
 
     def learn(self, new: Iterable[tuple[Place, Read]]) -> None:
         learner = Learner(self._c, self._source_id, self._now)
-        rows: list[tuple[int, bytes]] = []
         for place, read in new:
             heir = self._upgrade and self._upgrade.heirs.get(place.position)
             admitted = heir.admit(read.sentence) if heir else self._guard.admit(read.sentence)
@@ -169,18 +160,12 @@ class _Storer:
             heading = self._shown(read.heading)
             intact = admitted is read.sentence and heading == read.heading
             passage_id = self._add(place, admitted, heading, read if intact else None)
-            if intact:
-                rows.append((passage_id, read.signs))
-            elif admitted is read.sentence:  # only its heading was redacted
-                rows.append((passage_id, prepare([(admitted.text, admitted.glosses, heading)])[0]))
+            if admitted is read.sentence:
+                passages.show(self._c, [passage_id])
             sentence = heir.inherit(passage_id, admitted) if heir else admitted
             learner.learn(passage_id, sentence)
             self.added += 1
             self.claims += len(sentence.claims)
-            if len(rows) >= _INDEXED_AT_ONCE:
-                vector_index.add(self._c, rows)
-                rows = []
-        vector_index.add(self._c, rows)
 
     def _add(self, place: Place, sentence: Sentence, heading: str, intact: Read | None) -> int:
         return passages.add(
@@ -202,7 +187,7 @@ class _Storer:
 
 def _reading(job: Job, read: Read) -> str:
     """Blind to the digits of an item's number, so that a step put in above leaves it in place."""
-    sentence, heading, _ = read
+    sentence, heading = read
     text = ITEM_NUMBER.sub(lambda number: re.sub(r"\d", "0", number[0]), sentence.text)
     understood = (text, sentence.claims, sentence.glosses, sentence.doubts)
     aliases = [claim.subject.aliases for claim in sentence.claims if claim.subject.aliases]
