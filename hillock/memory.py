@@ -92,7 +92,7 @@ class Memory:
         run = Ingest(self._db, self.settings, progress, restore)
         with self._scrubbing():
             report = run.paths([os.fspath(path) for path in paths])
-        self._catch_up()
+        self._catch_up(wait=True)
         return report
 
     def sync(self, *, progress: Progress | None = None, prune: bool = False) -> IngestReport:
@@ -104,7 +104,7 @@ class Memory:
 
         with self._scrubbing():
             report = Ingest(self._db, self.settings, progress, restore=False).sync(prune)
-        self._catch_up()
+        self._catch_up(wait=True)
         return report
 
     def import_file(self, path: PathLike, *, restore: bool = False) -> FileReport:
@@ -127,7 +127,7 @@ class Memory:
         agent = None if agent is None else _name(agent)
         from hillock.operations.tell import tell
 
-        self._catch_up()
+        self._catch_up(wait=True)
         conversation = conversation or self._conversation
         return tell(self._db, text, conversation, agent, self.settings.extractor, day)
 
@@ -179,7 +179,8 @@ class Memory:
 
         words = checked(words, "search", MAX_QUESTION_CHARS)
         if not exact:
-            upkeep.fill_vectors(self._db)
+            with suppress(StoreError):  # another writer is busy, and will see to it
+                upkeep.fill_vectors(self._db, self._db.jot)
         with self._db.read() as c:
             return search(c, words, scope.source_ids(c, source), limit, exact)
 
@@ -435,14 +436,18 @@ class Memory:
         yield
         self._finish_forgetting()
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, *, wait: bool = False) -> None:
         """Have the models go over what has changed, and the notes of an older format."""
         with self._db.read() as c:
             if entries.owed(c) is None and not vector_index.waiting(c, 1):
                 return
         from hillock.operations import upkeep
 
-        upkeep.catch_up(self._db)
+        if wait:
+            upkeep.catch_up(self._db, self._db.write)
+            return
+        with suppress(StoreError):  # a question does not wait for another writer
+            upkeep.catch_up(self._db, self._db.jot)
 
     def _finish_forgetting(self) -> None:
         from hillock.operations.forget import erasing

@@ -32,6 +32,7 @@ class Citation:
     said: str | None = field(default=None, compare=False)  # and on which day
     scanned: bool = field(default=False, compare=False)  # read from a picture, so perhaps misread
     columns: tuple[str, ...] = field(default=(), compare=False)  # the headers, of a table's row
+    day: str | None = field(default=None, compare=False)  # of an event that was counted
 
     @property
     def remarks(self) -> list[str]:

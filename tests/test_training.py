@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from random import Random
+from string import digits
 from textwrap import dedent
 
 import pytest
@@ -12,7 +13,7 @@ from training import corpus, examples, ledger, marking, swaps, train
 
 
 def test_every_writers_cells_are_literal():
-    assert all(corpus.writers("a-z").values())
+    assert all(list(corpus.read(path)) for path in corpus.FOLDER.glob("*.txt"))
 
 
 def test_a_cell_that_is_not_in_the_notes_so_far_is_refused(tmp_path):
@@ -40,7 +41,7 @@ def test_a_scene_without_the_note_that_answers_is_refused():
 @pytest.mark.parametrize("writer", ["a1", "d3", "g4"])
 def test_a_varied_example_still_holds_its_answer_in_its_own_notes(writer):
     random = Random(0)
-    drawn = list(examples.of_writer(corpus.writers(writer[0])[writer], random))
+    drawn = list(examples.of_writer(corpus.writers(writer[0])[writer[1:]], random))
     varied = [swaps.varied(example, ["Quillon", "Zabrina"], random) for example in drawn]
 
     assert varied != drawn
@@ -50,13 +51,13 @@ def test_a_varied_example_still_holds_its_answer_in_its_own_notes(writer):
 
 
 def test_every_batch_is_trained_on():
-    written = {path.stem[0] for path in corpus.FOLDER.glob("*.txt")}
+    written = {path.stem.rstrip(digits) for path in corpus.FOLDER.glob("*.txt")}
 
-    assert {letter for one in train.ROUNDS for letter in one.batches} == written
+    assert {batch for one in train.ROUNDS for batch in one.batches.split()} == written
 
 
 def test_every_ledger_is_well_formed():
-    assert all(ledger.writers().values())
+    assert all(list(ledger.read(path)) for path in ledger.FOLDER.glob("*.txt"))
 
 
 @pytest.fixture

@@ -27,7 +27,6 @@ _GOES_ON = re.compile(
     r"(?:(?:and|so|ok|okay|but),? )*(?:and|(?:what|how) about),? (.+?)(?:,? then)?[?.! ]*", re.I
 )
 _MAX_PARTS, _MAX_PHRASE_WORDS = 4, 6
-_SOME_DAY = date(2000, 6, 15)  # any day will do to tell whether words name a time
 _TO_PAST = {"is": "was", "are": "were", "am": "was", "do": "did", "does": "did"}
 
 
@@ -105,7 +104,7 @@ def is_of_anyone(question: str) -> bool:
 
 
 def _is_time(phrase: str) -> bool:
-    return periods.days(phrase, _SOME_DAY) is not None or bool(
+    return periods.days(phrase, date.today()) is not None or bool(
         re.fullmatch(r"(?i)(?:on |at )?(?:\w+days|weekends)", phrase)
     )
 

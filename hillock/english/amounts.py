@@ -22,7 +22,8 @@ _AMOUNT = re.compile(
 # Spellings of one unit, the first being the one that is shown.
 _SAME = (
     *(
-        "£ gbp pound quid",
+        "£ gbp quid",
+        "pounds",  # of money or of weight
         "$ dollar buck",
         "€ eur euro",
         "₹ inr rs rupee",

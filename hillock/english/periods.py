@@ -48,6 +48,7 @@ _ADVERBS = {"daily": "day", "weekly": "week", "fortnightly": "fortnight", "month
 _ADVERBS |= {"quarterly": "quarter", "yearly": "year", "annually": "year"}
 _CODES = [day[:2].upper() for day in WEEKDAYS]
 _NEAR = timedelta(45)  # of the two readings of "3/4", one is meant if it alone is this near
+_SOME_DAY = date(2000, 6, 15)
 _EARLIEST_HOUR = 7  # "at 6" is in the evening
 
 
@@ -77,6 +78,17 @@ def days(phrase: str, today: date, lean: Lean = -1) -> Period | None:
     with suppress(ValueError, OverflowError):  # no such day
         return _open_ended(text, today, lean) or _period(text, today, lean)
     return None
+
+
+def is_time(phrase: str) -> bool:
+    """Whether the whole of a phrase names a day, a time of day or a series, whatever today is."""
+    return any(when(phrase, _SOME_DAY, 1))
+
+
+def closing(text: str) -> int | None:
+    """Where the words start with which a text ends in a day, as "MOT next tuesday" does."""
+    starts = (word.start() for word in re.finditer(r"\S+", text))
+    return next((at for at in starts if when(text[at:], _SOME_DAY, 1).days), None)
 
 
 def is_bare_weekday(phrase: str) -> bool:

@@ -11,6 +11,7 @@ from hillock.english.text import stem
 from hillock.english.wording import is_past
 from hillock.results import Stance
 
+_DAY = re.compile(r"\d\d? [A-Z][a-z]+ \d{4}")  # as "yesterday" is stored
 _TO_USER = {"am": "are", "was": "were", "is": "are", "has": "have", "does": "do"}
 _PAST = {"is": "was", "am": "was", "are": "were", "has": "had", "have": "had"}
 _PAST |= {"does": "did", "do": "did", "can": "could"}
@@ -68,13 +69,16 @@ def sentence(
     if predicate.startswith("'s "):
         who = owned(subject, predicate)
         verb = ["are" if is_plural(predicate.split()[-1]) else "is"]
-        if verb == ["are"] and values and " and " not in values[0][1]:
+        if verb == ["are"] and values and not re.search(r"^\W?\d| and ", values[0][1]):
             verb = ["include"]
     else:
         verb = predicate.replace("_", " ").split() or [predicate]
         if subject == USER:
             verb[0] = _TO_USER.get(verb[0], verb[0])
-    tail = " ".join(f"{marker} {addressed(name)}".strip() for marker, name in values)
+    tail = " ".join(
+        f"{marker or ('on' * bool(at and _DAY.fullmatch(name)))} {addressed(name)}".strip()
+        for at, (marker, name) in enumerate(values)
+    )
     auxiliary = verb[0] in lexicon.words("be", "modal") or (
         len(verb) > 1
         and (

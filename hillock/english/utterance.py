@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from datetime import date
 
-from hillock.english import amounts, lexicon, periods
+from hillock.english import amounts, lexicon
 from hillock.english.text import stem, words
 from hillock.english.wording import is_past
 
@@ -110,12 +109,6 @@ def is_small_talk(text: str) -> bool:
         return True
     asking = lexicon.words("wh", "be", "do", "modal") | idle - {"i"}
     return "you" in found and asking.issuperset(found)
-
-
-def ends_with_a_day(text: str) -> bool:
-    """As "MOT next tuesday" does, which is more often told than asked."""
-    typed = text.split()
-    return any(periods.days(" ".join(typed[at:]), date.today(), 1) for at in range(1, len(typed)))
 
 
 def to_forget(text: str) -> str | None:

@@ -18,6 +18,9 @@ _LINKS = frozenset(
     {"a", "an", "the", "and", "'s", "of", "i", "my", "me", "we", "our", "do", "have"}
 )
 _VALUE_WORDS = 4  # a longer value that is no name is a remark
+_NAME_OF = re.compile(r"^The name of (?:the (?:current )?)?")
+_CLEFT = re.compile(r"The (?:[a-z]+ ){1,3}(?:that|which|who|where) (.+) (?:is|was) ([^,]+?)\.?")
+_BREAK = re.compile(r"[,;] | [-–—+>]+ ")
 
 
 class Triple(NamedTuple):
@@ -46,6 +49,42 @@ def are_whole(
     """Whether triples give back every word of a sentence, if by an alias, and add none."""
     if not triples or sentence.rstrip().endswith("?"):
         return False
+    if {"hers", "theirs"} & set(words(sentence)) or (told and _is_jotted(sentence, triples)):
+        return False
+    wordings = [sentence] if glosses else _plainly(sentence)
+    return any(_give_back(one, glosses, triples, told, aliases) for one in wordings)
+
+
+def _plainly(sentence: str) -> list[str]:
+    """ "The firm that made it is Brimco" also says "Brimco made it", whatever firm that is."""
+    found = [sentence, _NAME_OF.sub("The ", sentence)]
+    if cleft := _CLEFT.fullmatch(sentence):
+        found += [f"{cleft[2]} {cleft[1]}.", f"{cleft[1]} {cleft[2]}."]
+    return list(dict.fromkeys(found))
+
+
+def _is_jotted(sentence: str, triples: Sequence[Triple]) -> bool:
+    """Whether it is a jotting, in which the parser guesses at the verb or at what a comma joins."""
+    text, first = sentence.strip(), triples[0]
+    verb = first.predicate.split()[0]
+    if first.subject == USER and lexicon.words("first_person").isdisjoint(words(text)[:3]):
+        is_sure = is_past(verb) or verb in lexicon.words("be", "have")
+    else:
+        is_bare = not first.is_named and words(text)[0] not in _LINKS
+        is_sure = not is_bare or verb in lexicon.words("be", "have", "do", "modal") | {"'s"}
+    held = " ".join(one.text for one in triples)
+    breaks = (
+        len(_BREAK.findall(text)) - len(_BREAK.findall(held)) - sum(bool(t.cue) for t in triples)
+    )
+    is_tidy = not text[0].islower() and text.endswith(".")
+    is_spliced = breaks > 0 and " and " not in text and not (is_tidy and breaks % 2 == 0)
+    is_doubled = len({frozenset(words(one.text)) for one in triples}) < len(triples)
+    return is_spliced or is_doubled or not (is_sure or is_tidy or first.cue)
+
+
+def _give_back(
+    sentence: str, glosses: Sequence[Gloss], triples: Sequence[Triple], told: bool, aliases: str
+) -> bool:
     said = _said(sentence, glosses, triples)
     given = {stem(word) for one in triples for word in words(f"{one.text} {aliases}")}
     verbs = {stem(word) for one in triples for word in words(one.predicate.removeprefix("'s "))}
@@ -62,7 +101,7 @@ def are_whole(
         return False  # its own words would not show the doubt
     added = verbs - set(said) - _LINKS - {"at", "in"} - ({"be"} if len(triples) > 1 else set())
     if any(one.predicate.startswith("'s ") for one in triples):
-        lost = [word for word in lost if word != "be"]
+        lost = [word for word in lost if word not in ("be", "in")]
     is_outcome = len(triples) == 1 and triples[0].cue in ("updates", "corrects")
     if is_outcome and not lexicon.stems("changing").isdisjoint(lost):  # "the fee was raised to £9"
         lost = [w for w in lost if w not in lexicon.stems("changing") | {"be", "to", "up", "down"}]
@@ -101,6 +140,15 @@ def is_whole_field(label: str, value: str) -> bool:
     measured = bool(names.measure(value)) and len(value.split()) <= _VALUE_WORDS
     exact = all(_is_exact(word) or word == "&" for word in value.split())
     return not (vague and len(found) == 1) and (exact or measured)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a name or a value, and not a remark that needs its column to make sense."""
+    found = cell.split()
+    is_name = all(_is_exact(one) or one in lexicon.words("function") for one in found)
+    if is_name or names.measure(cell):
+        return True
+    return len(found) < _VALUE_WORDS and not (cell[0].isupper() and cell.endswith("."))
 
 
 def _said(sentence: str, glosses: Sequence[Gloss], triples: Sequence[Triple]) -> list[str]:

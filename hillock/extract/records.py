@@ -13,7 +13,7 @@ from hillock.english import dates, lexicon, names
 from hillock.english.columns import ERROR
 from hillock.english.sentence import is_plural
 from hillock.english.text import words
-from hillock.english.wholeness import is_whole_field
+from hillock.english.wholeness import is_value, is_whole_field
 from hillock.english.wording import is_past
 from hillock.extract.claims import Claim, Mention, Sentence
 from hillock.extract.coreference import Recent
@@ -47,7 +47,7 @@ def row(block: Block) -> Sentence:
             end=at + len(text),
             words=(name, label, text),
             extractor="table",
-            is_whole=True,
+            is_whole=is_value(value.name),
         )
         for text, at, label in cells
         if words(label) and len(words(name)) <= _MAX_VALUE_WORDS and not ERROR.fullmatch(name)
@@ -73,7 +73,7 @@ def field(text: str, owner: str = "", in_title: bool = False) -> Sentence:
             end=len(text),
             words=(owner, label, value.name) if owner else (label, "is", value.name),
             extractor="table",
-            is_whole=bool(owner) or is_whole_field(label, written),
+            is_whole=is_value(value.name) if owner else is_whole_field(label, written),
         )
         for value in _values(written, at)
         if not (owner and noun in ("alias", "aliases"))  # those name the owner, and nothing else

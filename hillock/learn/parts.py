@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, groupby
 
 from hillock.english import dates, periods
 from hillock.english.dates import Period
 from hillock.english.periods import Lean
-from hillock.english.text import WORD, terms, words
+from hillock.english.text import terms, words
 from hillock.english.wording import is_past
 from hillock.models import tagging
 from hillock.models.tagging import Span, Tagged
@@ -86,7 +86,10 @@ def dated(text: str, tagged: Tagged, told: date) -> NotePart:
     if tagged.kind == "task" and any(w.endswith("ed") and is_past(w) for w in opening):
         tagged = tagged._replace(kind="event")  # "booked the van" is done
     if tagged.kind == "plan" and not any(tagged.times.values()):
-        tagged = tagged._replace(times={"day": _closing_day(text, tagged, told)})
+        at = periods.closing(text[tagged.start : tagged.end])  # the reader pointed at no day
+        tagged = tagged._replace(
+            times={"day": [] if at is None else [(tagged.start + at, tagged.end)]}
+        )
     said = {
         role: " ".join(text[a:b] for a, b in spans) for role, spans in tagged.times.items() if spans
     }
@@ -138,13 +141,6 @@ def moved_from(new: NotePart, phrase: str, old: NotePart, told: date) -> NotePar
         if old.repeats == "FREQ=YEARLY"
         else new
     )
-
-
-def _closing_day(text: str, tagged: Tagged, told: date) -> list[Span]:
-    """The words that end a plan, if they are a day that the reader did not point at."""
-    starts = (word.start() for word in WORD.finditer(text, tagged.start, tagged.end))
-    days = (at for at in starts if periods.when(text[at : tagged.end], told, 1).days)
-    return [(at, tagged.end) for at in islice(days, 1)]
 
 
 def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:

@@ -63,7 +63,7 @@ def edit(db: Database, note_id: int, text: str, extractor: ExtractorName) -> Lea
         learned = tell.outcome(c, learner, reading, ids, note_id, told)
         journal.barrier(c, f"the edit of note {note_id}", now)
         removal.owe_scrub(c)
-    upkeep.fill_vectors(db)
+    upkeep.fill_vectors(db, db.write)
     return replace(
         learned,
         replacements=tuple(r for r in learned.replacements if r.id not in rewriting.settled),

@@ -48,7 +48,7 @@ def load(db: Database, path: Path) -> FileReport:
         passages.show(c, _copy(c, path))
         journal.barrier(c, "the import of a whole memory", db.now())
         held = overview.stats(c, str(db.path), 0)
-    upkeep.catch_up(db)
+    upkeep.catch_up(db, db.write)
     return FileReport(str(path), "read", "", held.sentences, held.facts)
 
 

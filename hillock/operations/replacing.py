@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from functools import partial
 from itertools import accumulate, groupby
 from sqlite3 import Connection
@@ -38,7 +38,6 @@ _FAINT = -2.5  # the reader's log-odds from which two notes are at least read to
 # The most confidence for a replacement, for one that the user must settle, and for a mere link.
 _SURE, _ASKED, _BESIDE = 0.999, 0.7, 0.3
 _POINTS_BACK = {"that", "it", "he", "she", "they"}
-_SOME_DAY = date(2000, 6, 15)
 _PLAIN = 12.0  # the log-odds of what needs no reading
 _LATEST = 1 << 80  # an age
 
@@ -212,7 +211,7 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
 def _matter(plan: str) -> set[str]:
     """What a plan is about, without its day or the words that move it."""
     undated = dates.CALENDAR.sub("", plan).split()
-    named = " ".join(word for word in undated if not any(periods.when(word, _SOME_DAY, 1)))
+    named = " ".join(word for word in undated if not periods.is_time(word))
     return set(filter(str.isalpha, content(named))) - lexicon.stems("changing", "time", "filler")
 
 
@@ -316,5 +315,5 @@ def _move_plan(c: Connection, verdict: Verdict, told: datetime) -> None:
     ]
     if old and old.kind == "plan" and len(timed) == 1:
         phrase = after.text[timed[0].day_start : timed[0].day_end]
-        if any(periods.when(phrase, told.date(), 1)):
+        if periods.is_time(phrase):
             entries.redate(c, parts.moved_from(timed[0], phrase, old, told.date()))

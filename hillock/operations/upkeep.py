@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import groupby
 from sqlite3 import Connection
@@ -23,14 +24,17 @@ from hillock.store.layout import Layout
 from hillock.store.sections import NotePart, Passage, Section
 from hillock.vsa.meaning import close_vector
 
+Write = Callable[[], AbstractContextManager[Connection]]
+
 _AT_ONCE = 200  # sections to a transaction
 _ANNOUNCED = 30  # sections, which take some seconds
 _log = logging.getLogger("hillock")
 _BOX = re.compile(r"(?:\[.\]|[☐□]|TODO|NEXT|WAITING):? *")
 
 
-def catch_up(db: Database) -> None:
-    fill_vectors(db)
+def catch_up(db: Database, write: Write) -> None:
+    """`write` is the database's `write`, or its `jot` for one who must not wait."""
+    fill_vectors(db, write)
     with db.read() as c:
         token = entries.owed(c)
         unread = {} if token is None else entries.unread(c)
@@ -39,17 +43,17 @@ def catch_up(db: Database) -> None:
     if len(unread) >= _ANNOUNCED:
         _log.warning("Reading %d notes and sections for events, plans and tasks.", len(unread))
     for key, ids in unread.items():
-        _read(db, key, ids)
-    with db.write() as c:
+        _read(db, write, key, ids)
+    with write() as c:
         entries.paid(c, token)
 
 
-def fill_vectors(db: Database) -> None:
+def fill_vectors(db: Database, write: Write) -> None:
     """Until then, a section that is new or has changed is found by its words alone."""
     with db.read() as c:
         if not vector_index.waiting(c, 1):
             return
-    with db.write() as c:
+    with write() as c:
         vector_index.pass_over_rows(c)
         waiting = vector_index.waiting(c)
     if len(waiting) >= _AT_ONCE * 2:
@@ -60,13 +64,13 @@ def fill_vectors(db: Database) -> None:
         vectors = {
             one.key: close_vector(title(one) + Layout(one.passages).searchable) for one in found
         }
-        with db.write() as c:
+        with write() as c:
             for key in some:
                 if vector_index.claim(c, waiting[key]) and key in vectors:
                     vector_index.put(c, key, vectors[key].tobytes())
 
 
-def _read(db: Database, key: int, ids: set[int]) -> None:
+def _read(db: Database, write: Write, key: int, ids: set[int]) -> None:
     """Find a section's parts. A note of an older format is also judged again."""
     with db.read() as c:
         if not (loaded := sections.load(c, [key])):
@@ -75,7 +79,7 @@ def _read(db: Database, key: int, ids: set[int]) -> None:
         found = dict(_parts(section, ids))
         told = datetime.fromisoformat(section.added_at)
         suspects = _suspects(c, section, found, told) if section.is_note else []
-    with db.write() as c:
+    with write() as c:
         if [[p.text for p in one.passages] for one in sections.load(c, [key])] == [
             [p.text for p in section.passages]
         ]:

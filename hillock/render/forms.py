@@ -154,9 +154,12 @@ def _equations(phrase: list[str], be: str, value: str, kind: str) -> Iterator[st
             names.append(_words([*tail[1:], *head], owning=True))
         elif lexicon.words("preposition").isdisjoint(phrase):
             names.append(f"{_words(tail)}(?:of|for) {_words(head)}")
+            names.append(f"{_words(head)}for {_words(tail)}")
     name = f"(?:{'|'.join(names)})"
     yield f"(?:{kind}(?:of |for ))?{name}{kind}{be} {value}"
-    yield f"{value}{be} {name}"
+    yield f"{value}{be} {name}{kind}"
+    if kind and phrase[:1] and phrase[0] in lexicon.words("preposition"):
+        yield f"{kind}{name}{be} {value}"  # "the desk in B is a Neve"
     for at in range(1, len(phrase)):  # "the rate is 1.18 per drop"
         if phrase[at] in lexicon.words("preposition") - {"of"}:
             yield f"{_words(phrase[:at], owning=True)}{be} {value}{_words(phrase[at:])}"

@@ -23,6 +23,9 @@ _EXAMPLES = (
     (Brief("what glaze do I put on for jugs", "slip"), "You put on slip for jugs."),
     (Brief("what time is choir", "7", "at", ("in Yelm",)), "Choir is at 7, in Yelm."),
     (Brief("does Wenna keep geese", "no"), "No, Wenna does not keep geese."),
+    (Brief("what is Ona's trade", "cooper"), "Ona's trade is cooper."),
+    (Brief("which yard is mending my skiff", "Tolk"), "Tolk is mending your skiff."),
+    (Brief("where do I get rope", "Hobb's", "at"), "You get rope at Hobb's."),
     (Brief("where did we moor it", "bridge", "under"), "You moored it under the bridge."),
 )
 

@@ -45,7 +45,7 @@ def ask(chats, monkeypatch):
             cited = tuple(one.citation for one in thread if value in one.layout.text)
             return [Opinion(cited, SimpleNamespace(score=1), {}, [])] if cited else []
 
-        def proposal(inquiry, _, __, opinion):
+        def proposal(inquiry, _, __, opinion, ___):
             evidence = Evidence(inquiry.text, (value,), value, opinion.thread, "passage", 1)
             return Certain("thread", evidence, defaultdict(float, score=1.0))
 

@@ -140,11 +140,11 @@ def test_an_export_of_the_upgraded_memory_imports_as_it_is(opened, open_memory, 
 
 
 def test_a_reading_that_is_stopped_goes_on_where_it_was(opened, monkeypatch):
-    def read(db, key, ids):
+    def read(db, write, key, ids):
         keys.append(key)
         if len(keys) == 5:
             raise KeyboardInterrupt
-        real(db, key, ids)
+        real(db, write, key, ids)
 
     keys, real = [], upkeep._read
     monkeypatch.setattr(upkeep, "_read", read)
@@ -159,7 +159,7 @@ def test_a_reading_that_is_stopped_goes_on_where_it_was(opened, monkeypatch):
 def test_an_old_note_replaces_nothing_in_a_file_that_came_after_it(opened, notes, monkeypatch):
     """The scripted reader has a note replace any line with its label."""
     with monkeypatch.context() as patch:
-        patch.setattr(upkeep, "catch_up", lambda _: None)
+        patch.setattr(upkeep, "catch_up", lambda *_: None)
         opened.ingest(notes.write("gate.txt", "gate code 7305"))
     opened.todo()
 

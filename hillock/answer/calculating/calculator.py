@@ -104,8 +104,10 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
 
 
 def total(items: Sequence[Item]) -> Amount:
-    """A bare number takes the unit of the others."""
+    """A bare number takes the unit of the others, and so do "pounds"."""
     amounts = [_amount(item) for item in items]
+    pounds = next((one.unit for one in amounts if one.unit in ("£", "lb")), "pounds")
+    amounts = [one._replace(unit=pounds) if one.unit == "pounds" else one for one in amounts]
     measures = dict.fromkeys(one.unit for one in amounts if one.is_measured)
     if len(measures) > 1:
         each = (

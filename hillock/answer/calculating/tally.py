@@ -88,8 +88,9 @@ class Tally:
             self.remarks.append(_without_amount(one))
             return None
         own = [passage for passage, _, _ in one.layout.within(part.start, part.end)]
+        day = part.first_day if part.first_day == part.last_day else None
         self.cited[number := len(self.cited)] = [
-            one.section.citation(Layout(own).text, own[0]),
+            replace(one.section.citation(Layout(own).text, own[0]), day=day),
             *(note.citation(Layout(note.passages).text, note.passages[0]) for note in mending),
         ]
         label = one.layout.text[slice(*one.counted.item)] if one.counted.item else ""

@@ -9,9 +9,8 @@ from functools import cached_property
 from hillock import conflicts
 from hillock.answer import confidence, gather
 from hillock.answer.confidence import Proposal
-from hillock.answer.facts import stating
+from hillock.answer.facts import lookup, stating
 from hillock.answer.facts.judging import Fit
-from hillock.answer.facts.lookup import Lookup
 from hillock.answer.facts.matching import Matcher
 from hillock.answer.gate import Score
 from hillock.answer.gather import Gathered
@@ -39,21 +38,22 @@ _FACTS = 20  # for each entity and side
 class Stated:
     """What the facts say to one question."""
 
-    def __init__(self, inquiry: Inquiry, matcher: Matcher, found: Lookup) -> None:
-        self._inquiry, self._c, self._matcher = inquiry, inquiry.c, matcher
-        self.sure, self.fits = found.sure, found.matches
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._c, self.matcher = inquiry, inquiry.c, Matcher(inquiry)
+        found = lookup.look_up(inquiry, self.matcher)
+        self.sure, self.fits, self.ambiguous = found.sure, found.matches, found.ambiguous
 
     @property
-    def stands_alone(self) -> bool:
-        """Whether an exact fact answers that nothing touches: no verdict, and no other note."""
-        return (
-            self._is_exact and not self._is_about and bool(self._inquiry.as_of or not self.touching)
-        )
+    def alone(self) -> Evidence | None:
+        """The answer of an exact fact that nothing touches: no verdict, and no other note."""
+        if self.ambiguous or not self._is_exact or self._is_about:
+            return None
+        return self.evidence() if self._inquiry.as_of or not self.touching else None
 
     def evidence(self, fits: list[Fit] | None = None) -> Evidence:
         inquiry = self._inquiry
         return stating.evidence(
-            inquiry.text, fits or self.sure, self._matcher.trail, inquiry.registry, inquiry.now
+            inquiry.text, fits or self.sure, self.matcher.trail, inquiry.registry, inquiry.now
         )
 
     def beside(
@@ -78,7 +78,7 @@ class Stated:
             )
             is_seconded = self.agree_with(next(values, ()))  # by the reader of documents
             return self.evidence() if self.sure and (is_seconded or not self.sure[0].tier) else None
-        passed = confidence.passed(winner, weighed + stating.candidates(self._matcher.trail)[:3])
+        passed = confidence.passed(winner, weighed + stating.candidates(self.matcher.trail)[:3])
         fits = self.fits if self.are_imported else self.sure
         if self._say_the_same(fits, winner):  # they also know the rest of a list
             stated = self.evidence(fits)
@@ -116,11 +116,11 @@ class Stated:
     def reversed_in(self) -> set[int]:
         """The passages whose one fact has the asked relation between names, the other way round."""
         found = set()
-        for entity, side, predicate in dict.fromkeys(self._matcher.trail.reversed):
+        for entity, side, predicate in dict.fromkeys(self.matcher.trail.reversed):
             rows = (
                 facts.qualified_by(self._c, entity.id, _FACTS)
                 if side == "qualifier"
-                else self._matcher.rows(entity, side, predicate)[:_FACTS]
+                else self.matcher.rows(entity, side, predicate)[:_FACTS]
             )
             for fact in (row for row in rows if row.predicate == predicate):
                 parties = (fact.subject, fact.object, *(one for _, one in fact.qualifiers))

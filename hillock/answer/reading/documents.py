@@ -49,7 +49,8 @@ def propose(inquiry: Inquiry, stated: Stated) -> list[Proposal]:
     for finding in read.spans(_LEAST_MARGIN) if wants not in ("section", "yes or no") else ():
         measured = shared | signals.of_span(inquiry, finding, read, everywhere)
         veto = "superseded" if read.outdates(finding) else _veto(inquiry, stated, finding, read)
-        proposals.append(_value(inquiry, finding, measured, veto, everywhere))
+        whole = read.made_whole(inquiry, finding)
+        proposals.append(_value(inquiry, finding, whole, measured, veto, everywhere))
     if quotable:
         proposals += _section(inquiry, wants, read, ranked, shared)
     return proposals
@@ -209,13 +210,12 @@ def _lacking(inquiry: Inquiry, sentence: str, read: Perusal) -> str | None:
 def _value(
     inquiry: Inquiry,
     finding: Finding,
+    whole: Sequence[Finding],
     measured: dict[str, float],
     veto: str | None,
     others: Sequence[Finding],
 ) -> Proposal:
-    parts = [
-        part for part in finding.made_whole(inquiry) if not doubted(inquiry.asked, part.doubts)
-    ] or [finding]
+    parts = [part for part in whole if not doubted(inquiry.asked, part.doubts)] or [finding]
     values = tuple(part.text.strip(" ,;:") for part in parts)
     if day := finding.day:
         values = tuple(periods.resolved(value, day) for value in values)

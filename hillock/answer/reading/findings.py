@@ -158,6 +158,15 @@ class Perusal:
             if all(overlap(one.text, other.text) < _SAME_SPAN for other in first)
         ]
 
+    def made_whole(self, inquiry: Inquiry, finding: Finding) -> list[Finding]:
+        """By its layout, or else with the others of its sentence that the note reader marks."""
+        if (whole := finding.made_whole(inquiry)) != [finding] or cells(finding.passage):
+            return whole
+        marked = self._at(mark.place for mark in self.marked.marks if mark.score > 0)
+        found = [one for one in marked if one.passage is finding.passage]
+        same = [one for one in found if one.start < finding.end and finding.start < one.end]
+        return sorted(found, key=lambda one: one.start) if len(same) == 1 < len(found) else whole
+
     def _at(self, places: Iterable[Stretch]) -> Iterator[Finding]:
         for _, start, end in places:
             for passage, opens, closes in self.window.places:

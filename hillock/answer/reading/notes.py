@@ -32,11 +32,11 @@ _AS_GOOD = 0.7  # the share of the best score from which a note is on the same m
 _SPEECH = re.compile(r"\b(?:say|says|said|tells? \w+|told \w+|thinks?|reckons?):?(?: that)? ", re.I)
 
 
-def propose(inquiry: Inquiry, stated: Stated, from_documents: Sequence[Proposal]) -> list[Proposal]:
+def propose(inquiry: Inquiry, stated: Stated, others: Sequence[Proposal]) -> list[Proposal]:
     """One for each reading. What a document offers is read first, so that a note may outdate it."""
     c, probe = inquiry.c, inquiry.probe
     thread = threads.thread(c, probe, inquiry.notes, inquiry.tellers)
-    leads = documents.leads(inquiry, from_documents)
+    leads = documents.leads(inquiry, others)
     later = gather.weighed(
         c, probe, (key for one in leads for key in threads.successors(c, one.section))
     )
@@ -45,14 +45,15 @@ def propose(inquiry: Inquiry, stated: Stated, from_documents: Sequence[Proposal]
     unique = {one.section.key: one for one in (*stated.sentences(), *leads, *later, *thread)}
     talk = Talk(inquiry)
     thread = talk.joined(gather.oldest_first([*unique.values()][: threads.MAX_NOTES + 1]))
-    thread = [note.narrowed(probe, NOTE_CHARS) for note in thread]
+    thread = rereading.narrowed(probe, thread)
     view = Viewpoint(inquiry, thread)
     shown = view.shown(thread)
     opinions = rereading.opinions(inquiry, shown, view) if shown else []
     if view.coming and view.day == inquiry.today and all(one.pointed.score < 0 for one in opinions):
         view.day = date.max  # nothing holds yet, or the question is about the change itself
         opinions = rereading.opinions(inquiry, view.shown(thread), view)
-    found = [talk.checked(_proposal(inquiry, stated, view, one)) for one in opinions]
+    counted = any(one.kind == "computed" for one in others)
+    found = [talk.checked(_proposal(inquiry, stated, view, one, counted)) for one in opinions]
     # Where the document's own sentence answers, its reader has the say.
     quotes = {one.citation for one in leads}
     return [
@@ -63,7 +64,10 @@ def propose(inquiry: Inquiry, stated: Stated, from_documents: Sequence[Proposal]
     ]
 
 
-def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinion) -> Proposal:
+def _proposal(
+    inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinion, counted: bool
+) -> Proposal:
+    """`counted` says that the calculator has found events or plans for the question."""
     if not (inquiry.asked.past or view.is_of_past):
         opinion = opinion._replace(pointed=_without_one_offs(opinion.pointed))
     thread, pointed = opinion.thread, opinion.pointed
@@ -90,7 +94,9 @@ def _proposal(inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinio
         **_of_store(pointed, thread, own, view),
         **opinion.signals,
         "fact_agrees": float(stated.agree_with(pointed.answers)),
-        "over_many": float(inquiry.wanted.operation in (*OVER_MANY, "agenda", "tasks")),
+        "over_many": inquiry.wanted.chance
+        * (inquiry.wanted.operation in (*OVER_MANY, "agenda", "tasks")),
+        "counted": float(counted),
     }
     outdated = tuple(value.text for value in pointed.outdated if not view.is_of_past)
     return Proposal(
@@ -133,8 +139,9 @@ def _veto(
         and any(share_words(own.layout.text[a:b], inquiry.text) for a, b in own.layout.replaced)
     ):
         return "superseded"
-    doubts = own.layout.doubts_at(0, len(own.layout.text))
     if pointed.polar and not own.section.is_note:
+        nearest = own.narrowed(inquiry.probe, 0).layout
+        doubts = nearest.doubts_at(0, len(nearest.text))
         if why := documents.doubted(
             asked, doubts - ({"denied"} if pointed.polar == "no" else set())
         ):
@@ -179,7 +186,7 @@ def _veto(
         None
         if pointed.polar
         else checks.repeats(asked, pointed.answers)
-        or checks.other_level(asked, pointed.answers, every)
+        or checks.other_level(asked, pointed.answers, own_text)
     )
     return unfit or checks.other_number(view.question, every)
 
@@ -224,7 +231,12 @@ def _worded(inquiry: Inquiry, value: Value) -> str:
             and (spoken := _SPEECH.search(passage.text[: start + 1]))
         ):
             return passage.text[spoken.end() :].rstrip(".")
-    return days.with_its_day(value.note, value.start, value.end, inquiry.today)
+    start, end, part = value.start, value.end, value.part
+    if inquiry.asked.form == "when" and part and part.time:  # a plan's day comes with its time
+        first, last = part.day_start or 0, part.day_end or 0
+        if first < end and start < last:
+            start, end = min(start, first), max(end, last)
+    return days.with_its_day(value.note, start, end, inquiry.today)
 
 
 def _remarks(inquiry: Inquiry, view: Viewpoint, pointed: Pointed, own: Gathered) -> list[str]:
@@ -262,6 +274,7 @@ def _of_notes(
     read = " ".join(note.layout.searchable for note in cited)
     later = thread[thread.index(own) + 1 :]
     return {
+        "long": min(len(own.layout.text) / NOTE_CHARS, 1.0),
         "letters": own.score.letters,
         "meaning": max(note.score.meaning for note in cited),
         "coverage": probe.coverage(read),

@@ -11,6 +11,7 @@ from datetime import date
 from typing import NamedTuple
 
 from hillock.answer import gather
+from hillock.answer.gate import Probe
 from hillock.answer.gather import Gathered
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading import pointing, threads
@@ -19,6 +20,7 @@ from hillock.answer.reading.pointing import Pointed, Value, bounded
 
 NOTE_CHARS = 450  # of a longer note or a section, only the nearest sentences are read
 
+_THREAD_CHARS = 1_300  # and fewer, where several together would be longer than this
 _FAINT = -2.0  # the log-odds under which the reader sees nothing
 
 
@@ -29,6 +31,17 @@ class Opinion(NamedTuple):
     pointed: Pointed
     signals: dict[str, float]
     contested_by: list[Gathered]  # later notes in which the other reading finds another answer
+
+
+def narrowed(probe: Probe, thread: Sequence[Gathered]) -> list[Gathered]:
+    """Short notes stay whole, and the long ones share the room that is left."""
+    room, chars = _THREAD_CHARS, NOTE_CHARS
+    for left, size in enumerate(sorted(len(note.layout.text) for note in thread), -len(thread)):
+        if size * -left > room:
+            chars = min(room // -left, NOTE_CHARS)
+            break
+        room -= size
+    return [note.narrowed(probe, chars) for note in thread]
 
 
 def opinions(inquiry: Inquiry, thread: Sequence[Gathered], view: Viewpoint) -> list[Opinion]:
@@ -44,7 +57,7 @@ def opinions(inquiry: Inquiry, thread: Sequence[Gathered], view: Viewpoint) -> l
     )
     read = [
         *_core(thread, first),
-        *view.shown([note.narrowed(inquiry.probe, NOTE_CHARS) for note in added]),
+        *view.shown(narrowed(inquiry.probe, added)),
     ]
     narrow = [note for note in read if not note.section.is_note]
     narrow += gather.oldest_first(note for note in read if note.section.is_note)

@@ -112,7 +112,7 @@ def _quotes(
     most = MAX_ROWS if is_working else MAX_QUOTES
     for at, each in enumerate(citations[skip:most], skip + 1):
         number, quote = _number(at, citations), words(each.quote)
-        place = each.told if is_working and each.source == "user" else origin(each)
+        place = (each.day or each.told) if is_working and each.source == "user" else origin(each)
         if "\n" in quote:
             screen.line(number, (f"{place}:", "dim"), indent=indent)
             screen.passage(excerpts.whole(quote), indent=indent + 2, style="cyan")

@@ -12,7 +12,8 @@ def learned(screen: Screen, change: Learned) -> None:
     """All but the unsure replacements, which are put to the user one at a time."""
     if change.note is not None:
         screen.line((f"Kept as note {change.note}.", "green"))
-    for entry in change.entries:
+    corrects = any(each.sure and not each.closes_task for each in change.replacements)
+    for entry in (one for one in change.entries if not (corrects and one.kind == "event")):
         screen.line(*agenda.understood(entry, alone=len(change.entries) == 1), indent=2)
     for each in change.replacements:
         if each.sure and each.closes_task:

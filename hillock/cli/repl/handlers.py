@@ -20,8 +20,9 @@ from hillock.cli.repl.state import Repl
 from hillock.cli.session import Session
 from hillock.cli.typed import checked
 from hillock.conversation import Conversation
+from hillock.english import periods
 from hillock.english.text import terms
-from hillock.english.utterance import ends_with_a_day, opens_with_chatter, to_forget
+from hillock.english.utterance import opens_with_chatter, to_forget
 from hillock.errors import InputError
 from hillock.results import Answer, Citation, Hit
 from hillock.settings import Gate, Mode, data_folder, default_db
@@ -45,7 +46,7 @@ def ask(repl: Repl, argument: str) -> Answer:
 
 def ask_or_keep(repl: Repl, line: str) -> None:
     """For a line that could be a question or a note. It is a question only if it is answered."""
-    if ends_with_a_day(line) and not _is_asking(_tried(repl, line), line):
+    if periods.closing(line) and not _is_asking(_tried(repl, line), line):
         _tell(repl, line)
         return
     reply = ask(repl, line)

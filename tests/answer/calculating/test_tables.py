@@ -215,7 +215,7 @@ def test_rows_of_format_2_get_cells_though_they_left_out_empty_ones(data_home, o
             " VALUES (1, ?, 0, 'row', ?, ?, ?)",
             (at, text, glosses, now),
         )
-        c.execute("INSERT INTO searchable (passage_id) VALUES (?)", [at])
+        c.execute("INSERT INTO search_vector (passage_id, signs) VALUES (?, zeroblob(48))", [at])
     c.commit()
     c.close()
     assert answers(open_memory("old.db"), "How much was paid out to Corby Tiles?") == ("£12",)

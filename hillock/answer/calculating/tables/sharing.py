@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from hillock.answer.calculating.tables import choosing
 from hillock.answer.inquiry import Inquiry
 from hillock.english import lexicon
 from hillock.english.text import name_key
@@ -14,7 +16,22 @@ _PARTIAL = "That needs all of a table's rows, and I could not match all its word
 _OVER_ROWS = ("highest", "lowest", "earliest", "latest", "relative", "negation", "than", "aged")
 
 
-def bears_out(tabled: Evidence | Refusal, fact: Evidence) -> bool:
+def beside_tables(
+    inquiry: Inquiry, fact: Evidence | None, read: Callable[[], Evidence | Refusal]
+) -> Evidence | Refusal:
+    """An exact fact, or else a table, or else what is `read`. One row never stands for all."""
+    if fact and not _rests_on_rows(fact):
+        return fact
+    tabled = choosing.answer(inquiry)
+    if tabled is None:
+        return fact or _unless_stray(inquiry, read())
+    if fact and _bears_out(tabled, fact):
+        return fact
+    is_alone = isinstance(tabled, Evidence) and not (inquiry.tellers and inquiry.notes)
+    return tabled if is_alone else _settle(tabled, read())
+
+
+def _bears_out(tabled: Evidence | Refusal, fact: Evidence) -> bool:
     """Whether a row's fact says all that the whole table does. It words that better."""
     return (
         isinstance(tabled, Evidence)
@@ -27,9 +44,9 @@ def _is_one_cell(tabled: Evidence) -> bool:
     return tabled.working is not None and tabled.working.operation == "value"
 
 
-def settle(tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | Refusal:
+def _settle(tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | Refusal:
     """Notes and rows may record the same payment, so neither is ever added to the other."""
-    if isinstance(other, Refusal) or rests_on_rows(other):
+    if isinstance(other, Refusal) or _rests_on_rows(other):
         return tabled
     if isinstance(tabled, Refusal):
         return other
@@ -45,9 +62,9 @@ def settle(tabled: Evidence | Refusal, other: Evidence | Refusal) -> Evidence | 
     return replace(first, notes=(*first.notes, apart))
 
 
-def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
+def _unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
     """A row that a reader points at is not known to be the largest, the next or the only one."""
-    if isinstance(verdict, Refusal) or verdict.route == "fact" or not rests_on_rows(verdict):
+    if isinstance(verdict, Refusal) or verdict.route == "fact" or not _rests_on_rows(verdict):
         return verdict
     quoted = set(name_key(" ".join(one.quote for one in verdict.citations)).split())
     asked = {word.low for word in inquiry.words} - quoted
@@ -59,6 +76,6 @@ def unless_stray(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Re
     return verdict
 
 
-def rests_on_rows(evidence: Evidence) -> bool:
+def _rests_on_rows(evidence: Evidence) -> bool:
     is_section = evidence.route == "section"
     return all(one.columns or (is_section and JOINT in one.quote) for one in evidence.citations)
