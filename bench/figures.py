@@ -130,10 +130,44 @@ def extraction() -> Rows:
 
 
 def speed() -> Rows:
+    found, install = result("speed"), result("speed-install")["install"]
+    growth = found["life"]["growth"]
     yield "What", "Measured", "Aim"
-    for name, row in result("speed-reading")["reading"].items():
+    for name, row in found["reading"].items():
         time = f"{row['ratio']} ({row['mean_ms']} ms)"
         yield f"An answer on `{name}`, against the baseline's", time, "at most 2"
+    faster = "{times_faster} times faster ({median_ms} ms)".format(**found["baseline"])
+    yield "A fact's answer on `metaqa`, against the baseline's", faster, "100 times faster"
+    for kind, row in install["one_shot"].items():
+        time = f"{row['ratio']} ({row['hillock']['seconds']:.1f} s)"
+        yield f"A one-shot `ask` of a {kind}, against the last release's", time, "at most 0.33"
+    for label, key, most in (
+        ("The install", "install_mb", 600),
+        ("The models", "models_mb", 1100),
+        ("The process, with every model", "peak_mb", 1000),
+    ):
+        yield label, f"{install[key]:.0f} MB", f"under {most:,} MB"
+    for label, key in (
+        ("A total", "total_ms"),
+        ("A month's total", "total_of_a_month_ms"),
+        ("The agenda", "agenda_ms"),
+    ):
+        yield (
+            f"{label}, among 20,000 notes against 200",
+            growth[key],
+            "at most 1.5",
+        )
+
+
+def faults() -> Rows:
+    kill, load = map(result, ("kill", "load"))
+    busy = "{questions:,} questions, {statements} statements: {failed} errors, {lost_writes} lost"
+    yield "Trial", "Result"
+    yield "`kill -9` at random moments", "{survived} of {kills} survived".format(**kill)
+    yield (
+        f"{load['clients']} HTTP clients during an ingest",
+        busy.format(**load, failed=sum(load["errors"].values())),
+    )
 
 
 def capacity() -> Rows:
@@ -158,7 +192,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "unseen": lambda: questions(*_UNSEEN),
     "questions": lambda: questions("notes", "documents", "questions"),
     **{f.__name__: f for f in (headline, fitted, gates, reliability, retiring, picking, ablation)},
-    **{f.__name__: f for f in (extraction, speed, capacity, wording)},
+    **{f.__name__: f for f in (extraction, speed, faults, capacity, wording)},
 }
 
 

@@ -18,7 +18,6 @@ from typing import NamedTuple
 from bench import report, scoring
 from hillock.english.utterance import unpadded
 from hillock.evidence import Evidence
-from hillock.render import prompt
 from hillock.render.brief import brief
 from hillock.render.check import faithful
 from hillock.render.ollama import Ollama
@@ -26,7 +25,7 @@ from hillock.results import Citation
 
 _FIXTURES = Path(__file__).parent.parent / "fixtures"
 _DEVELOPED_ON = 8  # the first journals, which the prompt and the check were written against
-_SEEN, _ANSWERS = 18, 50  # the first of the sample were also seen while the check was written
+_SEEN, _ANSWERS = 100, 50  # the first of the sample were also seen while the check was written
 
 
 class Sentence(NamedTuple):
@@ -78,9 +77,8 @@ def main() -> None:
     for one in asked:
         reply = ""
         if told := brief(one, one.citations[0].quote):
-            chat = prompt.messages(told)
-            reply = Ollama(args.host, 600).chat(model, chat, prompt.reply_tokens(told)).text
-        replies.append(Sentence(one, "reply", " ".join(reply.split())))
+            reply = Ollama(args.host, 600).chat(model, told).text
+        replies.append(Sentence(one, "reply", reply))
         print(replies[-1].is_shown, one.question, reply, sep=" | ", file=sys.stderr)
     lies = [one for one in planted() if one.kind != "faithful"]
     figures = {

@@ -15,12 +15,20 @@ from hillock.render import forms
 from hillock.render.brief import Brief
 
 _JOINT = "(?:and )?(?:(?:it |which )?is )?"
+_RESPELLINGS = (  # of a pattern
+    (r"(?<=\d)(?:\\\.|:)(?=\d\d\b)", "[.:]"),
+    (r"(?<=\d)(?:st|nd|rd|th)?(?=\\ [A-Za-z]{3})", "(?:st|nd|rd|th)?"),
+    (r"(?<=[A-Za-z])(?=\\ )", r"\\.?"),
+    (r"(?<=[a-z])'?s(?=\\[. ]|$)", "'?s"),
+)
 
 
 def faithful(text: str, brief: Brief) -> str | None:
     """The text as it may be shown, with "you" for "I" and the value as stored; or else None."""
     if forms.VALUE in text + brief.question or not text.isprintable():
         return None
+    if brief.is_polar and not re.match(r"(?i)(?:yes|no)\b", text):
+        text = f"{brief.value.title()}. {text}"
     marked, statement = forms.turned(_marked(text, brief)), _marked(brief.statement, brief)
     offered = forms.tokens(marked, brief)
     answers = list(forms.patterns(brief, offered))
@@ -37,8 +45,14 @@ def faithful(text: str, brief: Brief) -> str | None:
 
 
 def _marked(text: str, brief: Brief) -> str:
-    """The text with a mark for the value, which is the last place that has its words."""
-    pattern = rf"(?<![\w.]){re.escape(_bare(brief.value))}(?!\w|[.,:]\d)"
+    """The text with a mark for the value, which is the last place that has its words.
+
+    A model may respell it ("6th May", "7:20", "St. Anne's"), since the stored one is put back.
+    """
+    spelt = re.escape(_bare(brief.value))
+    for written, either in _RESPELLINGS:
+        spelt = re.sub(written, either, spelt)
+    pattern = rf"(?<![\w.]){spelt}(?!\w|[.,:]\d)"
     found = [] if brief.is_polar else list(re.finditer(pattern, text, re.I))
     return text[: found[-1].start()] + forms.VALUE + text[found[-1].end() :] if found else text
 

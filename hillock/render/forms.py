@@ -73,7 +73,9 @@ def patterns(brief: Brief, offered: Sequence[str]) -> Iterator[str]:
         wh, rest = asked[at:], asked[: at - (asked[at - 1] == "is")]
         if wh in (["when"], ["where"]):
             return _inverted(brief, wh, "is", rest, offered)
-        return _equations(rest, "is", _value(brief, "", []), "") if len(wh) < 3 else iter(())
+        value = _value(brief, "", [])
+        in_place = [_words(asked[:at]) + value] * (asked[at - 1] in _PLAIN)  # "is at what time"
+        return iter([*_equations(rest, "is", value, ""), *in_place] if len(wh) < 3 else ())
     opening, fronted = asked[at:], asked[:at]
     for end, word in enumerate(opening):
         if word in lexicon.words(*_AUXILIARIES) or (word == "'s" and end < 3):
@@ -97,6 +99,8 @@ def _inverted(
     is_stranded = not lexicon.words("preposition").isdisjoint(rest[-1:])  # "who is it with"
     if may_be_subject and not is_stranded:
         yield from _as_subject(["who", auxiliary, *rest], value, offered)
+        if typed and auxiliary == "is":  # "the yard mending your skiff is Tolk"
+            yield f"{_words(typed)}(?:that is )?{_words(rest)}is {value}"
     if auxiliary in ("is", "was") and not is_stranded:
         yield from _equations(
             rest[: -1 if rest[-1:] == ["called"] else None], auxiliary, value, kind
@@ -115,7 +119,10 @@ def _inverted(
                 yield f"{before}{_words(after[:at])}{value}{_words(after[at:])}"
         if typed:  # "the van that you have got is a Transit"
             be = "(?:is|was)" if auxiliary in ("did", "was") else "is"
-            yield f"{_words(typed)}(?:that )?{before}{_words(after)}{be} {value}"
+            described = f"{_words(typed)}(?:that )?{before}{_words(after)}"
+            yield from (f"{described}{be} {value}", f"{value}{be} {described}")
+        if wh[0] in ("when", "where") or typed in (["day"], ["time"]):
+            yield f"{value}{before}{_words(after)}"  # "on Friday you ring home"
 
 
 def _clauses(
@@ -158,8 +165,6 @@ def _equations(phrase: list[str], be: str, value: str, kind: str) -> Iterator[st
     name = f"(?:{'|'.join(names)})"
     yield f"(?:{kind}(?:of |for ))?{name}{kind}{be} {value}"
     yield f"{value}{be} {name}{kind}"
-    if kind and phrase[:1] and phrase[0] in lexicon.words("preposition"):
-        yield f"{kind}{name}{be} {value}"  # "the desk in B is a Neve"
     for at in range(1, len(phrase)):  # "the rate is 1.18 per drop"
         if phrase[at] in lexicon.words("preposition") - {"of"}:
             yield f"{_words(phrase[:at], owning=True)}{be} {value}{_words(phrase[at:])}"

@@ -7,7 +7,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from hillock.errors import ModelError
-from hillock.render.prompt import CONTEXT_TOKENS, Message
+from hillock.render import prompt
+from hillock.render.brief import Brief
 from hillock.settings import Settings
 
 T = TypeVar("T")
@@ -94,12 +95,14 @@ class Ollama:
             raise NotServed(f"Ollama has no local chat model. {PULL_ADVICE}")
         return model[0]
 
-    def chat(self, model: str, messages: Sequence[Message], max_tokens: int) -> Reply:
+    def chat(self, model: str, brief: Brief) -> Reply:
         """The model's reply, once all of it has come."""
-        options = {"temperature": 0, "num_ctx": CONTEXT_TOKENS, "num_predict": max_tokens}
+        messages, max_tokens = prompt.messages(brief), prompt.reply_tokens(brief)
+        options = {"temperature": 0, "num_ctx": prompt.CONTEXT_TOKENS, "num_predict": max_tokens}
         # The usual penalty on repeats would push the model away from the evidence's words.
         options["repeat_penalty"] = 1
         request = {"model": model, "messages": messages, "think": False, "options": options}
+        request["format"] = prompt.schema(brief)
         return self._in_time(lambda: self._reply(self._fetch("chat", request)))
 
     def _chat_models(self) -> Iterator[tuple[str, bool]]:
@@ -139,7 +142,9 @@ class Ollama:
         # Ollama sets thinking apart only for models that it knows. A template may open the tag.
         text = content.rpartition("</think>")[2].partition("<think>")[0]
         thought = text != content or any(message.get("thinking") for message in messages)
-        return Reply(text, thought, cut_short=lines[-1].get("done_reason") == "length")
+        return Reply(
+            prompt.sentence(text), thought, cut_short=lines[-1].get("done_reason") == "length"
+        )
 
     def _fetch(self, route: str, request: dict[str, Any] | None = None) -> bytes:
         import requests

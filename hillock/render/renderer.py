@@ -75,7 +75,7 @@ class Renderer:
         try:
             ollama = Ollama(host, settings.ollama_timeout)
             model = settings.model or self._default_model(host, ollama)
-            reply = ollama.chat(model, prompt.messages(told), tokens)
+            reply = ollama.chat(model, told)
         except ModelError as fault:
             self._default_models.pop(host, None)
             if isinstance(fault, TooSlow):
@@ -85,9 +85,8 @@ class Renderer:
 
         with self._lock:
             self._given &= _OF_WORDING  # a fault that comes back after a recovery is news
-        text = " ".join(reply.text.split())
         # The check's time grows with the text, and a server may ignore the token limit.
-        if len(text) <= 2 * tokens and (shown := faithful(text, told)):
+        if len(reply.text) <= 2 * tokens and (shown := faithful(reply.text, told)):
             return Worded(shown, model_called=True, is_models=True)
         return Worded(plain, True, self._once(_why_unused(reply)))
 

@@ -172,3 +172,13 @@ def test_search_imports_neither_torch_nor_spacy(library):
         "assert not {'torch', 'spacy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, library.path], check=True)
+
+
+def test_names_listed_in_one_line_are_all_given(memory, tmp_path):
+    page = tmp_path / "minutes.txt"
+    page.write_text("Garden club\n\nAttending: Oona Pell (chair), Ivo Marsh, Sade Okoro\n")
+    memory.ingest(page)
+
+    given = ", ".join(ask(memory, "Who attended the garden club?").answers)
+
+    assert all(name in given for name in ("Oona Pell", "Ivo Marsh", "Sade Okoro"))

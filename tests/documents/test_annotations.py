@@ -1,7 +1,5 @@
 """Footnotes and comments are read, and what is hidden or unticked is no evidence."""
 
-import io
-import zipfile
 from datetime import date
 
 import docx
@@ -16,23 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from hillock import documents
 from hillock.documents import scans
-
-SPACES = 'xmlns:dc="http://purl.org/dc/elements/1.1/" ' + " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for name in ("office", "table", "text", "style")
-)
-
-
-def saved(document, *args):
-    document.save(stream := io.BytesIO(), *args)
-    return stream.getvalue()
-
-
-def zipped(members):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
+from tests.documents.packing import SPACES, saved, zipped
 
 
 def odf(kind, body, styles=""):

@@ -17,23 +17,7 @@ from hillock import documents
 from hillock.documents import scans
 from hillock.documents.office import grids
 from hillock.errors import InputError
-
-SPACES = " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for name in ("office", "table", "text", "style")
-)
-
-
-def saved(document, *args):
-    document.save(stream := io.BytesIO(), *args)
-    return stream.getvalue()
-
-
-def zipped(members):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as box:
-        for name, content in members.items():
-            box.writestr(name, content)
-    return stream.getvalue()
+from tests.documents.packing import SPACES, saved, zipped
 
 
 def odf(kind, body, styles=""):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.wording import noted, planted
-from hillock.render.brief import brief
+from hillock.render.brief import Brief, brief
 from hillock.render.check import faithful
 
 ODD_WORDS = "who what how is does you 's of not ( * \\ when much"
@@ -123,3 +123,17 @@ def test_no_order_of_the_same_words_changes_who_did_what(words):
 @given(st.lists(st.sampled_from(ODD_WORDS.split())))
 def test_any_question_can_be_checked_and_none_licenses_a_new_word(words):
     assert shown("Kelp sank.", " ".join(words[:20]) or "?", "Kelp", "Kelp") is None
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "text", "shown"),
+    [
+        ("when is the fair", "6 may", "The fair is on 6th May.", "The fair is on 6 may."),
+        ("when is the bus", "7.20", "The bus is at 7:20.", "The bus is at 7.20."),
+        ("when is the bus", "7.20", "The bus is at 7:25.", None),
+        ("is Bo in", "yes", "Bo is in.", "Yes. Bo is in."),
+        ("is Bo in", "no", "Bo is in.", None),
+    ],
+)
+def test_a_respelt_value_is_shown_as_it_is_stored(question, value, text, shown):
+    assert faithful(text, Brief(question, value)) == shown

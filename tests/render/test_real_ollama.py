@@ -1,8 +1,11 @@
+import re
 from dataclasses import replace
 
+import pytest
+
 from bench.wording import noted
-from hillock.render import Renderer
-from hillock.render.brief import brief
+from hillock.render import Renderer, prompt
+from hillock.render.brief import Brief, brief
 from hillock.render.check import faithful
 from hillock.render.ollama import Ollama, is_too_small, local_models
 from hillock.settings import Settings
@@ -28,8 +31,20 @@ def test_a_tiny_model_words_some_answers_and_never_loses_a_value(real_ollama):
     assert "no model 'absent'" in missing.notice
 
 
-def test_the_same_model_left_to_itself_is_caught_embellishing(real_ollama):
+def test_the_same_model_left_to_itself_is_caught_embellishing(real_ollama, monkeypatch):
     chat = [{"role": "user", "content": "Ines Varga lives in Porto. Tell me where she lives."}]
-    text = Ollama(real_ollama, 300).chat("smollm2", chat, 40).text
+    monkeypatch.setattr(prompt, "messages", lambda _: chat)
+    monkeypatch.setattr(prompt, "schema", lambda _: None)
+    text = Ollama(real_ollama, 300).chat("smollm2", brief(ASKED[0])).text
     assert "Porto" in text
     assert faithful(text, brief(ASKED[0])) is None
+
+
+@pytest.mark.parametrize("value", ["£4.50 (cash)", "李明", "a*b|c[1]", 'say "hi" \\o/'])
+def test_any_value_can_stand_in_the_words_that_a_model_is_held_to(real_ollama, value):
+    told = Brief("what is the password", value)
+    reply = Ollama(real_ollama, 300).chat("smollm2", told)
+
+    pattern = prompt.schema(told).get("pattern", ".+")
+    assert reply.cut_short or re.fullmatch(pattern, reply.text)
+    assert re.fullmatch(pattern, f"The password is {value}.")

@@ -60,3 +60,20 @@ def test_days_between_and_which_came_first(days):
 def test_unlike_units_are_not_added(notes):
     with pytest.raises(Unworkable, match="different units"):
         worked("sum", items(notes))
+
+
+@pytest.mark.parametrize(
+    ("notes", "total"),
+    [
+        (["lost 2 pounds", "lost 1 pound"], "3 pounds"),
+        (["paid £4", "paid 5 pounds"], "£9"),
+        (["picked 4 lb", "picked 5 pounds"], "9 lb"),
+    ],
+)
+def test_pounds_are_money_only_beside_money(notes, total):
+    assert worked("sum", items(notes)) == total
+
+
+def test_pounds_are_not_added_to_dollars():
+    with pytest.raises(Unworkable, match="different units"):
+        worked("sum", items(["paid $4", "paid 5 pounds"]))
