@@ -32,7 +32,7 @@ from unittest.mock import patch
 from bench import report, scripted
 from hillock import InputError, Memory
 from hillock.models import embedder
-from hillock.operations import editing, tell
+from hillock.operations import editing, tell, upkeep
 from hillock.operations.ingest import parsing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -50,7 +50,7 @@ class Job:
     steps: Sequence[Step]
     erased: Sequence[str] = ()
     states: list[list[str]] = field(default_factory=list)  # at the start, and after each step
-    between: list[list[str]] = field(default_factory=list)  # after each file of a sync
+    between: list[list[str]] = field(default_factory=list)  # each file and old note of a sync
     seconds: float = 0.0
 
 
@@ -163,10 +163,16 @@ def rehearse(job: Job, folder: Path, start: Path) -> None:
     folder.mkdir()
     job.prepare(folder)
     shutil.copytree(folder, start)
+    really_read = upkeep._read
     with opened(folder) as memory:
         job.states.append(state(memory))
         watching = partial(memory.sync, progress=lambda *_: job.between.append(state(memory)))
-        with patch.object(memory, "sync", watching):
+
+        def read(*values: Any) -> None:
+            really_read(*values)
+            job.between.append(state(memory))
+
+        with patch.object(memory, "sync", watching), patch.object(upkeep, "_read", read):
             for step in job.steps:
                 step(memory)
                 job.states.append(state(memory))
