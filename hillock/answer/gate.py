@@ -122,7 +122,7 @@ def margin(best: float, runner_up: float) -> float:
 def _nearest(asked: Sequence[str], held: Sequence[str]) -> NDArray[np.float64]:
     """For each asked stem, its similarity to the nearest that is held."""
     differing = np.bitwise_count(_rows(tuple(asked))[:, None] ^ _rows(tuple(held)))
-    return 1 - 2 * differing.sum(axis=2, dtype=np.int32).min(axis=1) / encoder.DIMENSIONS
+    return np.asarray(1 - 2 * differing.sum(2, np.int32).min(axis=1) / encoder.DIMENSIONS)
 
 
 @lru_cache(maxsize=512)

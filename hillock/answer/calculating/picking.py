@@ -6,6 +6,7 @@ So the cost follows how many do, and not how many others there are.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +15,7 @@ from hillock.answer.calculating.calculator import Unworkable
 from hillock.answer.confidence import calibration
 from hillock.answer.gate import Probe
 from hillock.answer.inquiry import Inquiry
+from hillock.answer.reading.likeness import has_digit
 from hillock.english.dates import Period
 from hillock.models import tagging
 from hillock.models.stretches import Stretch
@@ -58,15 +60,36 @@ def weighed(
     """The parts of some kinds that were held against a question, with those that nearly count."""
     c, rarity = inquiry.c, inquiry.probe.rarity
     found: dict[int, list[Picked]] = {}
+    surest: list[Picked] = []
+    dismissed: set[str] = set()
+
+    def is_promising(section: Section) -> bool:
+        return any(one.odds > _PROMISING for one in found[section.key])
+
+    def judged(read: Iterable[Picked]) -> list[Picked]:
+        likely = [one for one in read if one.counted.score > _HOPELESS]
+        signals = kinship.signals(c, Probe(question, rarity), likely)
+        return [replace(one, signals=own) for one, own in zip(likely, signals, strict=True)]
+
+    def add(unread: Sequence[Section]) -> None:
+        """Each is judged beside the surest so far, or any run of like notes would be read on."""
+        found.update((section.key, []) for section in unread)
+        unread = [one for one in unread if _shape(one, question) not in dismissed]
+        both = judged([*surest, *_read(unread, question, kinds)])
+        for one in both[len(surest) :]:
+            found[one.section.key].append(one)
+        dismissed.update(_shape(one, question) for one in unread if not is_promising(one))
+        surest[:] = sorted((one for one in both if one.odds > 0), key=lambda one: -one.odds)
+        del surest[_AT_ONCE:]
 
     def follow(order: Iterable[int]) -> None:
         keys, idle = entries.having(c, order, kinds, period), 0.0
         waiting = (section for key in keys for section in sections.load(c, [key]))
         while idle < _PATIENCE and (some := _next_few(waiting)):
-            found.update(_read([one for one in some if one.key not in found], question, kinds))
+            if unread := [one for one in some if one.key not in found]:
+                add(unread)
             for section in some:
-                is_promising = any(one.odds > _PROMISING for one in found[section.key])
-                idle = 0 if is_promising else idle + _size(section)
+                idle = 0 if is_promising(section) else idle + _size(section)
             if sum(one.odds > 0 for some in found.values() for one in some) > _MAX_COUNTED:
                 raise Unworkable(f"Over {_MAX_COUNTED:,} notes count. Ask about a shorter period.")
 
@@ -76,17 +99,16 @@ def weighed(
         vector = close_vector(text).tobytes()
         follow(vector_index.by_meaning(c, vector, _REACH, inquiry.tellers))
 
-    def measured() -> list[Picked]:
-        read = [one for some in found.values() for one in some]
-        likely = [one for one in read if one.odds > _HOPELESS]
-        signals = kinship.signals(c, Probe(question, rarity), likely)
-        return [replace(one, signals=own) for one, own in zip(likely, signals, strict=True)]
-
     follow_both(question)
-    best = sorted((one for one in measured() if one.odds > 0), key=lambda one: -one.odds)
-    if best:  # "Tesco again" is found by way of the note that says "groceries at Tesco"
-        follow_both(" ".join(one.text for one in best[:_AT_ONCE]))
-    return measured()
+    if surest:  # "Tesco again" is found by way of the note that says "groceries at Tesco"
+        follow_both(" ".join(one.text for one in surest))
+    return judged(one for some in found.values() for one in some)
+
+
+def _shape(section: Section, question: str) -> str:
+    """Notes that differ only in their figures count alike, unless the question has a figure."""
+    text = Layout(section.passages).searchable
+    return text if has_digit(question) else re.sub(r"\d+(?:[.,]\d+)*", "0", text)
 
 
 def _next_few(waiting: Iterator[Section]) -> list[Section]:
@@ -101,8 +123,7 @@ def _size(section: Section) -> float:
     return min(max(len(Layout(section.passages).text) / _SHORT_CHARS, 1), _AT_ONCE / 2)
 
 
-def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> dict[int, list[Picked]]:
-    read: dict[int, list[Picked]] = {section.key: [] for section in found}
+def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> Iterator[Picked]:
     for batch in _batches(found, kinds):
         texts = list(dict.fromkeys((section.key, text, at) for section, _, _, text, at in batch))
         places = [
@@ -114,10 +135,7 @@ def _read(found: Sequence[Section], question: str, kinds: Sequence[str]) -> dict
             amount, item = (
                 (span[0] + at, span[1] + at) if span else None for span in (one.amount, one.item)
             )
-            read[section.key].append(
-                Picked(section, layout, part, one._replace(amount=amount, item=item))
-            )
-    return read
+            yield Picked(section, layout, part, one._replace(amount=amount, item=item))
 
 
 def _batches(
