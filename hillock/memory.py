@@ -234,7 +234,7 @@ class Memory:
 
         self._catch_up()
         with self._db.read() as c:
-            return [entry for entry, _ in agenda.open_tasks(c)]
+            return [entry for entry, _ in agenda.tasks(c)]
 
     def done(self, task: int, *, agent: str | None = None) -> Entry:
         """Close a task by its id. An `agent` may close only its own."""

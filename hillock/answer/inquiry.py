@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from sqlite3 import Connection
@@ -68,9 +68,7 @@ class Inquiry(Scope):
 
     @cached_property
     def wanted(self) -> Wanted:
-        found = tagging.wanted(self.text)
-        is_owed = found.operation == "value" and self.asked.has("owe", "owes")
-        return replace(found, operation="balance") if is_owed else found
+        return tagging.wanted(self.text)
 
     @cached_property
     def period(self) -> Period | None:

@@ -11,11 +11,13 @@ from hillock.english.text import stem
 
 _SIGNS = "$£€¥₹₦₱₩"
 _CODES = "USD|CAD|AUD|NZD|SGD|HKD|GBP|EUR|INR|JPY|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|NGN|AED|KES"
+_PREFIXES = ("RM", "R", "KSh", "Ksh", "kr", "zł")  # written straight before the number
 _NUMBER = r"\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}(?:[.,]\d+)?|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+"
 _WORDS = lexicon.ordered("number")[:21]
 _AMOUNT = re.compile(
     r"(?P<minus>(?<!\d )(?<![\w)-])[-−])?"
-    rf"(?P<sign>(?:\b[A-Z]{{1,3}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?))?(?(sign) ?|(?<![\w.,:/]))"
+    rf"(?P<sign>(?:\b[A-Z]{{1,3}})?[{_SIGNS}]|\b(?:{_CODES}|Rs\.?"
+    rf"|(?:{'|'.join(_PREFIXES)})(?=\d\d|\d,)))?(?(sign) ?|(?<![\w.,:/]))"
     rf"(?P<inner>(?(sign)-|(?!)))?(?P<number>{_NUMBER}|(?i:{'|'.join(_WORDS)})\b)(?![:/]?\d)"
     rf"(?:[ -]?(?P<unit>[{_SIGNS}%](?! ?\d)|[^\W\d_]+)(?: (?P<second>[^\W\d_]+))?)?"
 )
@@ -48,7 +50,11 @@ class Amount(NamedTuple):
 
     @property
     def is_money(self) -> bool:
-        return bool(self.unit) and (self.unit[-1] in _SIGNS or self.unit in _CODES.split("|"))
+        return self._is_prefixed or self.unit in _CODES.split("|")
+
+    @property
+    def _is_prefixed(self) -> bool:
+        return self.unit.endswith(tuple(_SIGNS)) or self.unit in _PREFIXES
 
     @property
     def is_measured(self) -> bool:
@@ -59,7 +65,7 @@ class Amount(NamedTuple):
         number = self.number
         if self.is_money and number.as_tuple().exponent == -1:
             number = number.quantize(Decimal("0.01"))
-        if self.unit and self.unit[-1] in _SIGNS:
+        if self._is_prefixed:
             return f"{'-' * (number < 0)}{self.unit}{abs(number):,f}"
         return f"{number:,f}{' ' * (self.unit not in ('', '%'))}{self.unit}"
 

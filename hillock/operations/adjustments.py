@@ -44,7 +44,7 @@ def done(c: Connection, task_id: int, agent: str | None, now: datetime) -> Entry
 
     passage_id = entries.passage_of(c, task_id) or 0
     source_ids = [source_id for source_id, _ in passages.homes(c, [passage_id]).values()]
-    task = next((one for one, _ in agenda.open_tasks(c, source_ids) if one.id == task_id), None)
+    task = next((one for one, _ in agenda.tasks(c, source_ids) if one.id == task_id), None)
     if task is None:
         raise InputError(f"There is no open task {task_id}. `hillock todo` shows each task's id.")
     if agent is not None and task.source != sources.agent_name(agent):

@@ -49,7 +49,7 @@ def briefing(c: Connection, budget: int, topic: str | None, now: datetime) -> st
     orders = _instructions([one for one in said if one.is_timeless])
     tasks = [
         f"To do: {task.text}{f' (due {task.day})' * bool(task.day)}{_by(task.source)}"
-        for task, cited in agenda.open_tasks(c)
+        for task, cited in agenda.tasks(c)
         if not any(cited.passage == one.passage for one in orders)
         if keys is None or _is_about(c, task.text, cited.passage or 0, topic or "", keys)
     ]

@@ -39,11 +39,11 @@ def between(
     return sorted(found, key=lambda one: (one[0].day, one[0].time or "", one[0].id))
 
 
-def open_tasks(c: Connection, source_ids: Collection[int] | None = None) -> list[Listed]:
-    return [
-        (entry, cited)
-        for _, entry, cited in _standing(c, entries.keys(c, "task", source_ids), ("task",))
-    ]
+def tasks(
+    c: Connection, source_ids: Collection[int] | None = None, *, closed: bool = False
+) -> list[Listed]:
+    keys = entries.keys(c, "task", source_ids)
+    return [(entry, cited) for _, entry, cited in _standing(c, keys, ("task",), closed)]
 
 
 def occurrences(part: NotePart, first: date, last: date) -> list[tuple[date, str | None]]:
@@ -107,11 +107,13 @@ def fortnight(today: date) -> tuple[date, date]:
 
 
 def _standing(
-    c: Connection, keys: Iterable[int], kinds: tuple[str, ...]
+    c: Connection, keys: Iterable[int], kinds: tuple[str, ...], off: bool = False
 ) -> Iterator[tuple[NotePart, Entry, Citation]]:
     for section in sorted(sections.load(c, keys), key=lambda one: one.age):
         layout = Layout(section.passages)
-        for part in (one for one in layout.parts if one.kind in kinds and not is_off(layout, one)):
+        for part in (
+            one for one in layout.parts if one.kind in kinds and is_off(layout, one) == off
+        ):
             passages = [passage for passage, _, _ in layout.within(part.start, part.end)]
             yield (
                 part,
@@ -126,7 +128,8 @@ def _entry(c: Connection, section: Section, layout: Layout, part: NotePart) -> E
         for a, b in layout.replaced
         if a < part.end and part.start < b
     )
-    text = marked(layout.text[part.start : part.end], gone).strip(" ,;.")
+    text = marked(layout.text[part.start : part.end], () if part.kind == "task" else gone)
+    text = text.strip(" ,;.")
     if section.passages[0].kind == "plan":
         text = text.partition("\n")[0]
     elif (

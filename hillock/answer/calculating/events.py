@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hillock.answer import checks
-from hillock.answer.calculating import calculator
+from hillock.answer.calculating import balance, calculator
 from hillock.answer.calculating.calculator import OF_TWO, Item, Result, Side, Unworkable
 from hillock.answer.calculating.tally import Tally
 from hillock.answer.confidence import Proposal
@@ -28,7 +28,11 @@ def propose(inquiry: Inquiry) -> Proposal | None:
         sides = _sides(inquiry, tally)
         if _is_left_to_the_reader(inquiry, sides[0].items, tally):
             return None
-        result, veto = calculator.calculate(operation, sides, inquiry.asked, inquiry.today), None
+        veto = None
+        if operation == "balance":
+            result = balance.owed(inquiry, tally.picked, sides[0].items)
+        else:
+            result = calculator.calculate(operation, sides, inquiry.asked, inquiry.today)
     except Unworkable as fault:
         if all(one.part.kind in ("state", "") for one in tally.picked):
             return None
@@ -46,10 +50,6 @@ def _sides(inquiry: Inquiry, tally: Tally) -> list[Side]:
     """The one or two things that a question is about, none of them empty."""
     wanted, text = inquiry.wanted, inquiry.text
     undated = about_one_side(text, wanted.periods, None)
-    if wanted.operation == "balance":  # which way money went is too fine a point to be sure of
-        items = tally.side("", undated, None).items[: 2 * _SHOWN]
-        quotes = "; ".join(f'"{tally.cited[item.id][0].quote}"' for item in items)
-        raise Unworkable(f"I do not work out what is owed. These notes bear on it: {quotes}.")
     sides = []
     for span in (wanted.sides[:2] if wanted.operation in OF_TWO else ()) or [None]:
         own = [text[a:b] for a, b in wanted.periods if span and a < span[1] and span[0] < b]
@@ -118,4 +118,5 @@ def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
         "picks_one": float(operation in ("first", "last", "max", "min")),
         "alone": float(len(scores) == 1),
         "linked": _linked(tally),
+        "states": sum(one.part.kind == "state" for one in tally.picked) / len(scores),
     }

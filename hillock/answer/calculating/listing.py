@@ -9,8 +9,9 @@ from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.agenda import Listed
 from hillock.answer.calculating.calculator import Unworkable
 from hillock.answer.inquiry import Inquiry
-from hillock.english import dates, periods
+from hillock.english import dates, lexicon, periods
 from hillock.english.text import stem, words
+from hillock.english.wording import is_past
 from hillock.evidence import Evidence
 from hillock.models.prompt import about_one_side
 from hillock.results import Citation, Entry, Working
@@ -76,12 +77,28 @@ def next_plans(inquiry: Inquiry) -> tuple[Evidence, float] | None:
 
 
 def to_do(inquiry: Inquiry) -> Evidence:
-    found = _named(inquiry, agenda.open_tasks(inquiry.c, inquiry.source_ids))
+    closed = _asks_what_is_done(inquiry)
+    found = _named(inquiry, agenda.tasks(inquiry.c, inquiry.source_ids, closed=closed))
+    if closed:
+        if inquiry.period or not found:
+            raise Unworkable("I know of no task that was closed" + " just then" * bool(found) + ".")
+        return _of_entries(inquiry, "tasks", "closed tasks", found)
     if inquiry.period:  # what has no day is as open then as at any time
         found = [one for one in found if (one[0].day or "") <= inquiry.period[1].isoformat()]
     if not found:
         raise Unworkable("No task is open.")
     return _of_entries(inquiry, "tasks", "open tasks", found)
+
+
+def _asks_what_is_done(inquiry: Inquiry) -> bool:
+    """As "what have I ticked off" does, and "what needs to be done" does not."""
+    said = [word.low for word in inquiry.words]
+    return not inquiry.asked.negated and any(
+        word.stem in lexicon.stems("finishing")
+        and {"to", "be", "get", "need", "needs", "must", "should"}.isdisjoint(said[at - 1 : at])
+        and (is_past(word.low) or "did" in said[:at])
+        for at, word in enumerate(inquiry.words)
+    )
 
 
 def changes(inquiry: Inquiry) -> Evidence:

@@ -6,16 +6,14 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from sqlite3 import Connection
 
-from hillock.answer.calculating import picking
+from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
 from hillock.answer.calculating.picking import Picked
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading.pointing import SURE
-from hillock.english import amounts, lexicon
+from hillock.english import amounts
 from hillock.english.amounts import Amount
 from hillock.english.dates import Period
-from hillock.english.text import words
-from hillock.english.wording import is_past
 from hillock.results import Citation
 from hillock.store import sections
 from hillock.store.layout import Layout
@@ -65,12 +63,10 @@ class Tally:
         return [(one, item) for one, item in items if item.amount]
 
     def _item(self, one: Picked, period: Period | None) -> Item | None:
-        part, days = one.part, _days(one)
+        part, days = one.part, _days(one, self.inquiry.today)
         if period and days and (days[1] < period[0] or period[1] < days[0]):
             return None
         if _is_anothers(one) and any(w.among("first_person") for w in self.inquiry.words):
-            return None
-        if _is_the_other_way(self.inquiry, one.text):
             return None
         if one.odds <= 0:
             self.passed_over = max(self.passed_over, one.odds)
@@ -84,7 +80,7 @@ class Tally:
         if period and not (days and period[0] <= days[0] and days[1] <= period[1]):
             self.remarks.append(f'Left out, since I cannot tell its day: "{one.text}"')
             return None
-        if amount is None and self.inquiry.wanted.operation in OF_AMOUNTS:
+        if amount is None and self.inquiry.wanted.operation in (*OF_AMOUNTS, "balance"):
             self.remarks.append(_without_amount(one))
             return None
         own = [passage for passage, _, _ in one.layout.within(part.start, part.end)]
@@ -109,22 +105,15 @@ def _without_amount(one: Picked) -> str:
     return f'Left out, since it gives no amount: "{one.text}"'
 
 
-def _days(one: Picked) -> Period | None:
+def _days(one: Picked, today: date) -> Period | None:
     """An event whose day cannot be told was at least no later than its note."""
     part = one.part
+    for day, _ in agenda.occurrences(part, today, date.max)[:1] if part.repeats else ():
+        return day, day
     if part.first_day and part.last_day:
         return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
     told = date.fromisoformat(one.section.added_at[:10])
     return (date.min, told) if part.kind == "event" else None
-
-
-def _is_the_other_way(inquiry: Inquiry, part: str) -> bool:
-    """Whether "Tom paid me" stands against "did I pay Tom". The reader is weak on direction."""
-    asked, said = [word.low for word in inquiry.words], words(part)
-    if "i" not in asked or inquiry.asked.has("from", "owe", "owes", "me") or "i" in said:
-        return False
-    acts = said[0] in asked[asked.index("i") + 2 :] and said[0] not in lexicon.words("function")
-    return acts and not {"me", "back"}.isdisjoint(said[2:5]) and is_past(said[1])
 
 
 def _is_anothers(one: Picked) -> bool:

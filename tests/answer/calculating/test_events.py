@@ -86,7 +86,16 @@ def test_a_repayment_is_no_loan(memory):
     owed = ask(memory, "what does Tom owe me?")
 
     assert ask(memory, "how much did I lend Tom?").answers == ("£40",)
-    assert owed.answers == ("£25",) or ("£40" in owed.notes[0] and "£15" in owed.notes[0])
+    assert owed.answers == ("£25",) and "£40 - £15" in owed.text
+    assert ask(memory, "how much do I owe Tom?").refused
+
+
+def test_what_is_done_is_told_from_what_is_open(memory):
+    first, _ = memory.tell("todo: renew passport, descale the kettle").entries
+    memory.done(first.id)
+
+    assert ask(memory, "which to-dos have I finished?").answers == ("renew passport",)
+    assert ask(memory, "what's on my to do list?").answers == ("descale the kettle",)
 
 
 def test_events_go_by_their_own_days_whatever_the_order_of_telling(memory):
