@@ -32,14 +32,16 @@ from hillock.answer.confidence import Curve, Proposal
 # held to more: they keep PINs and dates, and some people's look-alikes are closer than these.
 BLOCKED = {
     "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
-    "documents": {"careful": 0.965, "normal": 0.915, "eager": 0.8},
+    "documents": {"careful": 0.965, "normal": 0.905, "eager": 0.8},
 }
+_FOR_MANUALS = 0.015  # more, since their questions are easier to refuse
 KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 
 _FOLDS = 8
 _MOST = 280  # questions of one set, so that no large one outweighs the rest
-_WRONG = 2.0  # the right answers that one wrong answer is taken to cost
-_SHORTFALL = 3.0  # and the same for each point of blocking under a gate's share
+# The right answers that a wrong one is taken to cost. A quote beside the point misleads less.
+_WRONG, _BESIDE_THE_POINT = 2.0, 1.0
+_SHORTFALL = 3.0  # the right answers that are lost for each point of blocking under a gate's share
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
 _TARGET = Path(hillock.__file__).parent / "data" / "calibration.json"
@@ -109,9 +111,15 @@ def collect(folder: Path) -> list[Trial]:
                 for one in proposals
             )
             cited = "" if scoring.statements(folder) else _source(proposals)
-            pool = "dated" if (folder / "today.txt").exists() else f"by quote: {case.by_quote}"
+            pool = _pool(folder, case)
             trials.append(Trial(folder.name, pool, f"{folder.name}:{cited}", case, unread, offers))
     return trials
+
+
+def _pool(folder: Path, case: scoring.Case) -> str:
+    if case.kind.startswith("circumstance"):
+        return "circumstances"
+    return "dated" if (folder / "today.txt").exists() else "manuals" if case.by_quote else "values"
 
 
 def _source(proposals: Sequence[Proposal]) -> str:
@@ -161,10 +169,10 @@ def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) ->
         total = 0.0
         for pool in pools:
             n = Counter(t.outcome(least) for t in pool)
-            short = max(blocked - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
-            total += (
-                n["right"] - _WRONG * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
-            )
+            share = blocked + _FOR_MANUALS * (pool[0].pool == "manuals")
+            short = max(share - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
+            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG
+            total += n["right"] - cost * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
         return total
 
     grid = [dict[str, float]()]

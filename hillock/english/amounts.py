@@ -33,6 +33,8 @@ _SAME = (
         "₦ ngn naira",
     ),
     *("USD us$ us", "CAD c$ ca$ canadian", "AUD a$ au$ australian", "NZD nz$"),
+    *("reais", "pesos", "francs", "kr kronor kroner", "zł zloty", "R rand", "dirhams", "shillings"),
+    *("baht", "lira", "yuan", "rupiah", "RM ringgit", "forint"),
     *("km k kilometre kilometer kms", "miles mile mi", "kg kilo kilogram kgs", "lb lbs", "g gram"),
     *("litres litre liter l ltr", "gallons gallon gal", "m metre meter"),
     *("hours hour hr hrs h", "minutes minute min mins"),

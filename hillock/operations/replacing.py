@@ -160,10 +160,10 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     notes = [*(one.layout.text for one in before), text]
     marks = note_reader.read(notes, note_reader.WHAT_CHANGED).marks
     old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
-    named = [
+    tasks = [
         one for one in _named_tasks(before, text) if not any(one.overlaps(m.place) for m in old)
     ]
-    old += [Mark(place, _FAINT, _FAINT) for place in named]
+    old += [Mark(place, _FAINT, _FAINT) for place in tasks]
     kinds, is_mistake = {p.kind for w in words for p in w.parts}, any(w.is_mistake for w in words)
     is_event = kinds == {"event"} and not is_mistake
     for mark in old:
@@ -171,7 +171,9 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         found = before[at]
         part = found.layout.part_at(start, end)
         kind = part.kind if part else ""
-        held = _share_held(notes[at][part.start : part.end], text) if part else 0.0
+        old_part = notes[at][part.start : part.end] if part else ""
+        held, matter = _share_held(old_part, text), _matter(old_part)
+        named = len(matter.intersection(content(text))) / (len(matter) or 1)
         signals = {
             "score": mark.score,
             "behind": old[0].score - mark.score,
@@ -180,14 +182,14 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "repeated": float(notes[at][start:end].casefold() in text.casefold()),
             "task": float(kind == "task"),
             "task_done": held * (kind == "task" and is_event),
-            "plan": held * (kind == "plan"),
+            "plan": named * (kind == "plan"),
+            "plan_off": named * (kind == "plan" and "plan" not in kinds),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(is_mistake),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
             suspect = Suspect(found.section, *own, signals)
-            old_part = notes[at][part.start : part.end] if part else ""
             yield suspect._replace(most=_most(suspect, kind, old_part, kinds, text))
 
 

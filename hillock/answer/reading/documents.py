@@ -138,11 +138,7 @@ def _section(
 ) -> Iterator[Proposal]:
     others = [found for found in ranked if found.section.key != read.found.section.key]
     best = read.findings[:1]
-    if not (
-        quoted := quoting.evidence(
-            inquiry.probe, read.found, others, best[0].passage.id if best else None
-        )
-    ):
+    if not (quoted := quoting.evidence(inquiry.probe, read.found, others)):
         return
     measured = shared | {name: float(wants == name) for name in ("either", "keywords", "yes or no")}
     # A section can give a rule, but not say that something happened, nor give a denied value.
