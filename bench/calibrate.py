@@ -204,21 +204,26 @@ def reliability(trials: Sequence[Trial]) -> list[dict[str, float]]:
 
 
 def _examples(trials: Sequence[Trial], kind: str) -> list[tuple[Mapping[str, float], bool]]:
+    labelled = (
+        (offer.proposal.signals, _is_right(trial.case, offer))
+        for trial in trials
+        for offer in trial.offers
+        if offer.proposal.kind == kind and not (offer.proposal.veto or offer.proposal.certainty)
+    )
+    return [(signals, is_right) for signals, is_right in labelled if is_right is not None]
+
+
+def _is_right(case: scoring.Case, offer: Offer) -> bool | None:
     """A section that holds the answer is right, even in a set that scores only short values.
 
-    Values are fitted on those sets alone, since the others take a wrong value in a right quote.
+    A set that scores quotes cannot judge a value that has the key phrase only in its quote.
     """
-    return [
-        (
-            one.signals,
-            outcome == "right"
-            or (kind == "section" and trial.case.is_shown_by(one.evidence.values[0])),
-        )
-        for trial in trials
-        for one, outcome in ((offer.proposal, offer.outcome) for offer in trial.offers)
-        if one.kind == kind and not (one.veto or one.certainty)
-        if not (kind == "value" and trial.case.by_quote)
-    ]
+    values = offer.proposal.evidence.values
+    if offer.proposal.kind == "section":
+        return offer.outcome == "right" or case.is_shown_by(values[0])
+    if offer.outcome == "right" and case.by_quote:
+        return any(scoring.overlaps(v, label) for v in values for label in case.labels) or None
+    return offer.outcome == "right"
 
 
 @contextmanager

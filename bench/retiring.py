@@ -71,13 +71,16 @@ def _picks(folder: Path) -> list[Pick]:
         cases, notes = scoring.cases(folder), scoring.statements(folder)
     for suspect in found:
         stale = any(scoring.overlaps(suspect.value, old) for case in cases for old in case.stale)
-        stale = stale or any(  # a plan may be labelled by its matter, and picked by its day
-            scoring.overlaps(suspect.passage.text[part.start : part.end], old)
-            for part in suspect.passage.parts
-            if part.kind == "plan" and part.start < suspect.end and suspect.start < part.end
-            for case in cases
-            if case.of_items
-            for old in case.stale
+        stale = (
+            stale
+            or any(  # a plan may be labelled by its matter, and picked by its day
+                scoring.overlaps(suspect.passage.text[part.start : part.end], old)
+                for part in suspect.passage.parts
+                if part.kind == "plan" and part.start < suspect.end and suspect.start < part.end
+                for case in cases
+                if case.of_items
+                for old in case.stale
+            )
         )
         true = any(
             scoring.overlaps(suspect.value, label)

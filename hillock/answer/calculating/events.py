@@ -11,7 +11,8 @@ from hillock.answer.calculating.tally import Tally
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading.pointing import bounded
-from hillock.english import periods
+from hillock.english import amounts, periods
+from hillock.english.text import stem
 from hillock.evidence import Evidence
 from hillock.models.prompt import about_one_side
 from hillock.results import Working
@@ -29,6 +30,10 @@ def propose(inquiry: Inquiry) -> Proposal | None:
         if _is_left_to_the_reader(inquiry, sides[0].items, tally):
             return None
         veto = None
+        if operation == "count" and any(
+            _has_its_own_count(inquiry, one.text) for one in tally.picked
+        ):
+            raise Unworkable("The notes give numbers of their own, which may or may not add up.")
         if operation == "balance":
             result = balance.owed(inquiry, tally.picked, sides[0].items)
         else:
@@ -77,6 +82,12 @@ def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally
     if inquiry.asked.kind == "date":  # "bought the van from Jim" does not say that it was today
         return all(not item.is_day_stated and item.days == (inquiry.today,) * 2 for item in items)
     return not inquiry.period and (len(items) == 1 or _linked(tally) > _MAY_CORRECT)
+
+
+def _has_its_own_count(inquiry: Inquiry, part: str) -> bool:
+    """ "Read four novels" is not one, where novels are counted."""
+    counted = {inquiry.words[at].stem for at in inquiry.asked.typed}
+    return any(one.number > 1 and stem(one.unit) in counted for one in amounts.found_in(part))
 
 
 def _linked(tally: Tally) -> float:

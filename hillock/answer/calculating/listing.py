@@ -37,6 +37,13 @@ def coming_up(inquiry: Inquiry) -> Evidence:
     return _of_entries(inquiry, "agenda", f"plans for {days}", found)
 
 
+def names_a_sort(inquiry: Inquiry) -> bool:
+    """Whether it wants only some of the agenda, as "which shifts have I got" does."""
+    typed = {inquiry.words[at].stem for at in inquiry.asked.typed if not inquiry.words[at].capital}
+    has_verb = not inquiry.asked.lows.isdisjoint(lexicon.words("be", "have", "do"))
+    return has_verb and bool(typed - lexicon.stems("framing", "filler") - {stem("plans")})
+
+
 def next_plans(inquiry: Inquiry) -> tuple[Evidence, float] | None:
     """The coming plans on one matter, with the reader's log-odds for the first."""
     question = about_one_side(inquiry.text, inquiry.wanted.periods, None)

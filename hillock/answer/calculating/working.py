@@ -24,6 +24,8 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
     if inquiry.as_of or not word_index.size(inquiry.c):
         return []
     operation, chance = inquiry.wanted.operation, inquiry.wanted.chance
+    if operation == "agenda" and listing.names_a_sort(inquiry):
+        operation = "next"
     try:
         if operation in (*OVER_MANY, "list"):
             return list(filter(None, [events.propose(inquiry)]))

@@ -100,7 +100,13 @@ def _proposal(
     }
     outdated = tuple(value.text for value in pointed.outdated if not view.is_of_past)
     return Proposal(
-        "thread", evidence, signals, _veto(inquiry, stated, view, opinion, own, cited), 9, outdated
+        "thread",
+        evidence,
+        signals,
+        _veto(inquiry, stated, view, opinion, own, cited)
+        or _one_of_many(inquiry, pointed, counted),
+        9,
+        outdated,
     )
 
 
@@ -158,10 +164,6 @@ def _veto(
         asked.form != "terse" and not asked.has("or")
     ):
         return checks.WRONG_KIND
-    operation = inquiry.wanted.operation
-    is_worked_out = operation in OVER_MANY or (operation == "list" and inquiry.period)
-    if is_worked_out and any(value.part and value.part.kind == "event" for value in pointed.values):
-        return checks.PART_OF_A_WHOLE
     if namesakes := checks.namesakes(inquiry, [note.layout.text for note in opinion.thread]):
         return namesakes
     if own.section.source_kind == "import" and not stated.agree_with(pointed.answers):
@@ -189,6 +191,13 @@ def _veto(
         or checks.other_level(asked, pointed.answers, own_text)
     )
     return unfit or checks.other_number(view.question, every)
+
+
+def _one_of_many(inquiry: Inquiry, pointed: Pointed, counted: bool) -> str | None:
+    operation = inquiry.wanted.operation
+    is_worked_out = operation in OVER_MANY or (operation == "list" and inquiry.period and counted)
+    is_event = any(value.part and value.part.kind == "event" for value in pointed.values)
+    return checks.PART_OF_A_WHOLE if is_worked_out and is_event else None
 
 
 def _is_in_doubt(pointed: Pointed) -> bool:
