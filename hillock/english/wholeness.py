@@ -124,6 +124,8 @@ def _keeps_order(triple: Triple, said: Sequence[str]) -> bool:
         for one, (marker, _) in zip(found[1:], triple.values[1:], strict=True)
         if marker and f" {' '.join(one)} " in spoken
     ]
+    if triple.predicate in ("is", "was"):
+        free = []  # "is with Bo at no. 12" does not say "is 12 with Bo at no."
     rest = iter(said)
     return all(word in rest for one in found if one not in free for word in one)
 

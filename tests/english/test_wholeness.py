@@ -18,6 +18,7 @@ def kept(text):
     [
         ("trailer tyres 40 psi", "The trailer needs new tyres."),
         ("Ottilie moved, Penzance.", "Ottilie moved to Penzance."),
+        ("ladder is with Mr Voss at no. 9", "ladder is with Mr Voss"),
         ("plumber is osric, ext 31", "plumber is osric"),
         ("Bo bought a kayak and hers is red.", "Bo bought a kayak."),
     ],

@@ -102,7 +102,8 @@ def _as_event(one: Picked) -> Picked:
 
 
 def _without_amount(one: Picked) -> str:
-    return f'Left out, since it gives no amount: "{one.text}"'
+    why = "I am not sure that it counts" if amounts.found_in(one.text) else "it gives no amount"
+    return f'Left out, since {why}: "{one.text}"'
 
 
 def _days(one: Picked, today: date) -> Period | None:

@@ -44,6 +44,8 @@ def why(screen: Screen, reply: Answer, source: str | None = None) -> None:
 
 def _came_close(each: Candidate, reply: Answer) -> bool:
     """Every relation of whoever is named is weighed, and most have nothing to do with it."""
+    if each.route == "computed" and each.verdict == "passed":
+        return False  # its working has been shown
     if each.route == "fact" and each.verdict == "passed":
         return reply.route == "fact"
     return each.route != "fact" or each.verdict not in ("another relation", "not what was asked")
