@@ -85,6 +85,8 @@ def dated(text: str, tagged: Tagged, told: date) -> NotePart:
     opening = words(text[tagged.start : tagged.end])[:1]
     if tagged.kind == "task" and any(w.endswith("ed") and is_past(w) for w in opening):
         tagged = tagged._replace(kind="event")  # "booked the van" is done
+    if tagged.kind == "event" and _is_yet_to_come(text, tagged, told):
+        tagged = tagged._replace(kind="plan")
     if tagged.kind == "plan" and not any(tagged.times.values()):
         at = periods.closing(text[tagged.start : tagged.end])  # the reader pointed at no day
         tagged = tagged._replace(
@@ -141,6 +143,14 @@ def moved_from(new: NotePart, phrase: str, old: NotePart, told: date) -> NotePar
         if old.repeats == "FREQ=YEARLY"
         else new
     )
+
+
+def _is_yet_to_come(text: str, tagged: Tagged, told: date) -> bool:
+    """With no past tense, "MOT on 23 June" means next week sooner than eleven months ago."""
+    phrase = " ".join(text[a:b] for a, b in tagged.times.get("day", ()))
+    back, ahead = (periods.when(phrase, told, lean).days for lean in (-1, 1))
+    is_nearer = back and ahead and timedelta(0) < ahead[0] - told < _LATELY < told - back[1]
+    return bool(is_nearer) and not any(map(is_past, words(text[tagged.start : tagged.end])))
 
 
 def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:

@@ -18,6 +18,7 @@ from hillock.conflicts import Said
 from hillock.english import amounts, dates, lexicon, periods
 from hillock.english.text import share_words
 from hillock.english.text import words as words_of
+from hillock.english.wording import is_past
 from hillock.errors import InputError
 from hillock.learn import parts, verdicts
 from hillock.models import note_reader
@@ -34,6 +35,7 @@ _EARLIER = 3  # the notes and sections that new words are read after
 _RELATED = 0.3  # the gate's score from which one is
 _READ_CHARS = 300  # of each, and of the new words at once
 _FRAGMENT_WORDS = 12
+_SLIP_WORDS = 5
 _FAINT = -2.5  # the reader's log-odds from which two notes are at least read together
 # The most confidence for a replacement, for one that the user must settle, and for a mere link.
 _SURE, _ASKED, _BESIDE = 0.999, 0.7, 0.3
@@ -166,6 +168,10 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     old += [Mark(place, _FAINT, _FAINT) for place in tasks]
     kinds, is_mistake = {p.kind for w in words for p in w.parts}, any(w.is_mistake for w in words)
     is_event = kinds == {"event"} and not is_mistake
+    is_done = is_event or (not kinds and any(map(is_past, words_of(text)[:1])))
+    if is_mistake and not old and before[-1].section.is_note and len(text.split()) <= _SLIP_WORDS:
+        last = len(before) - 1  # it corrects something, so a question must read the two together
+        old = [Mark(Stretch(last, 0, len(notes[last])), _FAINT, _FAINT)]
     for mark in old:
         at, start, end = mark.place
         found = before[at]
@@ -181,8 +187,7 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "meaning": found.score.meaning,
             "repeated": float(notes[at][start:end].casefold() in text.casefold()),
             "task": float(kind == "task"),
-            "task_done": held * (kind == "task" and is_event),
-            "plan": named * (kind == "plan"),
+            "task_done": held * (kind == "task" and is_done),
             "plan_off": named * (kind == "plan" and "plan" not in kinds),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(is_mistake),

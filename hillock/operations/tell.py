@@ -18,7 +18,9 @@ from hillock.answer.calculating import agenda
 from hillock.answer.gate import Probe, Rarity
 from hillock.conflicts import Said
 from hillock.conversation import Conversation
+from hillock.english import lexicon
 from hillock.english.registry import Registry
+from hillock.english.text import stem, words
 from hillock.english.utterance import to_forget
 from hillock.errors import HillockError, InputError
 from hillock.extract.claims import Mention, Sentence
@@ -152,8 +154,8 @@ def read(
         block = passages.placed(c, edited.id, "note")[0].place.block if edited else None
         age = sections.note_age(told.isoformat(), block) if is_past else None
         registry = predicates.registry(c)
-        words = [_new_words(one, own, registry) for one, own in zip(sentences, found, strict=True)]
-        examined = Examined(found, replacing.suspects(c, words, teller, age))
+        new = [_new_words(one, own, registry) for one, own in zip(sentences, found, strict=True)]
+        examined = Examined(found, replacing.suspects(c, new, teller, age))
         if age is not None:
             probe = Probe(" ".join(one.text for one in sentences), Rarity(c))
             related = (
@@ -241,7 +243,8 @@ def _new_words(sentence: Sentence, own: Sequence[NotePart], registry: Registry) 
         if claim.is_whole
     ]
     is_hearsay = any(why == "hedged" for _, _, why in sentence.doubts)
-    return NewWords(sentence.text, own, said, sentence.corrects, is_hearsay)
+    retracts = not lexicon.stems("retracting").isdisjoint(map(stem, words(sentence.text)[:1]))
+    return NewWords(sentence.text, own, said, sentence.corrects or retracts, is_hearsay)
 
 
 @contextmanager

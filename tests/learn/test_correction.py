@@ -67,7 +67,7 @@ REPLACED = [
     (
         "The torch is in the van.|I put the torch in the attic.",
         "Where is the torch?",
-        ["the attic"],
+        ["in the attic"],
     ),
     (
         "The colour of the gate is green.|The colour of the gate is red.",

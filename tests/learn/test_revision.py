@@ -14,7 +14,7 @@ REVISED = [
     (
         "My berth is number 12.|I own a kayak.|I said number 12 but it's number 21.",
         "What is my berth?",
-        ("number 21",),
+        ("21",),
     ),
     (
         "Pia owns a parrot.|Ivo lives in Tarn.|Ignore what I said about Pia's parrot.",

@@ -11,9 +11,11 @@ from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
 from hillock.answer.calculating.picking import Picked
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading.pointing import SURE
-from hillock.english import amounts
+from hillock.english import amounts, lexicon
 from hillock.english.amounts import Amount
 from hillock.english.dates import Period
+from hillock.english.text import words
+from hillock.english.wording import is_past
 from hillock.results import Citation
 from hillock.store import sections
 from hillock.store.layout import Layout
@@ -68,6 +70,8 @@ class Tally:
             return None
         if _is_anothers(one) and any(w.among("first_person") for w in self.inquiry.words):
             return None
+        if _is_the_other_way(self.inquiry, one.text):
+            return None
         if one.odds <= 0:
             self.passed_over = max(self.passed_over, one.odds)
             self.doubtful += [one] * (one.odds > _DOUBTFUL)
@@ -115,6 +119,15 @@ def _days(one: Picked, today: date) -> Period | None:
         return date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)
     told = date.fromisoformat(one.section.added_at[:10])
     return (date.min, told) if part.kind == "event" else None
+
+
+def _is_the_other_way(inquiry: Inquiry, part: str) -> bool:
+    """Whether "Tom paid me" stands against "did I pay Tom". The reader is weak on direction."""
+    asked, said = [word.low for word in inquiry.words], words(part)
+    if "i" not in asked or inquiry.asked.has("from", "owe", "owes", "me") or "i" in said:
+        return False
+    acts = said[0] in asked[asked.index("i") + 2 :] and said[0] not in lexicon.words("function")
+    return acts and not {"me", "back"}.isdisjoint(said[2:5]) and is_past(said[1])
 
 
 def _is_anothers(one: Picked) -> bool:

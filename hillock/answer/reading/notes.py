@@ -52,7 +52,7 @@ def propose(inquiry: Inquiry, stated: Stated, others: Sequence[Proposal]) -> lis
     if view.coming and view.day == inquiry.today and all(one.pointed.score < 0 for one in opinions):
         view.day = date.max  # nothing holds yet, or the question is about the change itself
         opinions = rereading.opinions(inquiry, view.shown(thread), view)
-    counted = any(one.kind == "computed" for one in others)
+    counted = next((one for one in others if one.kind == "computed"), None)
     found = [talk.checked(_proposal(inquiry, stated, view, one, counted)) for one in opinions]
     # Where the document's own sentence answers, its reader has the say.
     quotes = {one.citation for one in leads}
@@ -65,9 +65,9 @@ def propose(inquiry: Inquiry, stated: Stated, others: Sequence[Proposal]) -> lis
 
 
 def _proposal(
-    inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinion, counted: bool
+    inquiry: Inquiry, stated: Stated, view: Viewpoint, opinion: Opinion, counted: Proposal | None
 ) -> Proposal:
-    """`counted` says that the calculator has found events or plans for the question."""
+    """`counted` is what the calculator made of the question, if it found events or plans."""
     if not (inquiry.asked.past or view.is_of_past):
         opinion = opinion._replace(pointed=_without_one_offs(opinion.pointed))
     thread, pointed = opinion.thread, opinion.pointed
@@ -96,7 +96,7 @@ def _proposal(
         "fact_agrees": float(stated.agree_with(pointed.answers)),
         "over_many": inquiry.wanted.chance
         * (inquiry.wanted.operation in (*OVER_MANY, "agenda", "tasks")),
-        "counted": float(counted),
+        "counted": float(counted is not None),
     }
     outdated = tuple(value.text for value in pointed.outdated if not view.is_of_past)
     return Proposal(
@@ -145,12 +145,14 @@ def _veto(
         and any(share_words(own.layout.text[a:b], inquiry.text) for a, b in own.layout.replaced)
     ):
         return "superseded"
-    if pointed.polar and not own.section.is_note:
+    if pointed.polar:
         nearest = own.narrowed(inquiry.probe, 0).layout
-        doubts = nearest.doubts_at(0, len(nearest.text))
-        if why := documents.doubted(
-            asked, doubts - ({"denied"} if pointed.polar == "no" else set())
-        ):
+        doubts = nearest.doubts_at(0, len(nearest.text)) - (
+            {"denied"} if pointed.polar == "no" else set()
+        )
+        if own.section.is_note:  # there the reader judges all but a rumour that stands alone
+            doubts &= set() if own.layout.parts else {"hedged"}
+        if why := documents.doubted(asked, doubts):
             return why
     elif pointed.score < 0 and not view.is_of_past and _is_in_doubt(pointed):
         return "in doubt"
@@ -193,8 +195,14 @@ def _veto(
     return unfit or checks.other_number(view.question, every)
 
 
-def _one_of_many(inquiry: Inquiry, pointed: Pointed, counted: bool) -> str | None:
+def _one_of_many(inquiry: Inquiry, pointed: Pointed, counted: Proposal | None) -> str | None:
+    """One event is a total only if the calculator found just that one, and left none out."""
     operation = inquiry.wanted.operation
+    is_lone = (
+        counted and counted.signals.get("alone") and not (counted.veto or counted.evidence.notes)
+    )
+    if operation == "sum" and counted and is_lone and counted.evidence.values == pointed.answers:
+        return None
     is_worked_out = operation in OVER_MANY or (operation == "list" and inquiry.period and counted)
     is_event = any(value.part and value.part.kind == "event" for value in pointed.values)
     return checks.PART_OF_A_WHOLE if is_worked_out and is_event else None

@@ -17,6 +17,8 @@ from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading import pointing, threads
 from hillock.answer.reading.days import Viewpoint
 from hillock.answer.reading.pointing import Pointed, Value, bounded
+from hillock.english import lexicon
+from hillock.english.text import words
 
 NOTE_CHARS = 450  # of a longer note or a section, only the nearest sentences are read
 
@@ -48,6 +50,9 @@ def opinions(inquiry: Inquiry, thread: Sequence[Gathered], view: Viewpoint) -> l
     """The first reading, and the second if it differs."""
     day = date.min if view.is_of_past else view.day
     first = pointing.at_answer(thread, view.question, day)
+    supposed = _supposed(inquiry, first)
+    if supposed and (rest := [note for note in thread if note.section.key not in supposed]):
+        thread, first = rest, pointing.at_answer(rest, view.question, day)
     if not first.answers:
         return []
     lead = first.holding(thread)[-1], "".join(value.text for value in first.values[-1:])
@@ -55,6 +60,7 @@ def opinions(inquiry: Inquiry, thread: Sequence[Gathered], view: Viewpoint) -> l
     added = threads.further(
         inquiry.c, inquiry.probe, inquiry.notes, inquiry.tellers, thread, answer
     )
+    added = [note for note in added if note.section.key not in supposed]
     read = [
         *_core(thread, first),
         *view.shown(narrowed(inquiry.probe, added)),
@@ -66,6 +72,19 @@ def opinions(inquiry: Inquiry, thread: Sequence[Gathered], view: Viewpoint) -> l
     if second.answers and second.answers != first.answers:
         found.append(_compared(narrow, second, thread, first))
     return found
+
+
+def _supposed(inquiry: Inquiry, pointed: Pointed) -> set[int]:
+    """The notes that replace a value only under a condition, which is not asked about."""
+    if not pointed.outdated or inquiry.asked.has(*lexicon.words("conditional", "modal")):
+        return set()
+    return {
+        value.note.section.key
+        for value in pointed.values
+        for passage, _, _ in value.note.layout.within(value.start, value.end)
+        if {"hedged", "possible"} <= {why for _, _, why in passage.doubts}
+        if not lexicon.words("conditional").isdisjoint(words(passage.text))
+    }
 
 
 def _core(thread: Sequence[Gathered], pointed: Pointed) -> list[Gathered]:
