@@ -19,8 +19,8 @@ from hillock.store.layout import Layout
 from hillock.store.sections import Section
 
 _LOGITS_A_STEP = 3.0  # flattens the ranker's logits, so that scores do not all round to 0 or 1
-# With none of the words, a hit needs this logit, or a note this near a meaning.
-_RELEVANT, _NEAR = -6.0, 0.2
+# With none of the words, a hit needs this logit of the ranker's, or this near a meaning.
+_RELEVANT, _NEAR, _NEAR_NOTE = -8.0, 0.3, 0.2
 
 
 def search(
@@ -74,8 +74,8 @@ def _bears_on(one: gather.Gathered, wanted: Set[str]) -> bool:
     """The gate admits whatever is nearest, even when nothing is near."""
     return (
         not wanted.isdisjoint(index_terms(gather.title(one.section) + one.layout.searchable))
-        or one.promise > _RELEVANT
-        or (one.section.is_note and one.score.meaning > _NEAR)
+        or one.relevance > _RELEVANT
+        or one.score.meaning > (_NEAR_NOTE if one.section.is_note else _NEAR)
     )
 
 

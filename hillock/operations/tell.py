@@ -18,9 +18,7 @@ from hillock.answer.calculating import agenda
 from hillock.answer.gate import Probe, Rarity
 from hillock.conflicts import Said
 from hillock.conversation import Conversation
-from hillock.english import lexicon
 from hillock.english.registry import Registry
-from hillock.english.text import stem, words
 from hillock.english.utterance import to_forget
 from hillock.errors import HillockError, InputError
 from hillock.extract.claims import Mention, Sentence
@@ -243,8 +241,7 @@ def _new_words(sentence: Sentence, own: Sequence[NotePart], registry: Registry) 
         if claim.is_whole
     ]
     is_hearsay = any(why == "hedged" for _, _, why in sentence.doubts)
-    retracts = not lexicon.stems("retracting").isdisjoint(map(stem, words(sentence.text)[:1]))
-    return NewWords(sentence.text, own, said, sentence.corrects or retracts, is_hearsay)
+    return NewWords(sentence.text, own, said, sentence.corrects, is_hearsay)
 
 
 @contextmanager
