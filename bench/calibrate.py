@@ -34,7 +34,7 @@ BLOCKED = {
     "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
     "documents": {"careful": 0.965, "normal": 0.905, "eager": 0.8},
 }
-_FOR_MANUALS = 0.015  # more, since their questions are easier to refuse
+_FOR_MANUALS = 0.04  # more, since other manuals' near misses were found to be closer than these
 KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 
 _FOLDS = 8
