@@ -27,6 +27,7 @@ _IDLE = re.compile(
     r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime"
     r"|eve|middle|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
 )
+_BOUND = re.compile(r"^(?:up )?(?:by|before|from|until|'?till?|since|through|thru|to) ")
 _CLOCK = re.compile(
     r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
     r"(?: ?(?:-|–|to) ?(?P<until>\d\d?)(?:[:.]\d\d)?)? ?(?P<half>[ap])\.?m\b\.?"
@@ -67,9 +68,7 @@ def when(phrase: str, today: date, lean: Lean) -> When:
     if repeats := _rule(text):
         start = re.search(r"\b(?:from|starting) (.+)", text)
         return When((start and days(start[1], today, 1)) or (today, today), time, repeats)
-    return When(
-        days(re.sub(r"^(?:by|before|from|until|till?|since) ", "", text), today, lean), time
-    )
+    return When(days(_BOUND.sub("", text), today, lean), time)
 
 
 def days(phrase: str, today: date, lean: Lean = -1) -> Period | None:
@@ -92,8 +91,13 @@ def closing(text: str) -> int | None:
 
 
 def is_bare_weekday(phrase: str) -> bool:
-    text = _IDLE.sub(" ", _CLOCK.sub(" ", phrase.lower())).strip().removeprefix("to ")
-    return re.fullmatch(_WEEKDAY, text) is not None
+    return re.fullmatch(_WEEKDAY, without_clock(phrase).removeprefix("to ")) is not None
+
+
+def without_clock(phrase: str) -> str:
+    """What is left to name a day, in lower case."""
+    text = _CLOCK.sub(" ", _SPOKEN.sub(_in_digits, phrase.lower()))
+    return " ".join(_IDLE.sub(" ", text).split())
 
 
 def spell(period: Period) -> str:

@@ -30,6 +30,7 @@ _CONTRACTIONS = (
     ),
     (re.compile(r"\b(who|what|where|we|they)['’]re\b", re.I), r"\1 are"),
     (re.compile(r"\b([Ii])['’]m\b(?! [A-Z])"), r"\1 am"),
+    (re.compile(r"\b([Ii](?=['’]?ve)|we(?=['’]ve))['’]?ve\b(?! [A-Z])"), r"\1 have"),
     (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|should)n['’]t\b"), r"\1 not"),
 )

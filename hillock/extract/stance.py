@@ -185,6 +185,8 @@ class Stances:
         found = _any_of("corrects").search(self._plain)
         if self._lows & lexicon.words("updates") or _any_of("updates").search(self._plain):
             return False
+        if found and found[0] == "should be":  # as often a hope: "should be fine"
+            return re.search(r"^ \S*\d|\bnot\b", self._plain[found.end() :]) is not None
         return found is not None and (found.start() < 12 or found[0] not in ("wait", "sorry"))
 
     def _retracts(self) -> bool:

@@ -20,6 +20,7 @@ _READ_CHARS = 500  # at once
 _ANOTHER_DAY = re.compile(
     r"\d| [A-Z]|(?i:last|ago|back|when|other|day|week|month|year|spring|summer|autumn|winter)"
 )
+_BETWEEN_DAYS = re.compile(r"(?i)\b(?:from|to|until|instead of|rather than)\b")
 _LATELY = timedelta(75)  # "from March", said up to this long after, means the March that has been
 
 
@@ -123,7 +124,30 @@ def dated(text: str, tagged: Tagged, told: date) -> NotePart:
     return _on(part._replace(time=found.time, repeats=repeats), days and days[0], last)
 
 
-def moved_from(new: NotePart, phrase: str, old: NotePart, told: date) -> NotePart:
+def moved_from(new: NotePart, text: str, old: NotePart, told: date) -> NotePart | None:
+    """A part of a text as the plan that an old one has become. None if it gives no new time."""
+    phrase = text[new.day_start : new.day_end]
+    if other := _other_day(text[: new.day_start], phrase, old, told):
+        found = periods.when(other, told, 1)
+        new = _on(new._replace(time=found.time), *found.days or (None, None))
+        return _keeping(new, other, old, told)
+    is_timed = new.kind != "event" and periods.is_time(phrase)
+    return _keeping(new, phrase, old, told) if is_timed else None
+
+
+def _other_day(before: str, phrase: str, old: NotePart, told: date) -> str | None:
+    """ "From the 7th to the 15th" is no span of days for a plan that was on the 7th."""
+    sides = [one for one in _BETWEEN_DAYS.split(phrase) if one.strip()]
+    if len(sides) != 2 or not all(map(periods.is_time, sides)):
+        return None
+    days = (periods.when(one, told, 1) for one in sides)
+    was = [str(one.days[0]) == old.first_day if one.days else one.time == old.time for one in days]
+    if was[0] and "from" in words(before)[-1:] + words(phrase)[:1]:
+        return sides[1]
+    return sides[0] if was == [False, True] and " to " not in phrase else None
+
+
+def _keeping(new: NotePart, phrase: str, old: NotePart, told: date) -> NotePart:
     """A plan that moves another keeps what it does not change, and "Wednesday" is of that week."""
     new = new._replace(kind="plan", time=new.time or old.time)
     if old.first_day and old.first_day >= told.isoformat() and not (old.repeats or new.repeats):
@@ -156,7 +180,7 @@ def _is_yet_to_come(text: str, tagged: Tagged, told: date) -> bool:
 def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:
     """Whether a phrase that names no day leaves the day of telling: "over lunch", "at 6"."""
     if time:
-        return len(phrase.split()) <= 2 and not re.search(r"[a-z]{3}|/", phrase.lower())
+        return not re.search(r"[a-z]{3}|[/\d]", periods.without_clock(phrase))
     return kind == "event" and not _ANOTHER_DAY.search(phrase)
 
 

@@ -315,12 +315,9 @@ def _move_plan(c: Connection, verdict: Verdict, told: datetime) -> None:
     before, after = (Layout(one.passages) for one in both)
     at = next((start for passage, start, _ in before.places if passage.id == verdict.old_id), 0)
     old = before.part_at(at + verdict.start, at + verdict.end)
-    timed = [
-        part
-        for part in after.parts
-        if part.day_start is not None and part.kind in ("plan", "state")
-    ]
-    if old and old.kind == "plan" and len(timed) == 1:
-        phrase = after.text[timed[0].day_start : timed[0].day_end]
-        if periods.is_time(phrase):
-            entries.redate(c, parts.moved_from(timed[0], phrase, old, told.date()))
+    if not (old and old.kind == "plan"):
+        return
+    timed = (part for part in after.parts if part.day_start is not None and part.kind != "task")
+    moved = [*filter(None, (parts.moved_from(one, after.text, old, told.date()) for one in timed))]
+    if len(moved) == 1:
+        entries.redate(c, moved[0])
