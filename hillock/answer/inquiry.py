@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
 from sqlite3 import Connection
@@ -68,7 +68,13 @@ class Inquiry(Scope):
 
     @cached_property
     def wanted(self) -> Wanted:
-        return tagging.wanted(self.text)
+        """The reader finds where a period is named, and may miss one of its ends."""
+        found = tagging.wanted(self.text)
+        if found.sides or not (found.periods or found.operation == "agenda"):
+            return found
+        span = (found.periods[0][0], found.periods[-1][1]) if found.periods else None
+        whole = periods.widened(self.text, span, self.today)
+        return replace(found, periods=(whole,)) if whole and whole != span else found
 
     @cached_property
     def period(self) -> Period | None:

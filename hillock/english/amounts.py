@@ -108,6 +108,10 @@ def _amount(match: re.Match[str]) -> Amount:
         if word.upper() in _CODES.split("|") and word not in _UNITS
         else _UNITS.get(stem(word))
     )
+    if not (sign or named) and match["unit"] and match["unit"].istitle() and match["second"]:
+        named = _UNITS.get(stem(match["second"].lower()))  # "48 Swiss francs"
+        if named:
+            return Amount(number, named, match.start(), match.end("second"))
     if sign:
         if named and named in _CODES.split("|") and (word != "us" or match["unit"].isupper()):
             unit, end = named, match.end("unit")

@@ -27,14 +27,15 @@ _IDLE = re.compile(
     r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime"
     r"|eve|middle|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
 )
-_BOUND = re.compile(r"^(?:up )?(?:by|before|from|until|'?till?|since|through|thru|to) ")
+_UNTIL = r"until|'?till?|through|thru"
+_BOUND = re.compile(rf"^(?:up )?(?:by|before|from|since|to|{_UNTIL}) ")
 _CLOCK = re.compile(
     r"(?<![\d/.-])(?:(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d))?"
     r"(?: ?(?:-|–|to) ?(?P<until>\d\d?)(?:[:.]\d\d)?)? ?(?P<half>[ap])\.?m\b\.?"
     r"|(?P<h24>[0-2]?\d)[:h](?P<m24>[0-5]\d)\b(?: ?(?:-|–|to) ?\d\d?:\d\d)?"
     r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?"
     r"(?![/.:-]?\d| ?[ap]\.?m)"
-    r"|(?<=[a-z] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
+    r"|(?<=[a-z,] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
 )
 _HOUR = rf"(?P<hour>[01]?\d|{'|'.join(dates.COUNTS[1:])})"
 _SPOKEN = re.compile(
@@ -50,6 +51,7 @@ _ADVERBS |= {"quarterly": "quarter", "yearly": "year", "annually": "year"}
 _CODES = [day[:2].upper() for day in WEEKDAYS]
 _NEAR = timedelta(45)  # of the two readings of "3/4", one is meant if it alone is this near
 _SOME_DAY = date(2000, 6, 15)
+_LONGEST = 10  # words that name some days
 _EARLIEST_HOUR = 7  # "at 6" is in the evening
 
 
@@ -61,7 +63,7 @@ class When(NamedTuple):
 
 def when(phrase: str, today: date, lean: Lean) -> When:
     """All that a phrase says of a day, a time of day, and coming round again."""
-    text, time = _SPOKEN.sub(_in_digits, " ".join(phrase.lower().split())), None
+    text, time = _SPOKEN.sub(_in_digits, " ".join(phrase.lower().split()).strip(",. ")), None
     text = text.partition(", not ")[0]
     if clock := _CLOCK.search(text):
         text, time = f"{text[: clock.start()]} {text[clock.end() :]}", _time(clock, text)
@@ -88,6 +90,22 @@ def closing(text: str) -> int | None:
     """Where the words start with which a text ends in a day, as "MOT next tuesday" does."""
     starts = (word.start() for word in re.finditer(r"\S+", text))
     return next((at for at in starts if when(text[at:], _SOME_DAY, 1).days), None)
+
+
+def widened(text: str, span: tuple[int, int] | None, today: date) -> tuple[int, int] | None:
+    """The longest run of words around a span that names other days than the span alone does."""
+    found = [word.span() for word in re.finditer(r"\S+", text)]
+    runs = [(a, b) for at, (a, _) in enumerate(found) for _, b in found[at : at + _LONGEST]]
+    own = span and days(text[slice(*span)], today, 1)
+    around = (
+        run
+        for run in sorted(runs, key=lambda run: run[0] - run[1])
+        if (
+            run[0] <= span[0] and span[1] <= run[1] if span else re.search(r"\d", text[slice(*run)])
+        )
+    )
+    run = next((run for run in around if days(text[slice(*run)], today, 1)), None)
+    return run if run and days(text[slice(*run)], today, 1) != own else span
 
 
 def is_bare_weekday(phrase: str) -> bool:
@@ -138,12 +156,12 @@ def resolved(text: str, today: date) -> str:
 
 
 def _open_ended(text: str, today: date, lean: Lean) -> Period | None:
-    if ends := re.fullmatch(r"(?:between |from )?(.+?) (?:and|to|until|through|-|–) (.+)", text):
-        last = _period(ends[2], today, lean)
-        first = last and _period(ends[1], last[1], -1)
-        if dates.RELATIVE.fullmatch(ends[1]) or ends[1] == "now":
-            first = _period(ends[1], today, lean)
-        return (first[0], last[1]) if first and last and first[0] <= last[1] else None
+    if re.search(rf"\b{_MONTH}\b", text):
+        text = re.sub(
+            r"(?<![\d/.-])(\d\d?(?:st|nd|rd|th)?)[-–](\d\d?)(?![\d/.-])", r"\1 to \2", text
+        )
+    if ends := re.fullmatch(rf"(?:between |from )?(.+?) (?:and|to|{_UNTIL}|-|–) (.+)", text):
+        return _span(ends[1], ends[2], today, lean)
     word, _, rest = text.partition(" ")
     if word == "rest" and (found := _period(rest if " " in rest else f"this {rest}", today, 1)):
         return today, found[1]
@@ -155,6 +173,19 @@ def _open_ended(text: str, today: date, lean: Lean) -> Period | None:
         start = found[1] + timedelta(1) if word == "after" else found[0]
         return start, date.max if lean > 0 else today
     return date.min, found[0] - timedelta(1) if word == "before" else found[1]
+
+
+def _span(start: str, end: str, today: date, lean: Lean) -> Period | None:
+    """In "7 to 13 May" and "May 7 to 13", the bare number takes its month from the other end."""
+    if end.isdigit() and len(end) < 3:
+        first = _period(start, today, lean)
+        last = first and _period(f"{end}th", first[0], 1)
+    else:
+        last = _period(end, today, lean)
+        first = last and _period(re.sub(r"^\d\d?$", r"\g<0>th", start), last[1], -1)
+    if dates.RELATIVE.fullmatch(start) or start == "now":
+        first = _period(start, today, lean)
+    return (first[0], last[1]) if first and last and first[0] <= last[1] else None
 
 
 def _period(text: str, today: date, lean: Lean) -> Period | None:
@@ -169,6 +200,9 @@ def _period(text: str, today: date, lean: Lean) -> Period | None:
     if edge := re.fullmatch(r"(end|start|beginning) (.+)", text):
         whole = _period(edge[2], today, lean) or _period(f"this {edge[2]}", today, lean)
         return whole and (whole[edge[1] == "end"],) * 2
+    if found := re.fullmatch(r"(?:week|w/c) (?:beginning |commencing )?(.*\d.*)", text):
+        day = _period(found[1], today, lean)
+        return day and (day[0], day[0] + timedelta(6))
     if found := re.fullmatch(rf"{_STEP}(?: (?:{_COUNT}|(?P<few>few)))? {_UNIT}", text):
         step = _step(found)
         if not (found["count"] or found["few"] or found["step"] in ("past", "coming")):

@@ -44,7 +44,8 @@ def _with_ends(text: str, found: list[Tagged]) -> list[Tagged]:
     joined: list[Tagged] = []
     for one in found:
         timed = [text[a:b] for spans in one.times.values() for a, b in spans]
-        rest = set(terms(text[one.start : one.end])) - set(terms(" ".join(timed)))
+        end = max((b for spans in one.times.values() for _, b in spans), default=one.end)
+        rest = set(terms(text[one.start : end])) - set(terms(" ".join(timed)))
         last = joined[-1] if joined else one
         if last.kind == one.kind == "state" and timed and not last.times and len(rest) < 3:
             joined[-1] = last._replace(end=one.end, times=one.times)
@@ -86,6 +87,8 @@ def dated(text: str, tagged: Tagged, told: date) -> NotePart:
     opening = words(text[tagged.start : tagged.end])[:1]
     if tagged.kind == "task" and any(w.endswith("ed") and is_past(w) for w in opening):
         tagged = tagged._replace(kind="event")  # "booked the van" is done
+    if tagged.kind == "event" and _lasts_on(text, tagged, told):
+        tagged = tagged._replace(kind="state")
     if tagged.kind == "event" and _is_yet_to_come(text, tagged, told):
         tagged = tagged._replace(kind="plan")
     if tagged.kind == "plan" and not any(tagged.times.values()):
@@ -137,7 +140,8 @@ def moved_from(new: NotePart, text: str, old: NotePart, told: date) -> NotePart 
 
 def _other_day(before: str, phrase: str, old: NotePart, told: date) -> str | None:
     """ "From the 7th to the 15th" is no span of days for a plan that was on the 7th."""
-    sides = [one for one in _BETWEEN_DAYS.split(phrase) if one.strip()]
+    sides = [one.strip() for one in _BETWEEN_DAYS.split(phrase) if one.strip()]
+    sides = [f"{one}th" if one.isdigit() else one for one in sides]
     if len(sides) != 2 or not all(map(periods.is_time, sides)):
         return None
     days = (periods.when(one, told, 1) for one in sides)
@@ -174,7 +178,17 @@ def _is_yet_to_come(text: str, tagged: Tagged, told: date) -> bool:
     phrase = " ".join(text[a:b] for a, b in tagged.times.get("day", ()))
     back, ahead = (periods.when(phrase, told, lean).days for lean in (-1, 1))
     is_nearer = back and ahead and timedelta(0) < ahead[0] - told < _LATELY < told - back[1]
-    return bool(is_nearer) and not any(map(is_past, words(text[tagged.start : tagged.end])))
+    others = set(words(text[tagged.start : tagged.end])) - set(words(phrase))  # "Sat" is a day
+    return bool(is_nearer) and not any(map(is_past, others))
+
+
+def _lasts_on(text: str, tagged: Tagged, told: date) -> bool:
+    """ "Got 20% off until 31 October" tells of what holds, and not of a day on which it happened."""
+    if {role for role, spans in tagged.times.items() if spans} != {"until"}:
+        return False
+    phrase = " ".join(text[a:b] for a, b in tagged.times["until"])
+    back, ahead = (periods.when(phrase, told, lean).days for lean in (-1, 1))
+    return bool(back and ahead and timedelta(0) < ahead[1] - told < told - back[1])
 
 
 def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:
@@ -186,7 +200,8 @@ def _is_within_the_day(phrase: str, kind: str, time: str | None) -> bool:
 
 def _start(phrase: str, told: date, is_over: bool) -> Period | None:
     back, ahead = (periods.when(phrase, told, lean).days for lean in (-1, 1))
-    if is_over or phrase.lower().startswith("since"):
+    is_soon = back and ahead and ahead[0] - told < _LATELY < told - back[0]
+    if (is_over and not is_soon) or phrase.lower().startswith("since"):
         return back
     is_weekday = periods.is_bare_weekday(re.sub(r"(?i)^from ", "", phrase))
     return (

@@ -150,7 +150,8 @@ def _earlier(
         found = [
             one
             for one, said, done in zip(found, old, decided, strict=True)
-            if not done and not (placed and said and said[0].key != new[0].key)
+            if any(part.kind in ("task", "plan") for part in one.layout.parts)
+            or not (done or (placed and said and said[0].key != new[0].key))
         ]
     unique = list({one.section.key: one for one in found}.values())[:_EARLIER]
     return gather.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)

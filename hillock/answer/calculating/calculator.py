@@ -111,6 +111,8 @@ def total(items: Sequence[Item]) -> Amount:
     pounds = next((one.unit for one in amounts if one.unit in ("£", "lb")), "pounds")
     amounts = [one._replace(unit=pounds) if one.unit == "pounds" else one for one in amounts]
     measures = dict.fromkeys(one.unit for one in amounts if one.is_measured)
+    if not any(one.is_money for one in amounts) and measures:  # "two bags" are no kilos
+        measures |= dict.fromkeys(one.unit for one in amounts if one.unit.endswith("s"))
     if len(measures) > 1:
         each = (
             Amount(sum(one.number for one in amounts if one.unit == unit) + Decimal(0), unit)

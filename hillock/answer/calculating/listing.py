@@ -41,7 +41,7 @@ def names_a_sort(inquiry: Inquiry) -> bool:
     """Whether it wants only some of the agenda, as "which shifts have I got" does."""
     typed = {inquiry.words[at].stem for at in inquiry.asked.typed if not inquiry.words[at].capital}
     has_verb = not inquiry.asked.lows.isdisjoint(lexicon.words("be", "have", "do"))
-    return has_verb and bool(typed - lexicon.stems("framing", "filler") - {stem("plans")})
+    return has_verb and bool(typed - lexicon.stems("framing", "filler", "any_plan"))
 
 
 def next_plans(inquiry: Inquiry) -> tuple[Evidence, float] | None:
@@ -90,8 +90,12 @@ def to_do(inquiry: Inquiry) -> Evidence:
         if inquiry.period or not found:
             raise Unworkable("I know of no task that was closed" + " just then" * bool(found) + ".")
         return _of_entries(inquiry, "tasks", "closed tasks", found)
-    if inquiry.period:  # what has no day is as open then as at any time
-        found = [one for one in found if (one[0].day or "") <= inquiry.period[1].isoformat()]
+    if inquiry.period:  # what has no day is open from when it was noted
+        first, last = map(str, inquiry.period)
+        if inquiry.period[1] < inquiry.today:
+            found = [one for one in found if first <= (one[0].day or one[1].told or first) <= last]
+        else:
+            found = [one for one in found if (one[0].day or "") <= last]
     if not found:
         raise Unworkable("No task is open.")
     return _of_entries(inquiry, "tasks", "open tasks", found)

@@ -62,7 +62,8 @@ class Stated:
         """The answer, once the readers have had their say. Facts that agree word it better."""
         read = [one for one in proposals if one.kind == "thread"]
         is_worked_out = any(one.kind == "computed" for one in proposals)
-        if self._is_exact and not is_worked_out and all(map(self._upholds, read)):
+        is_unread = self._is_exact and self.touching and not read  # its note does not hold today
+        if self._is_exact and not (is_worked_out or is_unread) and all(map(self._upholds, read)):
             stated = self.evidence()
             return replace(
                 stated,

@@ -69,12 +69,7 @@ class Viewpoint:
         if part.kind == "state" and part.first_day and part.first_day > day:
             self.coming[note.section.key] = note
             return True
-        if (
-            part.kind == "state"
-            and part.last_day
-            and part.last_day
-            < min(day, self._inquiry.today.isoformat() if self.day == date.max else day)
-        ):
+        if part.kind == "state" and self._has_ended(note, part):
             return not (
                 self.is_of_past or (asked.past and not self._period) or asked.kind == "date"
             )
@@ -86,6 +81,18 @@ class Viewpoint:
         ):
             return not agenda.occurrences(part, *self._period)
         return False
+
+    def _has_ended(self, note: Gathered, part: NotePart) -> bool:
+        """In "the permit runs to May, its number is V22", the number ends with the permit."""
+        day = (self._inquiry.today if self.day == date.max else self.day).isoformat()
+        ended = [one for one in note.layout.parts if (one.last_day or "~") < day]
+
+        def share(one: NotePart) -> float:
+            return self._inquiry.probe.coverage(note.layout.text[one.start : one.end])
+
+        if part.first_day or part.last_day:
+            return part in ended
+        return any(one.kind == "state" and share(one) > share(part) for one in ended)
 
 
 def with_its_day(note: Gathered, start: int, end: int, today: date) -> str:

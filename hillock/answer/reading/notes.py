@@ -29,6 +29,7 @@ from hillock.vsa.encoder import similarity
 _POSSIBLE = 0.5  # from this chance of having been replaced, a value is shown with the later note
 _SELF_CONTAINED = 0.6  # the share of the question that a note must hold to be cited alone
 _AS_GOOD = 0.7  # the share of the best score from which a note is on the same matter
+_HAS_PASSED = "That was a plan, and its day has passed."
 _SPEECH = re.compile(r"\b(?:say|says|said|tells? \w+|told \w+|thinks?|reckons?):?(?: that)? ", re.I)
 
 
@@ -156,12 +157,13 @@ def _veto(
             return why
     elif pointed.score < 0 and not view.is_of_past and _is_in_doubt(pointed):
         return "in doubt"
-    if (
-        pointed.polar
-        and any(days.has_passed(part, inquiry.today) for part in own.layout.parts)
-        and len(own.layout.parts) == 1
-    ):
-        return "That was a plan, and its day has passed."
+    plans = [value.part for value in pointed.values]
+    if pointed.polar:
+        plans = [*own.layout.parts] * (len(own.layout.parts) == 1)
+    elif inquiry.wanted.operation != "next" or asked.past:
+        plans = []
+    if any(days.has_passed(part, inquiry.today) for part in plans):
+        return _HAS_PASSED
     if (asked.form == "whether" and not asked.has("or")) != bool(pointed.polar) and (
         asked.form != "terse" and not asked.has("or")
     ):
@@ -268,7 +270,7 @@ def _remarks(inquiry: Inquiry, view: Viewpoint, pointed: Pointed, own: Gathered)
         ):
             found.append(f'From {dates.spell(date.fromisoformat(start))}: "{note.layout.text}"')
     if any(days.has_passed(value.part, inquiry.today) for value in pointed.values):
-        found.append("That was a plan, and its day has passed.")
+        found.append(_HAS_PASSED)
     return found
 
 
