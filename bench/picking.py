@@ -39,7 +39,10 @@ def main() -> None:
 
 
 def _examples(folder: Path) -> list[Example]:
-    """Of a note that counts, only the likeliest part is labelled; of a comparison, none."""
+    """Of a note that counts, only the likeliest part is labelled; of a comparison, none.
+
+    Nor is a note that corrects another, which code leaves out whatever its odds.
+    """
     notes = [line.rpartition("\t")[2] for line in scoring.statements(folder)]
     calls: list[list[Picked]] = []
     examples, really_weigh = [], picking.weighed
@@ -55,9 +58,13 @@ def _examples(folder: Path) -> list[Example]:
             calls.clear()
             scoring.ask(memory, case)
             counting, seen = {notes[number - 1] for number in case.instances}, set[int]()
-            for one in sorted(calls[0] if calls else (), key=lambda one: -one.counted.score):
+            read = calls[0] if calls else []
+            changes = (change for one in read for change in one.layout.changed)
+            mending = {change.successor for change in changes if change.verdict == "replaced"}
+            for one in sorted(read, key=lambda one: -one.counted.score):
                 does_count = any(one.layout.text in note for note in counting)
-                if not (does_count and one.section.key in seen):
+                is_mending = one.section.key in mending and not does_count
+                if not (is_mending or (does_count and one.section.key in seen)):
                     examples.append((one.signals, does_count))
                 seen.add(one.section.key)
     return examples

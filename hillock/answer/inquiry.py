@@ -26,6 +26,7 @@ from hillock.english.text import words as words_of
 from hillock.english.utterance import unpadded
 from hillock.evidence import Refusal
 from hillock.models import tagging
+from hillock.models.channels import Operation
 from hillock.models.tagging import Wanted
 from hillock.settings import Gate
 from hillock.store import predicates, sources, word_index
@@ -75,6 +76,12 @@ class Inquiry(Scope):
         span = (found.periods[0][0], found.periods[-1][1]) if found.periods else None
         whole = periods.widened(self.text, span, self.today)
         return replace(found, periods=(whole,)) if whole and whole != span else found
+
+    def wanting(self, operation: Operation, chance: float) -> Inquiry:
+        """The same question, taken to ask for something else."""
+        other = replace(self)
+        vars(other)["wanted"] = replace(self.wanted, operation=operation, chance=chance)
+        return other
 
     @cached_property
     def period(self) -> Period | None:

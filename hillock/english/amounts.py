@@ -80,6 +80,10 @@ def found_in(text: str) -> list[Amount]:
     return found
 
 
+def is_unit(word: str) -> bool:
+    return stem(word) in _UNITS
+
+
 def of_cell(text: str) -> Amount | None:
     """The amount that a whole cell is. Accountants put a negative one in brackets."""
     bare = text.strip("() ")

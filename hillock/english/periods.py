@@ -195,6 +195,7 @@ def _period(text: str, today: date, lean: Lean) -> Period | None:
         back = found["way"] == "ago" or (lean < 0 and not text.startswith("in "))
         return (_shifted(today, found["unit"], _number(found["count"]) * (-1 if back else 1)),) * 2
     text = re.sub(r"^(?:in|to) |^this (?=coming|past)", "", text)
+    text = f"this {text}" if text in ("week", "month", "year") else text
     if text in _NAMED:
         return (today + timedelta(_NAMED[text]),) * 2
     if edge := re.fullmatch(r"(end|start|beginning) (.+)", text):

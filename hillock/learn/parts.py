@@ -183,7 +183,7 @@ def _is_yet_to_come(text: str, tagged: Tagged, told: date) -> bool:
 
 
 def _lasts_on(text: str, tagged: Tagged, told: date) -> bool:
-    """ "Got 20% off until 31 October" tells of what holds, and not of a day on which it happened."""
+    """ "Got 20% off until 31 October" tells of what holds, and not of when it happened."""
     if {role for role, spans in tagged.times.items() if spans} != {"until"}:
         return False
     phrase = " ".join(text[a:b] for a, b in tagged.times["until"])

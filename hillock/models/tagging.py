@@ -19,7 +19,7 @@ from hillock.models.stretches import Stretch, whole_words
 Span = tuple[int, int]
 
 _LEAST_ITEM = -1.5  # log-odds
-_TASK, _SURE_OF_A_TASK = KINDS.index("task"), 0.8  # a false one would stay open for good
+_TASK, _SURE_OF_A_TASK = KINDS.index("task"), 0.9  # a false one would stay open for good
 _MAX_GAP = 3  # tokens in no part, across which one goes on unless another opens
 
 
@@ -40,6 +40,7 @@ class Wanted:
     chance: float
     periods: tuple[Span, ...] = ()
     sides: tuple[Span, ...] = ()  # the one or two things that it sets against each other
+    otherwise: tuple[Operation, float] = ("value", 0.0)  # the next likeliest, with its chance
 
 
 class Counted(NamedTuple):
@@ -86,11 +87,12 @@ def wanted(question: str) -> Wanted:
     times, sides = (
         _runs(shown, scores, tokens, *pair) for pair in (("time", TIMES), ("side", SIDES))
     )
+    best, second = ((OPERATIONS[at], float(odds[at] / odds.sum())) for at in np.argsort(-odds)[:2])
     return Wanted(
-        OPERATIONS[int(odds.argmax())],
-        float(odds.max() / odds.sum()),
+        *best,
         tuple(sorted(span for spans in times.values() for span in spans)),
         tuple((spans[0][0], spans[-1][1]) for _, spans in sorted(sides.items())),
+        second,
     )
 
 

@@ -163,13 +163,16 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
     notes = [*(one.layout.text for one in before), text]
     marks = note_reader.read(notes, note_reader.WHAT_CHANGED).marks
     old = [mark for mark in marks if mark.place.text < len(before) and mark.score > _FAINT]
-    tasks = [
-        one for one in _named_tasks(before, text) if not any(one.overlaps(m.place) for m in old)
+    denied = _denied_amount(before, text)
+    alike = (one for one in denied if _matter(notes[one.text]) & _matter(text))
+    plain = (*_named_tasks(before, text), *alike)
+    old += [
+        Mark(one, _FAINT, _FAINT) for one in plain if not any(one.overlaps(m.place) for m in old)
     ]
-    old += [Mark(place, _FAINT, _FAINT) for place in tasks]
     kinds, is_mistake = {p.kind for w in words for p in w.parts}, any(w.is_mistake for w in words)
     is_event = kinds == {"event"} and not is_mistake
     is_done = is_event or (not kinds and any(map(is_past, words_of(text)[:1])))
+    is_negated = not lexicon.words("negation", "joined_negation").isdisjoint(words_of(text))
     if is_mistake and not old and before[-1].section.is_note and len(text.split()) <= _SLIP_WORDS:
         last = len(before) - 1  # it corrects something, so a question must read the two together
         old = [Mark(Stretch(last, 0, len(notes[last])), _FAINT, _FAINT)]
@@ -182,13 +185,15 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
         held, matter = _share_held(old_part, text), _matter(old_part)
         named = len(matter.intersection(content(text))) / (len(matter) or 1)
         signals = {
-            "score": mark.score,
+            "score": _PLAIN if any(map(mark.place.overlaps, denied)) else mark.score,
             "behind": old[0].score - mark.score,
             "letters": found.score.letters,
             "meaning": found.score.meaning,
             "repeated": float(notes[at][start:end].casefold() in text.casefold()),
             "task": float(kind == "task"),
             "task_done": held * (kind == "task" and is_done),
+            "task_named": named * (kind == "task" and "plan" not in kinds),
+            "task_put_off": float(kind == "task" and is_negated),
             "plan_off": named * (kind == "plan" and "plan" not in kinds),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(is_mistake),
@@ -213,7 +218,7 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
     is_a_rule = not suspect.section.is_note and kind != "task"
     if is_a_rule and kinds == {"event"}:
         return _BESIDE
-    return _ASKED if suspect.signals["hearsay"] else _SURE
+    return _ASKED if suspect.signals["hearsay"] and kind not in ("task", "plan") else _SURE
 
 
 def _matter(plan: str) -> set[str]:
@@ -229,6 +234,19 @@ def _named_tasks(before: Sequence[Gathered], text: str) -> Iterator[Stretch]:
         for part in (part for part in one.layout.parts if part.kind == "task"):
             if _share_held(one.layout.text[part.start : part.end], text) == 1:
                 yield Stretch(at, part.start, part.end)
+
+
+def _denied_amount(before: Sequence[Gathered], text: str) -> list[Stretch]:
+    """What "148, not 184" corrects, if just one note has that amount."""
+    given = amounts.found_in(text)
+    denied = {one.number for one in given if words_of(text[: one.start])[-1:] == ["not"]}
+    found = [
+        Stretch(at, one.start, one.end)
+        for at, note in enumerate(before)
+        for one in amounts.found_in(note.layout.text)
+        if one.number in denied and note.section.is_note
+    ]
+    return found if len(found) == 1 and len(given) > len(denied) else []
 
 
 def _share_held(part: str, text: str) -> float:

@@ -62,8 +62,6 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
     if operation == "count":
         return Result((str(len(items)),), "the count of", items)
     if operation == "sum":
-        if asked.form == "many" and (asked.has("times") or total(items).is_money):
-            raise Unworkable("I could not tell whether to count those or to add them up.")
         return Result((str(total(items)),), "the sum of", items)
     if operation == "average":
         whole = total(items)
@@ -153,6 +151,8 @@ def _of_two(operation: str, sides: Sequence[Side], asked: Asked) -> Result:
 
 def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
     used = [item for side in sides for item in side.items]
+    if len(sides) == 1 and sides[0].name and not asked.has("first"):  # only the latest matters
+        sides = [Side(sides[0].name, [max(used, key=lambda item: _ends(item)[1])])]
     days = [sorted({_one_day(item) for item in side.items}) for side in sides]
     if len(sides) == 2:
         which = asked.has("first") + asked.has("last")

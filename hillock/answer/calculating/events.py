@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 from hillock.answer import checks
 from hillock.answer.calculating import balance, calculator
@@ -10,7 +11,7 @@ from hillock.answer.calculating.calculator import OF_TWO, Item, Result, Side, Un
 from hillock.answer.calculating.tally import Tally
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
-from hillock.answer.reading.pointing import bounded
+from hillock.answer.reading.pointing import SURE, bounded
 from hillock.english import amounts, periods
 from hillock.english.text import stem
 from hillock.evidence import Evidence
@@ -19,6 +20,7 @@ from hillock.results import Working
 from hillock.store.layout import Layout
 
 _SHOWN = 3  # of the doubtful parts
+_TRIED = 12  # of the least sure parts, the other way
 _MAY_CORRECT = 0.5
 
 
@@ -29,6 +31,8 @@ def propose(inquiry: Inquiry) -> Proposal | None:
         sides = _sides(inquiry, tally)
         if _is_left_to_the_reader(inquiry, sides[0].items, tally):
             return None
+        if operation == "sum" and _asks_how_often(inquiry, sides[0].items):
+            return propose(inquiry.wanting("count", inquiry.wanted.chance))
         veto = None
         if operation == "count" and any(
             _has_its_own_count(inquiry, one.text) for one in tally.picked
@@ -48,7 +52,8 @@ def propose(inquiry: Inquiry) -> Proposal | None:
     days = " ".join(inquiry.text[start:end] for start, end in inquiry.wanted.periods)
     veto = veto or checks.other_name(inquiry, "", f"{read} {days}")
     evidence = _evidence(inquiry, tally, result)
-    return Proposal("computed", evidence, _signals(inquiry, tally), veto, 20)
+    signals = _signals(inquiry, tally) | ({} if veto else _steadiness(inquiry, tally))
+    return Proposal("computed", evidence, signals, veto, 20)
 
 
 def _sides(inquiry: Inquiry, tally: Tally) -> list[Side]:
@@ -82,6 +87,38 @@ def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally
     if inquiry.asked.kind == "date":  # "bought the van from Jim" does not say that it was today
         return all(not item.is_day_stated and item.days == (inquiry.today,) * 2 for item in items)
     return not inquiry.period and (len(items) == 1 or _linked(tally) > _MAY_CORRECT)
+
+
+def _asks_how_often(inquiry: Inquiry, items: Sequence[Item]) -> bool:
+    """ "How many taxis in all" adds up no fares."""
+    asked = inquiry.asked
+    if asked.form != "many" or any(amounts.is_unit(word.low) for word in inquiry.words):
+        return False
+    return asked.has("times") or all(one.amount and one.amount.is_measured for one in items)
+
+
+def _steadiness(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
+    """The chance that every part which could change the result was judged rightly."""
+    operation = inquiry.wanted.operation.replace("balance", "sum")
+
+    def outcome(again: Tally) -> object:
+        try:
+            sides = _sides(inquiry, again)
+            return calculator.calculate(operation, sides, inquiry.asked, inquiry.today).values
+        except Unworkable:
+            return None
+
+    read = (one for found in tally.weighed.values() for one in found if abs(one.odds) < SURE)
+    unsure = sorted(read, key=lambda one: abs(one.odds))[:_TRIED]
+    result = outcome(Tally(inquiry, tally.weighed))
+    deciding = (one for one in unsure if outcome(tally.overruling(one)) != result)
+    return steady(one.odds for one in deciding)
+
+
+def steady(odds: Iterable[float]) -> dict[str, float]:
+    """The signals for some judgements that must all be right."""
+    chance = math.prod(1 / (1 + math.exp(-min(abs(one), SURE))) for one in odds)
+    return {"steady": chance, "shaky": math.log(1.01 - chance)}
 
 
 def _has_its_own_count(inquiry: Inquiry, part: str) -> bool:
@@ -120,10 +157,9 @@ def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
     return {
         "weakest": bounded(min(scores)),
         "strongest": bounded(max(scores)),
-        "passed_over": bounded(tally.passed_over),
         "operation": inquiry.wanted.chance,
         "lacking": min(one.signals["lacking"] for one in tally.picked),
-        "doubtful": min(len(tally.doubtful), 3),
+        "unnoted": max(one.signals["unnoted"] for one in tally.picked),
         "left_out": float(bool(tally.remarks)),
         "listing": float(operation == "list"),
         "picks_one": float(operation in ("first", "last", "max", "min")),

@@ -1,63 +1,111 @@
-"""Measure how near each picked part is to a question, and to the parts that most surely count.
+"""Measure how near each picked part is to a question, and to the other parts that were read.
 
-The reader sees a few notes at a time, and may take any run of like notes for what is asked about.
+The reader sees a few notes at a time, and its score for one sways with its company. Notes that hold
+the same words of the question mostly count alike, so each is also judged by how those fared.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from sqlite3 import Connection
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from hillock.answer import gather
-from hillock.answer.gate import Probe
+from hillock.answer.gate import Probe, content
 from hillock.answer.reading.likeness import matches
 from hillock.answer.reading.pointing import bounded
-from hillock.english import lexicon
+from hillock.english import amounts, lexicon
 from hillock.english.text import stem, words
+from hillock.vsa.encoder import similarity
 
 if TYPE_CHECKING:
     from hillock.answer.calculating.picking import Picked
 
-_ANCHORS = 4
-_NEARLY = 0.15  # how much more of the question an anchor may lack than the nearest part does
+_ANCHORS = 6
+_FALL = 3  # how fast a part loses its say over others, with the share of the question that it lacks
 
 
-def signals(c: Connection, question: Probe, found: Sequence[Picked]) -> list[dict[str, float]]:
+def matter(question: Probe) -> list[str]:
+    """The words that say what is to be counted."""
     idle = lexicon.stems("function", "framing", "working")
-    matter = [word for word in words(question.text) if stem(word) not in idle]
-    weights = question.rarity.weights(map(stem, matter))
+    return [word for word in words(question.text) if stem(word) not in idle]
+
+
+def signals(
+    c: Connection, question: Probe, found: Sequence[Picked], wants_amounts: bool
+) -> list[dict[str, float]]:
+    asked, rarity = matter(question), question.rarity
+    weights = rarity.weights(map(stem, asked))
+    whole = sum(weights.values()) or 1
     notes = {n.section.key: n for n in gather.weighed(c, question, {p.section.key for p in found})}
 
     def lack(text: str) -> float:
-        lacks = (weights[stem(word)] * (1 - near) for word, near in matches(matter, text).items())
-        return sum(lacks) / (sum(weights.values()) or 1)
+        near = matches(asked, text).items()
+        return sum(weights[stem(word)] * (1 - share) for word, share in near) / whole
 
     lacking = [lack(one.layout.searchable) for one in found]
-    counted = [at for at, one in enumerate(found) if one.counted.score > 0]
-    least = min((lacking[at] for at in counted), default=1.0)
-    anchors = [found[at] for at in counted if lacking[at] <= least + _NEARLY]
-    anchors = sorted(anchors, key=lambda one: -one.counted.score)[:_ANCHORS]
-    probes = [(one, Probe(one.layout.text, question.rarity)) for one in anchors]
+    least = min(lacking, default=0.0)
+    chances = [1 / (1 + math.exp(-bounded(one.counted.score) / 2)) for one in found]
+    held = [frozenset(weights.keys() & content(one.layout.searchable)) for one in found]
+    present = frozenset[str]().union(*held)
+    groups: dict[frozenset[str], list[float]] = {}
+    for own, chance in zip(held, chances, strict=True):
+        groups.setdefault(own, []).append(chance)
+    of_groups = {
+        own: {
+            "group": fmean(some) * bool(own),
+            "group_best": max(some) * bool(own),
+            "outdone": math.log1p(sum(sum(more) for key, more in groups.items() if key > own)),
+            "wordless": float(bool(present) and not own),
+        }
+        for own, some in groups.items()
+    }
+    says = [
+        p * math.exp(_FALL * (least - lacks)) for p, lacks in zip(chances, lacking, strict=True)
+    ]
+    anchors = sorted(zip(says, found, strict=True), key=lambda one: -one[0])[:_ANCHORS]
 
-    def likeness(one: Picked) -> float:
-        vector = notes[one.section.key].vector
-        scores = [p.score(one.text, vector).total for other, p in probes if other is not one]
-        return sum(scores) / (len(scores) or 1)
+    def letters(a: Picked, b: Picked) -> float:
+        ours, theirs = (" ".join(filter(str.isalpha, words(one.layout.text))) for one in (a, b))
+        return float(rarity.bundle(ours) @ rarity.bundle(theirs))
+
+    def meaning(a: Picked, b: Picked) -> float:
+        ours, theirs = (notes[one.section.key].vector for one in (a, b))
+        return 0.0 if ours is None or theirs is None else similarity(ours, theirs)
+
+    def of_anchors(one: Picked) -> dict[str, float]:
+        others = [(say, other) for say, other in anchors if other.section.key != one.section.key]
+        return {
+            "likeness": sum(say * letters(one, other) for say, other in others)
+            / (sum(say for say, _ in others) + 0.1),
+            "nearest": max((say * meaning(one, other) for say, other in others), default=0.0),
+        }
 
     return [
         {
             "score": bounded(one.counted.score),
-            "score_unworded": bounded(one.counted.score) * least,
             "lacking": lacks,
-            "behind": lacks - least,
             "part_behind": lack(one.text) - lacks,
-            "meaning": notes[one.section.key].score.meaning,
-            "likeness": likeness(one),
-            "only_anchor": float(anchors == [one]),
-            "amount": bounded(one.counted.amount_score),
-            "state": float(one.part.kind == "state"),
-            "no_part": float(not one.part.kind),
+            "coverage": notes[one.section.key].score.coverage,
+            "unnoted": sum(weights[term] for term in weights.keys() - present) / whole,
+            **of_groups[own],
+            **of_anchors(one),
+            **_of_wording(one, question, wants_amounts),
         }
-        for one, lacks in zip(found, lacking, strict=True)
+        for one, lacks, own in zip(found, lacking, held, strict=True)
     ]
+
+
+def _of_wording(one: Picked, question: Probe, wants_amounts: bool) -> dict[str, float]:
+    has_amount, said = bool(amounts.found_in(one.text)), words(one.layout.text)
+    others = {term for term in content(one.layout.text) if term.isalpha()} - {*question.stems}
+    return {
+        "other_words": math.log1p(len(others)),
+        "negated": float(not lexicon.words("negation", "joined_negation").isdisjoint(said)),
+        "has_amount": float(has_amount),
+        "lacks_amount": float(wants_amounts and not has_amount),
+        "state": float(one.part.kind == "state"),
+        "no_part": float(not one.part.kind),
+    }

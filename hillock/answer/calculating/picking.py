@@ -9,14 +9,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from hillock.answer.calculating import kinship
-from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.calculating.calculator import OF_AMOUNTS, Unworkable
 from hillock.answer.confidence import calibration
-from hillock.answer.gate import Probe
+from hillock.answer.gate import Probe, content
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading.likeness import has_digit
 from hillock.english.dates import Period
+from hillock.english.text import stem
 from hillock.models import tagging
 from hillock.models.stretches import Stretch
 from hillock.models.tagging import Counted
@@ -34,7 +36,7 @@ _MAX_COUNTED = 2_000
 _REACH = 3 * _MAX_COUNTED
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Picked:
     """A part, and what the reader makes of it. Its offsets are in `layout`."""
 
@@ -44,10 +46,14 @@ class Picked:
     counted: Counted
     signals: dict[str, float] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def odds(self) -> float:
         """The log-odds that it counts, by the reader and the gate together."""
         return calibration()["pick"].log_odds(self.signals) if self.signals else self.counted.score
+
+    def overruled(self) -> Picked:
+        """As it would be if it had been judged the other way."""
+        return replace(self, counted=self.counted._replace(score=-self.odds), signals={})
 
     @property
     def text(self) -> str:
@@ -59,6 +65,8 @@ def weighed(
 ) -> list[Picked]:
     """The parts of some kinds that were held against a question, with those that nearly count."""
     c, rarity = inquiry.c, inquiry.probe.rarity
+    probe, wants_amounts = Probe(question, rarity), inquiry.wanted.operation in OF_AMOUNTS
+    matter = set(map(stem, kinship.matter(probe)))
     found: dict[int, list[Picked]] = {}
     surest: list[Picked] = []
     dismissed: set[str] = set()
@@ -67,8 +75,12 @@ def weighed(
         return any(one.odds > _PROMISING for one in found[section.key])
 
     def judged(read: Iterable[Picked]) -> list[Picked]:
-        likely = [one for one in read if one.counted.score > _HOPELESS]
-        signals = kinship.signals(c, Probe(question, rarity), likely)
+        likely = [
+            one
+            for one in read
+            if one.counted.score > _HOPELESS or not matter.isdisjoint(content(one.layout.text))
+        ]
+        signals = kinship.signals(c, probe, likely, wants_amounts)
         return [replace(one, signals=own) for one, own in zip(likely, signals, strict=True)]
 
     def add(unread: Sequence[Section]) -> None:

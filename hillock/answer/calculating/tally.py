@@ -10,7 +10,6 @@ from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
 from hillock.answer.calculating.picking import Picked
 from hillock.answer.inquiry import Inquiry
-from hillock.answer.reading.pointing import SURE
 from hillock.english import amounts, lexicon
 from hillock.english.amounts import Amount
 from hillock.english.dates import Period
@@ -31,9 +30,9 @@ class Tally:
     """What counts for one question, and what was left out."""
 
     inquiry: Inquiry
+    weighed: dict[tuple[str, Period | None], list[Picked]] = field(default_factory=dict)
     picked: list[Picked] = field(default_factory=list)
     doubtful: list[Picked] = field(default_factory=list)
-    passed_over: float = -SURE  # the best score of a part that does not count
     cited: dict[int, list[Citation]] = field(default_factory=dict)  # by item
     correcting: set[int] = field(default_factory=set)  # notes that only mend another's figure
     remarks: list[str] = field(default_factory=list)
@@ -41,12 +40,14 @@ class Tally:
     def side(self, name: str, question: str, period: Period | None) -> Side:
         # A terse note of what happened is often taken for a state, or for no part at all.
         kinds = ["event", "state", ""] + ["plan"] * (self.inquiry.wanted.operation == "interval")
-        found = picking.weighed(self.inquiry, question, kinds, period)
+        if (question, period) not in self.weighed:
+            self.weighed[question, period] = picking.weighed(self.inquiry, question, kinds, period)
+        found = self.weighed[question, period]
         if any(one.odds > 0 and one.part.kind == "event" for one in found):
             found = [_as_event(one) for one in found]
         elif period:
             found = [one for one in found if one.part.kind in ("event", "plan")]
-        found.sort(key=lambda one: one.section.age)
+        found = sorted(found, key=lambda one: one.section.age)
         items = [(one, item) for one in found if (item := self._item(one, period))]
         items = [(one, item) for one, item in items if one.section.key not in self.correcting]
         if self.inquiry.wanted.operation == "count":
@@ -55,6 +56,14 @@ class Tally:
             items = self._with_amounts(items)
         self.picked += [one for one, _ in items]
         return Side(name, [item for _, item in items])
+
+    def overruling(self, part: Picked) -> Tally:
+        """A new tally of the same readings, with one of them taken the other way."""
+        weighed = {
+            key: [one.overruled() if one is part else one for one in found]
+            for key, found in self.weighed.items()
+        }
+        return Tally(self.inquiry, weighed)
 
     def _with_amounts(self, items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:
         """Amounts are compared where most give one, and otherwise how many there are."""
@@ -73,7 +82,6 @@ class Tally:
         if _is_the_other_way(self.inquiry, one.text):
             return None
         if one.odds <= 0:
-            self.passed_over = max(self.passed_over, one.odds)
             self.doubtful += [one] * (one.odds > _DOUBTFUL)
             return None
         has_ended = part.kind == "state" and (part.last_day or "~") < self.inquiry.today.isoformat()

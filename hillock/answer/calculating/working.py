@@ -6,7 +6,7 @@ from hillock.answer.calculating import events, listing, topics
 from hillock.answer.calculating.calculator import OVER_MANY, Unworkable
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
-from hillock.answer.reading.pointing import SURE, bounded
+from hillock.answer.reading.pointing import bounded
 from hillock.evidence import Evidence
 from hillock.results import Citation
 from hillock.store import word_index
@@ -17,6 +17,7 @@ _WHOLE_LISTS = {
     "changes": listing.changes,
     "about": topics.on_a_topic,
 }
+_THINKABLE = 0.07  # the chance from which another thing than a value may be asked for
 _SURE_OF_IT = 0.6  # the reader's chance that a question asks for one of those
 
 
@@ -24,6 +25,8 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
     if inquiry.as_of or not word_index.size(inquiry.c):
         return []
     operation, chance = inquiry.wanted.operation, inquiry.wanted.chance
+    if operation == "value":
+        return _of_several(inquiry)
     if operation == "agenda" and listing.names_a_sort(inquiry):
         operation = "next"
     try:
@@ -33,7 +36,7 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
             raise Unworkable(f'I cannot tell which days "{inquiry.time_words}" means.')
         if operation == "next" and (found := listing.next_plans(inquiry)):
             odds = dict.fromkeys(("weakest", "strongest"), bounded(found[1]))
-            signals = odds | {"passed_over": -SURE, "operation": chance, "picks_one": 1.0}
+            signals = odds | events.steady([found[1]]) | {"operation": chance, "picks_one": 1.0}
             return [Proposal("computed", found[0], signals, None, 20)]
         if operation in _WHOLE_LISTS and chance >= _SURE_OF_IT:
             lists = filter(None, [_WHOLE_LISTS[operation](inquiry)])
@@ -42,3 +45,12 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
         nothing = Evidence(inquiry.text, ("nothing",), "", (Citation("", ""),), "computed", 0.0)
         return [Proposal("computed", nothing, {}, str(fault), 20)]
     return []
+
+
+def _of_several(inquiry: Inquiry) -> list[Proposal]:
+    """Where several events count, no one value can be meant, so the next likeliest thing is."""
+    operation, chance = inquiry.wanted.otherwise
+    if operation not in OVER_MANY or chance < _THINKABLE:
+        return []
+    found = events.propose(inquiry.wanting(operation, chance / (1 - inquiry.wanted.chance)))
+    return [found] if found and not (found.signals["alone"] or found.signals["states"]) else []

@@ -205,7 +205,9 @@ def _one_of_many(inquiry: Inquiry, pointed: Pointed, counted: Proposal | None) -
     )
     if operation == "sum" and counted and is_lone and counted.evidence.values == pointed.answers:
         return None
-    is_worked_out = operation in OVER_MANY or (operation == "list" and inquiry.period and counted)
+    is_worked_out = operation in OVER_MANY or (
+        counted and (operation == "value" or (operation == "list" and inquiry.period))
+    )
     is_event = any(value.part and value.part.kind == "event" for value in pointed.values)
     return checks.PART_OF_A_WHOLE if is_worked_out and is_event else None
 
