@@ -71,7 +71,9 @@ class Inquiry(Scope):
     def wanted(self) -> Wanted:
         """The reader finds where a period is named, and may miss one of its ends."""
         found = tagging.wanted(self.text)
-        if found.sides or not (found.periods or found.operation == "agenda"):
+        if found.operation in ("agenda", "tasks"):
+            found = replace(found, sides=())
+        elif found.sides or not found.periods:
             return found
         span = (found.periods[0][0], found.periods[-1][1]) if found.periods else None
         whole = periods.widened(self.text, span, self.today)

@@ -80,8 +80,8 @@ def found_in(text: str) -> list[Amount]:
     return found
 
 
-def is_unit(word: str) -> bool:
-    return stem(word) in _UNITS
+def unit_of(word: str) -> str | None:
+    return _UNITS.get(stem(word))
 
 
 def of_cell(text: str) -> Amount | None:
@@ -121,9 +121,15 @@ def _amount(match: re.Match[str]) -> Amount:
             unit, end = named, match.end("unit")
     elif stem(word) in _SMALL:
         number, unit, end = number / 100, _SMALL[stem(word)], match.end("unit")
-    elif word and (named or word not in lexicon.words("function", "preposition", "filler")):
+    elif named or (word and _may_be_counted(word, written)):
         unit, end = named or word, match.end("unit")
     return Amount(number, unit, match.start(), end)
+
+
+def _may_be_counted(word: str, written: str) -> bool:
+    """In "54.45 mostly snacks" the number is a price, and counts nothing."""
+    is_price = re.search(r"\.\d\d$", written) and not word.endswith("s") and word.isalpha()
+    return not is_price and word not in lexicon.words("function", "preposition", "filler")
 
 
 def _number(written: str) -> Decimal:

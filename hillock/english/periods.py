@@ -25,7 +25,7 @@ _NTH = r"(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th)"
 _IDLE = re.compile(
     r"\b(?:on|at|the|of|during|over|for|back|around|about|as|starting|due|within|earlier|later"
     r"|early|late|mid|just|so far|roughly|exactly|morning|afternoon|evening|night|nite|lunchtime"
-    r"|eve|middle|am|pm)\b|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
+    r"|eve|middle|am|pm)\b|(?<=yesterday)'?s?|[,()@~]|(?<=[a-z])[.-]|-(?=[a-z])|[.:-] *$"
 )
 _UNTIL = r"until|'?till?|through|thru"
 _BOUND = re.compile(rf"^(?:up )?(?:by|before|from|since|to|{_UNTIL}) ")
@@ -35,8 +35,10 @@ _CLOCK = re.compile(
     r"|(?P<h24>[0-2]?\d)[:h](?P<m24>[0-5]\d)\b(?: ?(?:-|–|to) ?\d\d?:\d\d)?"
     r"|(?:\bat |@ ?)(?P<bare>[0-2]?\d)(?:[.:](?P<past>[0-5]\d))?\b(?: ?o'?clock)?"
     r"(?![/.:-]?\d| ?[ap]\.?m)"
-    r"|(?<=[a-z,] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b)"
+    r"|(?<=[a-z,] )(?P<dotted>[0-2]?\d)\.(?P<dots>[0-5]\d)$|\b(?P<noon>noon|midday)\b"
+    r"|(?<=, )(?P<bell>0\d|1[0-8])(?P<bells>[0-5][05])$)"
 )
+_DATED = re.compile(rf"(?i)\d|\b(?!may\b){_MONTH}\b")
 _HOUR = rf"(?P<hour>[01]?\d|{'|'.join(dates.COUNTS[1:])})"
 _SPOKEN = re.compile(
     rf"\b(?:(?:at )?(?P<part>half|quarter)(?: (?P<way>past|to))?|at(?= [a-z])) {_HOUR}\b"
@@ -100,9 +102,7 @@ def widened(text: str, span: tuple[int, int] | None, today: date) -> tuple[int, 
     around = (
         run
         for run in sorted(runs, key=lambda run: run[0] - run[1])
-        if (
-            run[0] <= span[0] and span[1] <= run[1] if span else re.search(r"\d", text[slice(*run)])
-        )
+        if (run[0] <= span[0] and span[1] <= run[1] if span else _DATED.search(text[slice(*run)]))
     )
     run = next((run for run in around if days(text[slice(*run)], today, 1)), None)
     return run if run and days(text[slice(*run)], today, 1) != own else span
@@ -322,8 +322,12 @@ def _in_digits(spoken: re.Match[str]) -> str:
 
 
 def _time(clock: re.Match[str], text: str) -> str | None:
-    hour = int(clock["hour"] or clock["h24"] or clock["bare"] or clock["dotted"] or 12)
-    minute = clock["minute"] or clock["m24"] or clock["past"] or clock["dots"] or "00"
+    hour = int(
+        clock["hour"] or clock["h24"] or clock["bare"] or clock["dotted"] or clock["bell"] or 12
+    )
+    minute = (
+        clock["minute"] or clock["m24"] or clock["past"] or clock["dots"] or clock["bells"] or "00"
+    )
     if clock["half"]:
         crosses_noon = clock["until"] and hour % 12 > int(clock["until"]) % 12  # "11-1pm"
         hour = hour % 12 + 12 * (clock["half"] == "p" and not crosses_noon)

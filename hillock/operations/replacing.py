@@ -79,12 +79,12 @@ def suspects(
     within = (
         None if teller == "user" else [own.id] if own else []
     )  # an agent can replace only its own words
-    if own and len(note) == 1 and _only_retracts(note[0].text):
-        last = sections.load(c, filter(None, [gather.told_before(c, own.id, age)]))
+    last = gather.told_before(c, own.id, age) if own else None
+    if len(note) == 1 and _only_retracts(note[0].text):
         taken_back = note[0]._replace(is_mistake=True)
         return [
             Suspect(section, one, 0, len(one.text), {"score": _PLAIN}, words=taken_back)
-            for section in last
+            for section in sections.load(c, filter(None, [last]))
             for one in section.passages
         ]
     starts = list(accumulate((len(one.text) + 1 for one in note), initial=0))
@@ -94,13 +94,10 @@ def suspects(
         words = [note[at] for at in numbers]
         for text in _pieces(" ".join(one.text for one in words)):
             probe = Probe(text, Rarity(c))
-            previous = (
-                gather.told_before(c, own.id, age)
-                if own and len(note[0].text.split()) <= _FRAGMENT_WORDS and not numbers[0]
-                else None
-            )
+            is_fragment = len(note[0].text.split()) <= _FRAGMENT_WORDS and not numbers[0]
+            previous = last if is_fragment else None
             before = _earlier(c, probe, words, within, previous, age or _LATEST)
-            for suspect in _read(before, text, words):
+            for suspect in _read(before, text, words, last):
                 by = max(
                     numbers,
                     key=lambda at: (
@@ -157,7 +154,9 @@ def _earlier(
     return gather.oldest_first(one.narrowed(probe, _READ_CHARS) for one in unique)
 
 
-def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> Iterator[Suspect]:
+def _read(
+    before: Sequence[Gathered], text: str, words: Sequence[NewWords], previous: int | None
+) -> Iterator[Suspect]:
     if not before:
         return
     notes = [*(one.layout.text for one in before), text]
@@ -197,6 +196,7 @@ def _read(before: Sequence[Gathered], text: str, words: Sequence[NewWords]) -> I
             "plan_off": named * (kind == "plan" and "plan" not in kinds),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(is_mistake),
+            "just_before": float(found.section.key == previous),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
@@ -209,12 +209,18 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
     row, said = suspect.passage, words_of(text)
     if row.kind == "row" and not share_words(row.text.replace(suspect.value, "", 1), text):
         return _BESIDE  # it may be another's row with the same value
-    if suspect.signals["corrects"] or (suspect.signals["repeated"] and "not" in said):
+    is_denied = suspect.signals["score"] == _PLAIN or (
+        suspect.signals["repeated"] and "not" in said
+    )
+    is_of_it = kind != "event" or suspect.signals["just_before"] or amounts.found_in(suspect.value)
+    if is_denied or (suspect.signals["corrects"] and is_of_it):
         return _SURE
     if kind == "plan" and kinds == {"plan"} and _matter(text) and not _matter(text) & _matter(old):
         return _BESIDE
     if kind == "event" and kinds and (kinds == {"event"} or amounts.found_in(suspect.value)):
-        return _BESIDE if _POINTS_BACK.isdisjoint(said) else _ASKED
+        if _POINTS_BACK.isdisjoint(said):
+            return _BESIDE
+        return _SURE if suspect.signals["just_before"] and "was" in said else _ASKED
     is_a_rule = not suspect.section.is_note and kind != "task"
     if is_a_rule and kinds == {"event"}:
         return _BESIDE

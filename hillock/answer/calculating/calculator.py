@@ -151,7 +151,8 @@ def _of_two(operation: str, sides: Sequence[Side], asked: Asked) -> Result:
 
 def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
     used = [item for side in sides for item in side.items]
-    if len(sides) == 1 and sides[0].name and not asked.has("first"):  # only the latest matters
+    is_since = len(sides) == 1 and sides[0].name and not asked.has("between")
+    if is_since and not asked.has("first"):  # only the latest matters
         sides = [Side(sides[0].name, [max(used, key=lambda item: _ends(item)[1])])]
     days = [sorted({_one_day(item) for item in side.items}) for side in sides]
     if len(sides) == 2:
@@ -162,7 +163,7 @@ def _interval(sides: Sequence[Side], asked: Asked, today: date) -> Result:
             own[0 if "first" in side.name.lower() else -1]
             for side, own in zip(sides, days, strict=True)
         )
-    elif sides[0].name or len(days[0]) == 1:
+    elif is_since or len(days[0]) == 1:
         ends = sorted((today, days[0][0 if asked.has("first") else -1]))
     elif len(days[0]) == 2 or (asked.has("last", "two") and not asked.has("first")):
         ends = days[0][-2:]
@@ -198,9 +199,8 @@ def _length(first: date, last: date, asked: Asked) -> str:
 
 
 def _shown(item: Item, asked: Asked, otherwise: str) -> str:
-    if asked.kind == "date" or (
-        not item.label and otherwise == "day" and asked.form in ("what", "terse")
-    ):
+    is_open = otherwise == "day" and asked.form in ("what", "terse")
+    if asked.kind == "date" or (is_open and (not item.label or asked.has("time", "date"))):
         return periods.spell(_days(item))
     if (
         item.amount

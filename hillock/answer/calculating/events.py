@@ -92,7 +92,7 @@ def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally
 def _asks_how_often(inquiry: Inquiry, items: Sequence[Item]) -> bool:
     """ "How many taxis in all" adds up no fares."""
     asked = inquiry.asked
-    if asked.form != "many" or any(amounts.is_unit(word.low) for word in inquiry.words):
+    if asked.form != "many" or any(amounts.unit_of(word.low) for word in inquiry.words):
         return False
     return asked.has("times") or all(one.amount and one.amount.is_measured for one in items)
 

@@ -18,6 +18,7 @@ from hillock.answer.reading.likeness import matches
 from hillock.answer.reading.pointing import bounded
 from hillock.english import amounts, lexicon
 from hillock.english.text import stem, words
+from hillock.english.wording import is_past
 from hillock.vsa.encoder import similarity
 
 if TYPE_CHECKING:
@@ -104,8 +105,17 @@ def _of_wording(one: Picked, question: Probe, wants_amounts: bool) -> dict[str, 
     return {
         "other_words": math.log1p(len(others)),
         "negated": float(not lexicon.words("negation", "joined_negation").isdisjoint(said)),
+        "by_another": float(_is_by_another(words(one.text), question)),
         "has_amount": float(has_amount),
         "lacks_amount": float(wants_amounts and not has_amount),
         "state": float(one.part.kind == "state"),
         "no_part": float(not one.part.kind),
     }
+
+
+def _is_by_another(said: Sequence[str], question: Probe) -> bool:
+    """ "Cody fished" opens with one who did it, of whom the question says nothing."""
+    verb = next((at for at, word in enumerate(said[:4]) if is_past(word)), 0)
+    doers = {*said[:verb]} - lexicon.words("function")
+    is_ours = not lexicon.words("first_person").isdisjoint(said[: verb + 3])
+    return bool(doers) and not is_ours and {*map(stem, doers)}.isdisjoint(question.stems)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.agenda import Listed
 from hillock.answer.calculating.calculator import Unworkable
+from hillock.answer.confidence import calibration
 from hillock.answer.inquiry import Inquiry
 from hillock.english import dates, lexicon, periods
 from hillock.english.text import stem, words
@@ -180,7 +181,18 @@ def _of_entries(
         tuple(cited),
         "computed",
         0.0,
-        notes=more,
+        notes=(*more, *dict.fromkeys(_doubts(inquiry, shown))),
         verbatim=True,
         working=working,
     )
+
+
+def _doubts(inquiry: Inquiry, shown: Sequence[Listed]) -> Iterator[str]:
+    """The later notes that may have closed or cancelled one of these, and were never settled."""
+    least = calibration()["replacement"].thresholds["link"]
+    for entry, cited in shown:
+        for verdict in replacements.of(inquiry.c, [cited.passage or 0]).values():
+            is_open = verdict.verdict == "unsure" and verdict.confidence >= least
+            if is_open and cited.quote[verdict.start : verdict.end] in entry.text:
+                later = sections.passage(inquiry.c, verdict.new_id or 0).text
+                yield f'A later note may change "{entry.text}": {later}'

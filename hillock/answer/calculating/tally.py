@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from sqlite3 import Connection
+from decimal import Decimal
 
 from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
@@ -85,7 +85,7 @@ class Tally:
             self.doubtful += [one] * (one.odds > _DOUBTFUL)
             return None
         has_ended = part.kind == "state" and (part.last_day or "~") < self.inquiry.today.isoformat()
-        if has_ended or (corrected := _corrected(self.inquiry.c, one)) is None:
+        if has_ended or (corrected := _corrected(self.inquiry, one)) is None:
             return None
         amount, mending = corrected
         self.correcting |= {note.key for note in mending}
@@ -135,7 +135,8 @@ def _is_the_other_way(inquiry: Inquiry, part: str) -> bool:
     if "i" not in asked or inquiry.asked.has("from", "owe", "owes", "me") or "i" in said:
         return False
     acts = said[0] in asked[asked.index("i") + 2 :] and said[0] not in lexicon.words("function")
-    return acts and not {"me", "back"}.isdisjoint(said[2:5]) and is_past(said[1])
+    is_to_us = not {"me", "back"}.isdisjoint(said[2:5]) and "from" not in said[2:5]
+    return acts and is_to_us and is_past(said[1])
 
 
 def _is_anothers(one: Picked) -> bool:
@@ -158,28 +159,44 @@ def _occasions(items: list[tuple[Picked, Item]]) -> list[tuple[Picked, Item]]:
     return kept
 
 
-def _corrected(c: Connection, one: Picked) -> tuple[Amount | None, list[Section]] | None:
+def _corrected(inquiry: Inquiry, one: Picked) -> tuple[Amount | None, list[Section]] | None:
     """A part's amount, and the notes that have mended it. None if the part was taken back."""
     layout, start, end = one.layout, one.part.start, one.part.end
-    pointed = one.counted.amount if one.counted.amount_score > _AN_AMOUNT else None
-    amount, mending = pointed and _amount_at(layout, *pointed), list[Section]()
+    amount, mending = _amount(inquiry, one), list[Section]()
+    stored = layout.part_at(start, end)
+    is_restated = not (stored and stored.kind == "event")
     for _ in range(_MAX_CORRECTIONS):
         changes = (c for c in layout.changed if c.start < end and start < c.end)
         if (change := next((c for c in changes if c.verdict == "replaced"), None)) is None:
             break
         old = _amount_at(layout, change.start, change.end)
-        later = sections.load(c, filter(None, [change.successor]))
+        later = sections.load(inquiry.c, filter(None, [change.successor]))
         if not (later and one.part.kind == "event"):
             return None
         layout = Layout(later[0].passages)
         if not old:  # whatever has changed since, it did happen, unless that is taken back
             return (amount, mending) if change.since and layout.parts else None
+        if is_restated and change.since and old.number not in _numbers(layout.text):
+            break  # "tolls $19" was taken for a new value, and is one more payment
         if (new := _in_place_of(old, layout.text)) is None:
             return None
         if amount and amount.number == old.number:
             amount = new if new.is_measured else new._replace(unit=amount.unit)
         mending, start, end = [*mending, later[0]], new.start, new.end
     return amount, mending
+
+
+def _amount(inquiry: Inquiry, one: Picked) -> Amount | None:
+    """The one that the reader points at, or else the only one in a unit that is asked for."""
+    if one.counted.amount and one.counted.amount_score > _AN_AMOUNT:
+        return _amount_at(one.layout, *one.counted.amount)
+    units = {amounts.unit_of(word.low) for word in inquiry.words} - {None}
+    found = [amount for amount in amounts.found_in(one.text) if amount.unit in units]
+    return found[0] if len(found) == 1 else None
+
+
+def _numbers(text: str) -> set[Decimal]:
+    return {one.number for one in amounts.found_in(text)}
 
 
 def _amount_at(layout: Layout, start: int, end: int) -> Amount | None:
