@@ -41,6 +41,7 @@ _FOLDS = 8
 _MOST = 280  # questions of one set, so that no large one outweighs the rest
 # The right answers that a wrong one is taken to cost. A quote beside the point misleads less.
 _WRONG, _BESIDE_THE_POINT = 2.0, 1.0
+_CARE = {"careful": 5, "normal": 1.5, "eager": 0.5}  # times that, for notes: a total may be short
 _SHORTFALL = 3.0  # the right answers that are lost for each point of blocking under a gate's share
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
@@ -91,7 +92,10 @@ def calibrated(name: str, trials: Sequence[Trial]) -> None:
     kinds = KINDS[name]
     scored = held_out(trials, kinds)
     shares = BLOCKED[name]
-    gates = {gate: thresholds(scored, kinds, blocked) for gate, blocked in shares.items()}
+    gates = {
+        gate: thresholds(scored, kinds, blocked, _CARE[gate] if name == "notes" else 1)
+        for gate, blocked in shares.items()
+    }
     for kind in kinds:
         curve = fit(_examples(trials, kind))
         save(kind, replace(curve, thresholds={gate: gates[gate][kind] for gate in gates}))
@@ -161,7 +165,9 @@ def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
     return scored
 
 
-def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) -> dict[str, float]:
+def thresholds(
+    trials: Sequence[Trial], kinds: Sequence[str], blocked: float, care: float
+) -> dict[str, float]:
     """Those that answer most, for the fewest wrong answers and enough blocked in each pool."""
     pools = [[t for t in trials if t.pool == pool] for pool in {t.pool for t in trials}]
 
@@ -171,7 +177,7 @@ def thresholds(trials: Sequence[Trial], kinds: Sequence[str], blocked: float) ->
             n = Counter(t.outcome(least) for t in pool)
             share = blocked + _FOR_MANUALS * (pool[0].pool == "manuals")
             short = max(share - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
-            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG
+            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG * care
             total += n["right"] - cost * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
         return total
 

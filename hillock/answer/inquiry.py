@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from sqlite3 import Connection
 
@@ -34,6 +34,7 @@ from hillock.store import predicates, sources, word_index
 _SENTENCE_END = re.compile(r"(?<=[\w)]{2}[.!?])\s+(?=\S+ \S+ \S)")
 _LONG_CHAIN = re.compile(r"(?:['’]s?(?: \w+){1,3}){9}")  # nothing follows so many steps
 _STORY_WORDS = 6  # before the question itself; fewer say nothing of the asker's case
+_DUE = timedelta(30)  # by which a day to come may be further off, and still be the one meant
 _SELF_STANDING = 4  # words with which a question can do without its pronoun
 
 
@@ -90,7 +91,10 @@ class Inquiry(Scope):
         """The days that it asks about. None too if it names some that cannot be told."""
         operation = self.wanted.operation
         looks_back = self.asked.past or operation not in ("agenda", "next", "tasks", "value")
-        return self.days(self.time_words, -1 if looks_back else 1)
+        back, ahead = (self.days(self.time_words, lean) for lean in (-1, 1))
+        if operation == "tasks" and back and ahead:  # when they are due, or when they were noted
+            looks_back |= self.today - back[1] < ahead[0] - self.today - _DUE
+        return back if looks_back else ahead
 
     @cached_property
     def time_words(self) -> str:

@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hillock.english import lexicon
-from hillock.english.text import stem
+from hillock.english.text import stem, words
+from hillock.english.wording import is_past
 
 _SIGNS = "$£€¥₹₦₱₩"
 _CODES = "USD|CAD|AUD|NZD|SGD|HKD|GBP|EUR|INR|JPY|CHF|SEK|NOK|DKK|PLN|CZK|ZAR|MXN|NGN|AED|KES"
@@ -41,6 +42,7 @@ _SAME = (
 )
 _UNITS = {stem(word.lower()): names[0] for names in map(str.split, _SAME) for word in names}
 _SCALES = {"k": 1_000, "grand": 1_000, "thousand": 1_000, "lakh": 100_000, "million": 10**6}
+_PERFECT_WORDS = 5  # from "have" to its number
 _SMALL = {"p": "£", "penc": "£", "cent": "$"}
 
 
@@ -82,6 +84,14 @@ def found_in(text: str) -> list[Amount]:
 
 def unit_of(word: str) -> str | None:
     return _UNITS.get(stem(word))
+
+
+def is_so_far(text: str, at: int) -> bool:
+    """Whether the number there is how many in all: "I have read seven", and not "I read seven"."""
+    said = words(re.split(r"[.,;!?] ", text[:at])[-1])[-_PERFECT_WORDS:]
+    opens = next((n for n, word in enumerate(said) if word in ("ve", "have", "has")), len(said))
+    is_money = any(one.is_money for one in found_in(text[at:])[:1])
+    return any(map(is_past, said[opens + 1 :])) and not is_money
 
 
 def of_cell(text: str) -> Amount | None:

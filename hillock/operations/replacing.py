@@ -196,15 +196,17 @@ def _read(
             "plan_off": named * (kind == "plan" and "plan" not in kinds),
             "by_event": float(is_event and kind != "task"),
             "corrects": float(is_mistake),
-            "just_before": float(found.section.key == previous),
             "hearsay": float(all(one.is_hearsay for one in words)),
         }
         if own := next(found.layout.within(start, end), None):  # none in a speaker's name
             suspect = Suspect(found.section, *own, signals)
-            yield suspect._replace(most=_most(suspect, kind, old_part, kinds, text))
+            is_last = found.section.key == previous
+            yield suspect._replace(most=_most(suspect, kind, old_part, kinds, text, is_last))
 
 
-def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> float:
+def _most(
+    suspect: Suspect, kind: str, old: str, kinds: set[str], text: str, is_last: bool
+) -> float:
     """How sure a verdict may be, by the kind of the `old` part and the `kinds` of the new words."""
     row, said = suspect.passage, words_of(text)
     if row.kind == "row" and not share_words(row.text.replace(suspect.value, "", 1), text):
@@ -212,7 +214,7 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
     is_denied = suspect.signals["score"] == _PLAIN or (
         suspect.signals["repeated"] and "not" in said
     )
-    is_of_it = kind != "event" or suspect.signals["just_before"] or amounts.found_in(suspect.value)
+    is_of_it = kind != "event" or is_last or amounts.found_in(suspect.value)
     if is_denied or (suspect.signals["corrects"] and is_of_it):
         return _SURE
     if kind == "plan" and kinds == {"plan"} and _matter(text) and not _matter(text) & _matter(old):
@@ -220,7 +222,7 @@ def _most(suspect: Suspect, kind: str, old: str, kinds: set[str], text: str) -> 
     if kind == "event" and kinds and (kinds == {"event"} or amounts.found_in(suspect.value)):
         if _POINTS_BACK.isdisjoint(said):
             return _BESIDE
-        return _SURE if suspect.signals["just_before"] and "was" in said else _ASKED
+        return _SURE if is_last and "was" in said else _ASKED
     is_a_rule = not suspect.section.is_note and kind != "task"
     if is_a_rule and kinds == {"event"}:
         return _BESIDE

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from hillock.answer import checks
 from hillock.answer.calculating import balance, calculator
 from hillock.answer.calculating.calculator import OF_TWO, Item, Result, Side, Unworkable
+from hillock.answer.calculating.picking import Picked
 from hillock.answer.calculating.tally import Tally
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
@@ -34,9 +35,7 @@ def propose(inquiry: Inquiry) -> Proposal | None:
         if operation == "sum" and _asks_how_often(inquiry, sides[0].items):
             return propose(inquiry.wanting("count", inquiry.wanted.chance))
         veto = None
-        if operation == "count" and any(
-            _has_its_own_count(inquiry, one.text) for one in tally.picked
-        ):
+        if any(_has_its_own_count(inquiry, one) for one in tally.picked):
             raise Unworkable("The notes give numbers of their own, which may or may not add up.")
         if operation == "balance":
             result = balance.owed(inquiry, tally.picked, sides[0].items)
@@ -67,14 +66,18 @@ def _sides(inquiry: Inquiry, tally: Tally) -> list[Side]:
         period = inquiry.days(phrase) if own else inquiry.period
         name = text[slice(*span)].removeprefix("in ") if span else ""
         if period or not phrase:
-            sides.append(tally.side(name, about_one_side(text, wanted.periods, span), period))
+            others = [one for one in wanted.sides[:2] if span and one != span]
+            matter = about_one_side(text, (*wanted.periods, *others), None)
+            asked = about_one_side(text, wanted.periods, span)
+            sides.append(tally.side(name, asked, matter, period))
         if phrase and not (period and tally.picked):  # other days' notes must not answer instead
-            tally.side("", undated, None)
+            tally.side("", undated, undated, None)
         if phrase and not period:
             raise Unworkable(f'I cannot tell which days "{phrase}" means.')
         if not sides[-1].items:
             raise Unworkable(f"Nothing of the kind is noted{periods.during(period)}.")
-    return sides
+    is_a_wait = wanted.operation == "interval" and not inquiry.asked.has("first", "last")
+    return _apart(sides, tally.picked) if is_a_wait else sides
 
 
 def _is_left_to_the_reader(inquiry: Inquiry, items: Sequence[Item], tally: Tally) -> bool:
@@ -121,10 +124,30 @@ def steady(odds: Iterable[float]) -> dict[str, float]:
     return {"steady": chance, "shaky": math.log(1.01 - chance)}
 
 
-def _has_its_own_count(inquiry: Inquiry, part: str) -> bool:
-    """ "Read four novels" is not one, where novels are counted."""
+def _has_its_own_count(inquiry: Inquiry, part: Picked) -> bool:
+    """ "Read four novels" is not one of a count, and "I have read four" no part of a sum."""
+    operation, span = inquiry.wanted.operation, part.counted.amount
+    if operation == "sum":
+        return bool(span and amounts.is_so_far(part.layout.text, span[0]))
     counted = {inquiry.words[at].stem for at in inquiry.asked.typed}
-    return any(one.number > 1 and stem(one.unit) in counted for one in amounts.found_in(part))
+    return operation == "count" and any(
+        stem(one.unit) in counted or (not one.unit and part.text.startswith(" of ", one.end))
+        for one in amounts.found_in(part.text)
+        if one.number > 1
+    )
+
+
+def _apart(sides: list[Side], picked: Sequence[Picked]) -> list[Side]:
+    """The two ends of a wait share their matter, so a part is the one that it fits better."""
+    parts = dict(zip((item.id for side in sides for item in side.items), picked, strict=True))
+
+    def place(item: Item) -> tuple[int, int]:
+        return parts[item.id].section.key, parts[item.id].part.start
+
+    ranked = sorted((i for side in sides for i in side.items), key=lambda i: parts[i.id].odds)
+    best = {place(item): item for item in ranked}
+    apart = [Side(side.name, [i for i in side.items if best[place(i)] is i]) for side in sides]
+    return apart if all(side.items for side in apart) else sides
 
 
 def _linked(tally: Tally) -> float:
@@ -164,6 +187,9 @@ def _signals(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
         "listing": float(operation == "list"),
         "picks_one": float(operation in ("first", "last", "max", "min")),
         "alone": float(len(scores) == 1),
+        "rightly_alone": float(
+            len(scores) == 1 and (operation == "interval" or bool(inquiry.period))
+        ),
         "linked": _linked(tally),
         "states": sum(one.part.kind == "state" for one in tally.picked) / len(scores),
     }

@@ -61,11 +61,14 @@ class Picked:
 
 
 def weighed(
-    inquiry: Inquiry, question: str, kinds: Sequence[str], period: Period | None
+    inquiry: Inquiry, question: str, kinds: Sequence[str], period: Period | None, own: str = ""
 ) -> list[Picked]:
-    """The parts of some kinds that were held against a question, with those that nearly count."""
+    """The parts of some kinds that were held against a question, with those that nearly count.
+
+    `own` is the question without the other side of a comparison.
+    """
     c, rarity = inquiry.c, inquiry.probe.rarity
-    probe, wants_amounts = Probe(question, rarity), inquiry.wanted.operation in OF_AMOUNTS
+    probe, wants_amounts = Probe(own or question, rarity), inquiry.wanted.operation in OF_AMOUNTS
     matter = set(map(stem, kinship.matter(probe)))
     found: dict[int, list[Picked]] = {}
     surest: list[Picked] = []
@@ -81,7 +84,7 @@ def weighed(
             if one.counted.score > _HOPELESS or not matter.isdisjoint(content(one.layout.text))
         ]
         signals = kinship.signals(c, probe, likely, wants_amounts)
-        return [replace(one, signals=own) for one, own in zip(likely, signals, strict=True)]
+        return [replace(one, signals=its) for one, its in zip(likely, signals, strict=True)]
 
     def add(unread: Sequence[Section]) -> None:
         """Each is judged beside the surest so far, or any run of like notes would be read on."""

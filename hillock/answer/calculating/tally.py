@@ -37,11 +37,13 @@ class Tally:
     correcting: set[int] = field(default_factory=set)  # notes that only mend another's figure
     remarks: list[str] = field(default_factory=list)
 
-    def side(self, name: str, question: str, period: Period | None) -> Side:
+    def side(self, name: str, question: str, matter: str, period: Period | None) -> Side:
         # A terse note of what happened is often taken for a state, or for no part at all.
         kinds = ["event", "state", ""] + ["plan"] * (self.inquiry.wanted.operation == "interval")
         if (question, period) not in self.weighed:
-            self.weighed[question, period] = picking.weighed(self.inquiry, question, kinds, period)
+            self.weighed[question, period] = picking.weighed(
+                self.inquiry, question, kinds, period, matter
+            )
         found = self.weighed[question, period]
         if any(one.odds > 0 and one.part.kind == "event" for one in found):
             found = [_as_event(one) for one in found]
@@ -187,11 +189,16 @@ def _corrected(inquiry: Inquiry, one: Picked) -> tuple[Amount | None, list[Secti
 
 
 def _amount(inquiry: Inquiry, one: Picked) -> Amount | None:
-    """The one that the reader points at, or else the only one in a unit that is asked for."""
+    """The one that the reader points at, or else the only price or measure that could be meant."""
     if one.counted.amount and one.counted.amount_score > _AN_AMOUNT:
         return _amount_at(one.layout, *one.counted.amount)
     units = {amounts.unit_of(word.low) for word in inquiry.words} - {None}
-    found = [amount for amount in amounts.found_in(one.text) if amount.unit in units]
+    found = [
+        amount
+        for amount in amounts.found_in(one.text)
+        if (amount.unit in units if units else amount.is_money or amount.number % 1)
+        if inquiry.wanted.operation in OF_AMOUNTS
+    ]
     return found[0] if len(found) == 1 else None
 
 

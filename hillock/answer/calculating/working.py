@@ -7,6 +7,7 @@ from hillock.answer.calculating.calculator import OVER_MANY, Unworkable
 from hillock.answer.confidence import Proposal
 from hillock.answer.inquiry import Inquiry
 from hillock.answer.reading.pointing import bounded
+from hillock.english import amounts
 from hillock.evidence import Evidence
 from hillock.results import Citation
 from hillock.store import word_index
@@ -17,7 +18,7 @@ _WHOLE_LISTS = {
     "changes": listing.changes,
     "about": topics.on_a_topic,
 }
-_THINKABLE = 0.07  # the chance from which another thing than a value may be asked for
+_THINKABLE = 0.07  # the chance from which a sum may be what is asked for
 _SURE_OF_IT = 0.6  # the reader's chance that a question asks for one of those
 
 
@@ -26,7 +27,7 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
         return []
     operation, chance = inquiry.wanted.operation, inquiry.wanted.chance
     if operation == "value":
-        return _of_several(inquiry)
+        return _of_payments(inquiry)
     if operation == "agenda" and listing.names_a_sort(inquiry):
         operation = "next"
     try:
@@ -47,10 +48,12 @@ def propose(inquiry: Inquiry) -> list[Proposal]:
     return []
 
 
-def _of_several(inquiry: Inquiry) -> list[Proposal]:
-    """Where several events count, no one value can be meant, so the next likeliest thing is."""
+def _of_payments(inquiry: Inquiry) -> list[Proposal]:
+    """Where several payments count, no one of them can be meant, so their sum is, if it may be."""
     operation, chance = inquiry.wanted.otherwise
-    if operation not in OVER_MANY or chance < _THINKABLE:
+    if operation != "sum" or chance < _THINKABLE:
         return []
-    found = events.propose(inquiry.wanting(operation, chance / (1 - inquiry.wanted.chance)))
-    return [found] if found and not (found.signals["alone"] or found.signals["states"]) else []
+    found = events.propose(inquiry.wanting("sum", chance / (1 - inquiry.wanted.chance)))
+    if not found or found.signals["alone"] or found.signals["states"]:
+        return []
+    return [found] * any(one.is_money for one in amounts.found_in(found.evidence.values[0]))

@@ -19,7 +19,7 @@ from hillock.answer.reading.days import Viewpoint
 from hillock.answer.reading.pointing import SURE, Pointed, Value, bounded
 from hillock.answer.reading.rereading import NOTE_CHARS, Opinion
 from hillock.answer.reading.turns import Talk
-from hillock.english import dates
+from hillock.english import amounts, dates
 from hillock.english.text import share_words, stem, words
 from hillock.evidence import Evidence
 from hillock.store import facts
@@ -198,12 +198,15 @@ def _veto(
 
 
 def _one_of_many(inquiry: Inquiry, pointed: Pointed, counted: Proposal | None) -> str | None:
-    """One event is a total only if the calculator found just that one, and left none out."""
+    """One event is a total only if it says so, or the calculator found no other."""
     operation = inquiry.wanted.operation
     is_lone = (
         counted and counted.signals.get("alone") and not (counted.veto or counted.evidence.notes)
     )
     if operation == "sum" and counted and is_lone and counted.evidence.values == pointed.answers:
+        return None
+    totals = (amounts.is_so_far(one.note.layout.text, one.start) for one in pointed.values)
+    if operation in ("count", "sum") and all(totals):
         return None
     is_worked_out = operation in OVER_MANY or (
         counted and (operation == "value" or (operation == "list" and inquiry.period))
