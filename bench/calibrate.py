@@ -41,7 +41,7 @@ _FOLDS = 8
 _MOST = 280  # questions of one set, so that no large one outweighs the rest
 # The right answers that a wrong one is taken to cost. A quote beside the point misleads less.
 _WRONG, _BESIDE_THE_POINT = 2.0, 1.0
-_CARE = {"careful": 5, "normal": 1.5, "eager": 0.5}  # times that, for notes: a total may be short
+_WRONG_TOTAL = {"careful": 10.0, "normal": 3.0, "eager": 1.0}  # nothing in a total shows a gap
 _SHORTFALL = 3.0  # the right answers that are lost for each point of blocking under a gate's share
 _INVERSE_PENALTY = 0.15
 _STEPS = [step / 100 for step in range(20, 98, 2)]
@@ -66,15 +66,18 @@ class Trial:
     unread: str  # the outcome when no proposal passes
     offers: tuple[Offer, ...]
 
-    def outcome(self, thresholds: Mapping[str, float]) -> str:
+    def given(self, thresholds: Mapping[str, float]) -> Offer | None:
         if self.unread not in ("missed", "blocked"):  # an exact fact has answered
-            return self.unread
+            return None
         passing = [
             one
             for one in self.offers
             if not one.proposal.veto and one.confidence >= thresholds.get(one.proposal.kind, 2)
         ]
-        best = max(passing, key=lambda o: (o.proposal.precedence, o.confidence), default=None)
+        return max(passing, key=lambda o: (o.proposal.precedence, o.confidence), default=None)
+
+    def outcome(self, thresholds: Mapping[str, float]) -> str:
+        best = self.given(thresholds)
         return best.outcome if best else self.unread
 
 
@@ -93,7 +96,7 @@ def calibrated(name: str, trials: Sequence[Trial]) -> None:
     scored = held_out(trials, kinds)
     shares = BLOCKED[name]
     gates = {
-        gate: thresholds(scored, kinds, blocked, _CARE[gate] if name == "notes" else 1)
+        gate: thresholds(scored, kinds, blocked, _WRONG_TOTAL[gate])
         for gate, blocked in shares.items()
     }
     for kind in kinds:
@@ -166,7 +169,7 @@ def held_out(trials: Sequence[Trial], kinds: Sequence[str]) -> list[Trial]:
 
 
 def thresholds(
-    trials: Sequence[Trial], kinds: Sequence[str], blocked: float, care: float
+    trials: Sequence[Trial], kinds: Sequence[str], blocked: float, wrong_total: float
 ) -> dict[str, float]:
     """Those that answer most, for the fewest wrong answers and enough blocked in each pool."""
     pools = [[t for t in trials if t.pool == pool] for pool in {t.pool for t in trials}]
@@ -177,8 +180,11 @@ def thresholds(
             n = Counter(t.outcome(least) for t in pool)
             share = blocked + _FOR_MANUALS * (pool[0].pool == "manuals")
             short = max(share - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
-            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG * care
+            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG
             total += n["right"] - cost * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
+            given = filter(None, (t.given(least) for t in pool))
+            worked = (one.outcome for one in given if one.proposal.kind == "computed")
+            total -= (wrong_total - _WRONG) * sum(one in ("wrong", "stale") for one in worked)
         return total
 
     grid = [dict[str, float]()]

@@ -18,6 +18,7 @@ _LINKS = frozenset(
     {"a", "an", "the", "and", "'s", "of", "i", "my", "me", "we", "our", "do", "have"}
 )
 _VALUE_WORDS = 4  # a longer value that is no name is a remark
+_MOST_WORDS = 24  # a longer fact from a document is a list run together
 _NAME_OF = re.compile(r"^The name of (?:the (?:current )?)?")
 _CLEFT = re.compile(r"The (?:[a-z]+ ){1,3}(?:that|which|who|where) (.+) (?:is|was) ([^,]+?)\.?")
 _BREAK = re.compile(r"[,;] | [-–—+>]+ ")
@@ -73,13 +74,13 @@ def _is_jotted(sentence: str, triples: Sequence[Triple]) -> bool:
         is_bare = not first.is_named and words(text)[0] not in _LINKS
         is_sure = not is_bare or verb in lexicon.words("be", "have", "do", "modal") | {"'s"}
     held = " ".join(one.text for one in triples)
-    breaks = (
-        len(_BREAK.findall(text)) - len(_BREAK.findall(held)) - sum(bool(t.cue) for t in triples)
-    )
+    pieces = [one for one in _BREAK.split(text) if not set(words(one)).isdisjoint(words(held))]
+    breaks = len(pieces) - 1 - len(_BREAK.findall(held))  # "Actually," joins nothing
     is_tidy = not text[0].islower() and text.endswith(".")
     is_spliced = breaks > 0 and " and " not in text and not (is_tidy and breaks % 2 == 0)
     is_doubled = len({frozenset(words(one.text)) for one in triples}) < len(triples)
-    return is_spliced or is_doubled or not (is_sure or is_tidy or first.cue)
+    is_headline = is_past(verb) and first.subject != USER  # "Keypad reprogrammed 5540."
+    return is_spliced or is_doubled or not (is_sure or first.cue or (is_tidy and not is_headline))
 
 
 def _give_back(
@@ -106,6 +107,7 @@ def _give_back(
     if is_outcome and not lexicon.stems("changing").isdisjoint(lost):  # "the fee was raised to £9"
         lost = [w for w in lost if w not in lexicon.stems("changing") | {"be", "to", "up", "down"}]
         added -= {"be"}
+    added |= {"as"} & {marker for one in triples for marker, _ in one.values} - set(said)
     is_fit = all(_keeps_order(one, said) and _stands_alone(one, sentence, told) for one in triples)
     return is_fit and not lost and not added
 
@@ -184,13 +186,13 @@ def _said(sentence: str, glosses: Sequence[Gloss], triples: Sequence[Triple]) ->
 
 
 def _denies(sentence: str, triple: Triple) -> bool:
-    """Whether the one denial stands before the value, so that it is not of some other."""
+    """Whether the one denial stands before the values, so that it is not of some other."""
     found = [
         at
         for at, word in enumerate(words(sentence))
         if word in lexicon.words("negation", "joined_negation")
     ]
-    last = words(triple.values[-1][1])[-1:] if triple.values else []
+    last = [word for _, value in triple.values for word in words(value)[-1:]]
     return len(found) <= 1 and all(word in words(sentence)[at:] for at in found for word in last)
 
 
@@ -206,11 +208,15 @@ def _stands_alone(triple: Triple, sentence: str, told: bool) -> bool:
         return False
     if not all(len(value) > 1 or value.isalnum() for _, value in triple.values):
         return False
+    if names.is_number(fold(triple.subject)) or names.measure(triple.subject) == "date":
+        return False  # it stands for something else
     own = {word for word in WORD.findall(triple.text) if word.islower()}
     if not own.isdisjoint(lexicon.words("pointing") | {"he", "him", "his", "she", "her"}):
         return False
     if told:
         return True
+    if len(triple.text.split()) > _MOST_WORDS or triple.text.count("“") != triple.text.count("”"):
+        return False
     if not sentence.rstrip("\"'”’)").endswith((".", "!")) and ":\n" not in sentence:
         return sentence[:1].isupper() and _is_exact(triple.values[-1][1]) and ": " not in sentence
     if not own.isdisjoint(lexicon.words("wh") | _modals() - {"must", "will"} | {"we", "our", "us"}):

@@ -183,6 +183,8 @@ def _read_block(
     ):
         box = BOX.match(block.text)
         field = records.field(block.text[box.end() if box else 0 :], block.subject, block.in_title)
+        if not block.subject and field.text.partition(":")[0].islower():
+            field = replace(field, claims=())  # a setting's key, whose sense is in its heading
         return [numbering.restored(field, box[0] if box else "")]
     if block.speaker:
         return revised([_read_turn(line, block, context, day) for line in found])

@@ -87,7 +87,7 @@ def test_a_wrong_retirement_is_undone_and_a_right_one_stays(old):
 def test_what_the_user_settled_outlasts_the_reader(opened, monkeypatch):
     """Here the reader is sure that the later dentist replaces the earlier one."""
 
-    def sure(before, text, _):
+    def sure(before, text, *_):
         for one in before:
             if "Abel" in one.layout.text and "Dorte" in text:
                 asked.append(text)

@@ -16,7 +16,8 @@ from hillock.answer.inquiry import Inquiry
 from hillock.answer.linking import Naming
 from hillock.answer.question import ANCHOR, Asked, Token
 from hillock.english import lexicon, text
-from hillock.english.names import MEASURES
+from hillock.english.names import MEASURES, USER
+from hillock.english.wording import parse
 from hillock.store import facts, predicates
 from hillock.store.entities import Entity
 from hillock.store.facts import Row
@@ -25,6 +26,7 @@ from hillock.store.predicates import Predicate
 MAX_VALUES = 500  # facts read for one predicate of one entity; a longer list says that it is cut
 _LATEST_RETIRED = 4
 _MAX_COUNTED = 100_000
+_MAX_DOINGS = 25  # what the user did is worked out from the notes, however many there are
 
 
 class Matcher(Fitter):
@@ -104,6 +106,8 @@ class Matcher(Fitter):
             done: set[int] = set()
             for spot, sure in self._spots(asked, at, entity, side, predicate, given):
                 limit = _MAX_COUNTED if asked.form == "many" else MAX_VALUES
+                if entity.name == USER and parse(predicate.name).past:
+                    limit = _MAX_DOINGS
                 rows = given or self.rows(entity, side, predicate, limit, past=past)
                 for fact in (row for row in rows if row.id not in done):
                     anchor = next(

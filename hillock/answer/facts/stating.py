@@ -8,7 +8,6 @@ from itertools import groupby
 from hillock import conflicts
 from hillock.answer import gate
 from hillock.answer.facts.judging import Fit, Trail
-from hillock.answer.facts.matching import MAX_VALUES
 from hillock.english.registry import Registry
 from hillock.english.sentence import listed, sentence
 from hillock.english.text import name_key
@@ -105,7 +104,7 @@ def _is_over(fact: Row, now: datetime) -> bool:
 
 
 def _notes(matches: list[Fit], trail: Trail, registry: Registry, now: datetime) -> list[str]:
-    notes = [f"Only the first {MAX_VALUES} are shown."] if trail.cut else []
+    notes = ["There are more than are shown here."] if trail.cut else []
     first = matches[0]
     if any(
         other.supports[0].source_id != first.supports[0].source_id
