@@ -32,9 +32,9 @@ from hillock.answer.confidence import Curve, Proposal
 # held to more: they keep PINs and dates, and some people's look-alikes are closer than these.
 BLOCKED = {
     "notes": {"careful": 0.98, "normal": 0.955, "eager": 0.9},
-    "documents": {"careful": 0.965, "normal": 0.905, "eager": 0.8},
+    "documents": {"careful": 0.965, "normal": 0.9, "eager": 0.8},
 }
-_FOR_MANUALS = 0.04  # more, since other manuals' near misses were found to be closer than these
+_FOR_MANUALS = 0.03  # more, since a quoted section looks like an answer whatever it says
 KINDS = {"notes": ("thread", "computed"), "documents": ("value", "section")}
 
 _FOLDS = 8
@@ -180,11 +180,11 @@ def thresholds(
             n = Counter(t.outcome(least) for t in pool)
             share = blocked + _FOR_MANUALS * (pool[0].pool == "manuals")
             short = max(share - n["blocked"] / (n["blocked"] + n["leaked"]), 0)
-            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else _WRONG
+            cost = _BESIDE_THE_POINT if pool[0].case.by_quote else min(_WRONG, wrong_total)
             total += n["right"] - cost * (n["wrong"] + n["stale"]) - _SHORTFALL * short * len(pool)
             given = filter(None, (t.given(least) for t in pool))
             worked = (one.outcome for one in given if one.proposal.kind == "computed")
-            total -= (wrong_total - _WRONG) * sum(one in ("wrong", "stale") for one in worked)
+            total -= max(wrong_total - _WRONG, 0) * sum(one in ("wrong", "stale") for one in worked)
         return total
 
     grid = [dict[str, float]()]

@@ -19,6 +19,8 @@ TODAY = date(2026, 6, 15)
         ("7 Jan 6pm", "2027-01-07", "18:00", None),
         ("thurs 09:30", "2026-06-18", "09:30", None),
         ("in two weeks", "2026-06-29", None, None),
+        ("through July 4", "2026-07-04", None, None),
+        ("Tue 7 July, 0930", "2026-07-07", "09:30", None),
         ("by the 3rd", "2026-07-03", None, None),
         ("Friday next week", "2026-06-26", None, None),
         ("every other Tuesday", "2026-06-15", None, "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU"),
@@ -44,6 +46,16 @@ def test_a_day_without_its_year_is_the_nearest_that_way(today, apart, lean):
     assert periods.days(f"{day.day} {day:%b}", today, lean) == (day, day)
 
 
+@settings(derandomize=True, deadline=None)
+@given(st.integers(7, 12), st.integers(1, 14), st.integers(15, 28))
+def test_a_span_names_its_month_once_on_either_side(month, first, last):
+    ends = date(2026, month, first), date(2026, month, last)
+    name = f"{ends[0]:%b}"
+
+    for phrase in (f"{first} to {last} {name}", f"{name} {first}-{last}"):
+        assert periods.days(phrase, TODAY, 1) == ends
+
+
 @pytest.mark.parametrize(
     ("text", "number", "unit"),
     [
@@ -52,6 +64,8 @@ def test_a_day_without_its_year_is_the_nearest_that_way(today, apart, lean):
         ("40 quid", "40", "£"),
         ("$2k", "2000", "$"),
         ("ran 5k", "5", "km"),
+        ("48 Swiss francs", "48", "francs"),
+        ("12.40 mostly stamps", "12.40", ""),
         ("80p", "0.8", "£"),
         ("balance -240.75", "-240.75", ""),
     ],

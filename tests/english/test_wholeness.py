@@ -19,6 +19,8 @@ def kept(text):
         ("trailer tyres 40 psi", "The trailer needs new tyres."),
         ("Ottilie moved, Penzance.", "Ottilie moved to Penzance."),
         ("ladder is with Mr Voss at no. 9", "ladder is with Mr Voss"),
+        ("the toll was 5.80 not 8.50", "the toll was 5.80"),
+        ("Dropped the pottery class, too few takers.", "Dropped the pottery class."),
         ("plumber is osric, ext 31", "plumber is osric"),
         ("Bo bought a kayak and hers is red.", "Bo bought a kayak."),
     ],

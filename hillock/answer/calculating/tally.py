@@ -218,4 +218,9 @@ def _in_place_of(old: Amount, text: str) -> Amount | None:
         if new.number != old.number
         if new.unit == old.unit or not (new.is_measured and old.is_measured)
     )
-    return max(found, key=lambda new: (new.unit == old.unit, not new.unit), default=None)
+
+    def fit(new: Amount) -> tuple[bool, ...]:
+        in_digits = any(map(str.isdigit, text[new.start : new.end]))  # "that one" is no amount
+        return in_digits, new.unit == old.unit, not new.unit
+
+    return max(found, key=fit, default=None)

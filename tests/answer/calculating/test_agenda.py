@@ -67,3 +67,30 @@ def test_a_reminder_is_a_task_and_on_the_agenda(memory):
     assert (understood.kind, understood.day) == ("task", "2026-06-24")
     assert "water bill" in ask(memory, "what are my reminders?").answers[0]
     assert days(memory) == [("2026-06-24", None)]
+
+
+@pytest.mark.parametrize(
+    "moved",
+    ["chiropodist moved from 22 June to 26 June", "chiropodist is 26 June instead of 22 June"],
+)
+def test_a_move_that_names_both_days_lands_on_the_new_one(memory, moved):
+    memory.tell("chiropodist 22 June 3pm")
+    memory.tell(moved)
+
+    assert [(one.day, one.time) for one in memory.agenda()] == [("2026-06-26", "15:00")]
+
+
+@pytest.mark.parametrize("days", ["between 7 and 12 July", "jul 7-12", "from 6 July to 12 July"])
+def test_the_agenda_of_a_span_however_it_is_written(memory, days):
+    for note in ("boiler service 24 June", "piano tuner 8 July 10am", "haircut 20 July"):
+        memory.tell(note)
+
+    assert ask(memory, f"what is planned {days}?").answers == ("piano tuner 8 July 10am",)
+
+
+def test_a_plan_that_has_passed_is_not_the_next_one(memory, clock):
+    memory.tell("haircut booked for 20 June")
+    assert not ask(memory, "when is my next haircut?").refused
+
+    clock.advance(days=10)
+    assert ask(memory, "when is my next haircut?").refused

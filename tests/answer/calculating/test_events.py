@@ -153,3 +153,38 @@ def test_a_diary_page_takes_its_day_from_its_path(memory, tmp_path):
     memory.ingest(tmp_path / "2026")
 
     assert ask(memory, "When did Bram sell the trailer?").answers == ("13 March 2026",)
+
+
+def test_like_notes_count_alike_however_much_else_they_say(memory):
+    notes = ["ferry £14.20", "ferry back from Oban £9.80, rough crossing", "ferry again £11.50"]
+    for note in (notes[0], "dentist £45", notes[1], "bought paint £22", notes[2]):
+        memory.tell(note)
+
+    total = ask(memory, "how much have I spent on the ferry?")
+
+    assert (total.answers, [one.quote for one in total.evidence]) == (("£35.50",), notes)
+    assert ask(memory, "how many ferry trips have I taken in total?").answers == ("3",)
+
+
+def test_a_correction_that_names_the_wrong_figure_finds_it_among_others(shopped):
+    shopped.tell("walked the dog")
+    shopped.tell("that Tesco one was 84.10 not 48.10")
+
+    assert ask(shopped, "how much did I spend at Tesco this month?").answers == ("£217.75",)
+
+
+def test_totals_that_notes_state_are_not_added_to_each_other(memory):
+    memory.tell("I've knitted 4 hats for the fair so far.", day=date(2026, 5, 20))
+    memory.tell("I have now knitted 9 hats for the fair.")
+
+    (answer,) = ask(memory, "how many hats have I knitted in total?").answers
+
+    assert answer.removesuffix(" hats") == "9"
+
+
+def test_what_goes_with_a_thing_that_has_ended_ends_too(memory, clock):
+    memory.tell("my pool pass is good through June 20, the number is K7714")
+    assert ask(memory, "what is my pool pass number?").answers == ("K7714",)
+
+    clock.advance(days=30)
+    assert ask(memory, "what is my pool pass number?").refused
