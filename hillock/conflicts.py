@@ -251,7 +251,9 @@ def _may_bear(old: Said, new: Said, registry: Registry) -> bool:
         nouns = [
             {names.head(value) for value in one.values if value.islower()} for one in (old, new)
         ]
-        return old.values[:1] != new.values[:1] and not nouns[0].isdisjoint(nouns[1])
+        wording = parse(new.predicate)  # and "is with Bo now" may or may not end "is with Ann"
+        is_open = new.is_change and wording.head == ("be",) and new.predicate not in ("is", "was")
+        return old.values[:1] != new.values[:1] and (is_open or not nouns[0].isdisjoint(nouns[1]))
     theirs = old.words() | (set(terms(old.predicate)) if parse(old.predicate).noun else set())
     if theirs.isdisjoint(new.words()):
         return False

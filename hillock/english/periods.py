@@ -54,7 +54,7 @@ _CODES = [day[:2].upper() for day in WEEKDAYS]
 _NEAR = timedelta(45)  # of the two readings of "3/4", one is meant if it alone is this near
 _SOME_DAY = date(2000, 6, 15)
 _LONGEST = 10  # words that name some days
-_EARLIEST_HOUR = 7  # "at 6" is in the evening
+_EARLIEST_HOUR = 8  # "at 6" is in the evening
 
 
 class When(NamedTuple):
@@ -106,6 +106,11 @@ def widened(text: str, span: tuple[int, int] | None, today: date) -> tuple[int, 
     )
     run = next((run for run in around if days(text[slice(*run)], today, 1)), None)
     return run if run and days(text[slice(*run)], today, 1) != own else span
+
+
+def is_span(phrase: str, today: date) -> bool:
+    found = when(phrase, today, 1).days
+    return bool(found and found[0] != found[1])
 
 
 def is_bare_weekday(phrase: str) -> bool:
@@ -287,6 +292,8 @@ def _rule(text: str) -> str | None:
     ):
         return None
     text = re.sub(r"\b(?:from|starting) .+", "", text)
+    if "month" not in text:
+        text = re.sub(r"\bevery (?:second|2nd) ", "every other ", text)
     named = [found["weekday"][:2].upper() for found in re.finditer(rf"\b{_WEEKDAY}s?\b", text)]
     named = named or _CODES[:5] * ("weekday" in text) or _CODES[5:] * ("weekend" in text)
     span = re.search(rf"(?:every|each) (?:{_COUNT} )?(?:{_UNIT}\b)?", text)

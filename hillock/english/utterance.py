@@ -34,6 +34,7 @@ _CONTRACTIONS = (
     (re.compile(r"\b(can)(?:['’]t|not)\b"), r"\1 not"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|should)n['’]t\b"), r"\1 not"),
 )
+_PRICE = re.compile(r"(?<![\w.])\d\d+\.\d\d$")  # "3.11" is as likely a version
 _REMINDER = re.compile(r"(?:please,? )?remind (?:me|us) (?:to|that|not to) ", re.I)
 _FORGET = re.compile(
     r"(?:(?:please|now|ok|(?:can|could|would|will) you),? )*forget:? "
@@ -68,7 +69,7 @@ def is_question(text: str) -> bool:
         return True
     if core[-1] in lexicon.words("wh") or _REQUEST.match(text):
         return True
-    if any(amount.is_money for amount in amounts.found_in(text)):  # "Lidl £31.15"
+    if _PRICE.search(text) or any(one.is_money for one in amounts.found_in(text)):  # "Lidl £31"
         return False
     if revises or text.rstrip().endswith((".", "!")) or ":" in text or len(core) > 5:
         return False

@@ -19,6 +19,7 @@ _LINKS = frozenset(
 )
 _VALUE_WORDS = 4  # a longer value that is no name is a remark
 _MOST_WORDS = 24  # a longer fact from a document is a list run together
+_CODE = re.compile(r"[=\[\]]|\. \. ")  # or the dots of an index
 _NAME_OF = re.compile(r"^The name of (?:the (?:current )?)?")
 _CLEFT = re.compile(r"The (?:[a-z]+ ){1,3}(?:that|which|who|where) (.+) (?:is|was) ([^,]+?)\.?")
 _BREAK = re.compile(r"[,;] | [-–—+>]+ ")
@@ -137,6 +138,8 @@ def is_whole_field(label: str, value: str) -> bool:
     found = words(names.key(label))
     if not found or not lexicon.words("pointing", "preposition").isdisjoint(found[:1]):
         return False
+    if found[-1] in lexicon.words("preposition") or _CODE.search(value):
+        return False  # "Report faults to: …"
     if names.is_number(found[-1]) and not names.measure(value):
         return False  # "Step 4: Confirm"
     # "Date" and "Price" say what kind of value follows, but not whose.
@@ -215,6 +218,8 @@ def _stands_alone(triple: Triple, sentence: str, told: bool) -> bool:
         return False
     if told:
         return True
+    if _CODE.search(sentence) or not _is_stated_or_set_off(triple, sentence):
+        return False
     if len(triple.text.split()) > _MOST_WORDS or triple.text.count("“") != triple.text.count("”"):
         return False
     if not sentence.rstrip("\"'”’)").endswith((".", "!")) and ":\n" not in sentence:
@@ -226,6 +231,15 @@ def _stands_alone(triple: Triple, sentence: str, told: bool) -> bool:
         or triple.subject == USER
         or any(_is_exact(value) for _, value in triple.values)
     )
+
+
+def _is_stated_or_set_off(triple: Triple, sentence: str) -> bool:
+    """An "is" that the sentence lacks needs a comma or a bracket between its two sides."""
+    said = words(sentence)
+    if triple.predicate != "is" or "is" in said or "are" in said:
+        return True
+    sides = (re.escape(one) for one in (triple.subject, triple.values[0][1]))
+    return any(re.search(rf"(?i){one}(?:,| \(|:| [–—-]) ?\w", sentence) for one in sides)
 
 
 def _is_exact(value: str) -> bool:

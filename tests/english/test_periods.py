@@ -23,6 +23,7 @@ TODAY = date(2026, 6, 15)
         ("Tue 7 July, 0930", "2026-07-07", "09:30", None),
         ("by the 3rd", "2026-07-03", None, None),
         ("Friday next week", "2026-06-26", None, None),
+        ("every second Friday at 7", "2026-06-15", "19:00", "FREQ=WEEKLY;INTERVAL=2;BYDAY=FR"),
         ("every other Tuesday", "2026-06-15", None, "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU"),
         ("last Friday of the month", "2026-06-15", None, "FREQ=MONTHLY;INTERVAL=1;BYDAY=-1FR"),
     ],

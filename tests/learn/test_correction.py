@@ -183,3 +183,12 @@ def test_namesakes_with_different_roles_stay_apart(memory):
     refusal = memory.ask("What does Ren Oda own?", llm=False)
     assert refusal.reason == "ambiguous"
     assert "the vet Ren Oda" in refusal.notes[0]
+
+
+def test_whom_a_thing_is_with_changes_by_the_reader_s_verdict(memory):
+    memory.tell("the ladder is with Mr Voss")
+
+    (replaced,) = memory.tell("ladder is with Ottilie now").replacements
+
+    assert replaced.sure and "Voss" in replaced.value
+    assert [fact.object for fact in memory.facts()] == ["Ottilie"]

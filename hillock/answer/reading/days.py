@@ -110,6 +110,8 @@ def with_its_day(note: Gathered, start: int, end: int, today: date) -> str:
         told = date.fromisoformat(note.section.added_at[:10])
         return periods.resolved(value, told) if note.section.is_note and told != today else value
     day = periods.spell((date.fromisoformat(part.first_day), date.fromisoformat(part.last_day)))
+    if part.first_day == part.last_day and " to " in value and periods.is_span(value, today):
+        return " ".join(filter(None, (day, part.time)))  # it was moved from one day to the other
     if is_relative and note.section.added_at[:10] == today.isoformat() and note.section.is_note:
         return f"{value} ({day})"
     if is_relative:

@@ -78,6 +78,8 @@ def test_a_move_that_names_both_days_lands_on_the_new_one(memory, moved):
     memory.tell(moved)
 
     assert [(one.day, one.time) for one in memory.agenda()] == [("2026-06-26", "15:00")]
+    (answer,) = ask(memory, "when is the chiropodist?").answers
+    assert answer.startswith("26 June")
 
 
 @pytest.mark.parametrize("days", ["between 7 and 12 July", "jul 7-12", "from 6 July to 12 July"])
