@@ -14,3 +14,12 @@ def test_the_user_is_cited_first_however_often_files_repeat_a_fact(memory, tmp_p
     memory.ingest(tmp_path / "log.txt")
     (fact,) = memory.facts("Orla")
     assert [citation.source for citation in fact.citations] == ["user", str(tmp_path / "log.txt")]
+
+
+def test_an_exact_fact_answers_with_no_reader(memory, monkeypatch):
+    memory.tell("Orla lives in Tarn.")
+    monkeypatch.delattr("hillock.models.note_reader.scored")
+
+    answer = memory.ask("Where does Orla live?", llm=False)
+
+    assert (answer.answers, answer.route) == (("Tarn",), "fact")

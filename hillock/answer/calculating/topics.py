@@ -60,16 +60,21 @@ def on_a_topic(inquiry: Inquiry) -> Evidence | None:
 def made_whole(inquiry: Inquiry, verdict: Evidence | Refusal) -> Evidence | Refusal:
     """Facts are not all that is known, a row is no comparison, and one note is not "the rules"."""
     found = verdict if isinstance(verdict, Evidence) else None
-    if inquiry.as_of or inquiry.is_of_past or (found and found.working):
+    wants_all = any(profile.wanted(inquiry.words, link) == "all" for link in inquiry.links)
+    compared = _COMPARES.fullmatch(inquiry.text)
+    plural = re.fullmatch(r"(?i)what are (?:all )?(.+)", inquiry.text)
+    if not (wants_all or compared or (plural and inquiry.tellers)):
+        return verdict  # before the reader is asked anything, which a fact must not wait for
+    if inquiry.as_of or (found and found.working) or inquiry.is_of_past:
         return verdict
-    if any(profile.wanted(inquiry.words, link) == "all" for link in inquiry.links):
+    if wants_all:
         return (bool(inquiry.notes) and on_a_topic(inquiry)) or verdict
-    if compared := _COMPARES.fullmatch(inquiry.text):
+    if compared:
         sides = list(filter(None, compared.groups()))
         quote = found.citations[0].quote if found and " | " not in found.citations[0].quote else ""
         if len(sides) == 2 and not set(terms(" ".join(sides))) <= set(terms(quote)):
             return _listing(inquiry, {side: _group(inquiry, side) for side in sides}) or verdict
-    elif plural := re.fullmatch(r"(?i)what are (?:all )?(.+)", inquiry.text):
+    elif plural:
         if not is_plural(inquiry.words[-1].low) or not inquiry.notes:
             return verdict
         group = _group(inquiry, plural[1], only_notes=True)
