@@ -39,7 +39,7 @@ def readers() -> Iterator[None]:
         yield
 
 
-def _suspects(before: Sequence[Gathered], text: str, *_: object) -> Iterator[replacing.Suspect]:
+def _suspects(before: Sequence[Gathered], text: str, *rest: object) -> Iterator[replacing.Suspect]:
     """A note replaces the value of any with the same label."""
     label, _, value = text.rpartition(" ")
     for one in before:
