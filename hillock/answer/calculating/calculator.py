@@ -62,6 +62,8 @@ def calculate(operation: str, sides: Sequence[Side], asked: Asked, today: date) 
     if operation == "count":
         return Result((str(len(items)),), "the count of", items)
     if operation == "sum":
+        if asked.form == "many" and (asked.has("times") or total(items).is_money):
+            raise Unworkable("I could not tell whether to count those or to add them up.")
         return Result((str(total(items)),), "the sum of", items)
     if operation == "average":
         whole = total(items)

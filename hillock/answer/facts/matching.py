@@ -105,9 +105,9 @@ class Matcher(Fitter):
         for side, predicate, given in self.used(entity):
             done: set[int] = set()
             for spot, sure in self._spots(asked, at, entity, side, predicate, given):
-                limit = _MAX_COUNTED if asked.form == "many" else MAX_VALUES
-                if entity.name == USER and parse(predicate.name).past:
-                    limit = _MAX_DOINGS
+                is_doing = entity.name == USER and parse(predicate.name).past
+                shown = _MAX_DOINGS if is_doing else MAX_VALUES
+                limit = _MAX_COUNTED if asked.form == "many" else shown
                 rows = given or self.rows(entity, side, predicate, limit, past=past)
                 for fact in (row for row in rows if row.id not in done):
                     anchor = next(
