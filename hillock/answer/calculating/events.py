@@ -120,7 +120,7 @@ def _steadiness(inquiry: Inquiry, tally: Tally) -> dict[str, float]:
 
 def steady(odds: Iterable[float]) -> dict[str, float]:
     """The signals for some judgements that must all be right."""
-    chance = math.prod(1 / (1 + math.exp(-min(abs(one), SURE))) for one in odds)
+    chance = math.prod(1 / (1 + math.exp(-bounded(abs(one)))) for one in odds)
     return {"steady": chance, "shaky": math.log(1.01 - chance)}
 
 

@@ -10,6 +10,7 @@ from hillock.answer.calculating import agenda, picking
 from hillock.answer.calculating.calculator import OF_AMOUNTS, Item, Side
 from hillock.answer.calculating.picking import Picked
 from hillock.answer.inquiry import Inquiry
+from hillock.answer.reading.likeness import has_digit
 from hillock.english import amounts, lexicon
 from hillock.english.amounts import Amount
 from hillock.english.dates import Period
@@ -192,12 +193,13 @@ def _amount(inquiry: Inquiry, one: Picked) -> Amount | None:
     """The one that the reader points at, or else the only price or measure that could be meant."""
     if one.counted.amount and one.counted.amount_score > _AN_AMOUNT:
         return _amount_at(one.layout, *one.counted.amount)
+    if inquiry.wanted.operation not in OF_AMOUNTS:
+        return None
     units = {amounts.unit_of(word.low) for word in inquiry.words} - {None}
     found = [
         amount
         for amount in amounts.found_in(one.text)
         if (amount.unit in units if units else amount.is_money or amount.number % 1)
-        if inquiry.wanted.operation in OF_AMOUNTS
     ]
     return found[0] if len(found) == 1 else None
 
@@ -220,7 +222,7 @@ def _in_place_of(old: Amount, text: str) -> Amount | None:
     )
 
     def fit(new: Amount) -> tuple[bool, ...]:
-        in_digits = any(map(str.isdigit, text[new.start : new.end]))  # "that one" is no amount
+        in_digits = has_digit(text[new.start : new.end])  # "that one" is no amount
         return in_digits, new.unit == old.unit, not new.unit
 
     return max(found, key=fit, default=None)
