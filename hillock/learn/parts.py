@@ -96,6 +96,8 @@ def dated(text: str, tagged: Tagged, told: date) -> NotePart:
         tagged = tagged._replace(
             times={"day": [] if at is None else [(tagged.start + at, tagged.end)]}
         )
+    if tagged.kind in ("plan", "event") and _is_a_price(text, tagged, told):
+        tagged = tagged._replace(kind="event", times={})
     said = {
         role: " ".join(text[a:b] for a, b in spans) for role, spans in tagged.times.items() if spans
     }
@@ -180,6 +182,14 @@ def _is_yet_to_come(text: str, tagged: Tagged, told: date) -> bool:
     is_nearer = back and ahead and timedelta(0) < ahead[0] - told < _LATELY < told - back[1]
     others = set(words(text[tagged.start : tagged.end])) - set(words(phrase))  # "Sat" is a day
     return bool(is_nearer) and not any(map(is_past, others))
+
+
+def _is_a_price(text: str, tagged: Tagged, told: date) -> bool:
+    """ "Lidl 31.10" is a day only when that day is near."""
+    phrase = " ".join(text[a:b] for spans in tagged.times.values() for a, b in spans)
+    lean: Lean = -1 if tagged.kind == "event" else 1
+    days = re.fullmatch(r"\d\d?\.\d\d", phrase) and periods.days(phrase, told, lean)
+    return bool(days and abs(days[0] - told) > _LATELY)
 
 
 def _lasts_on(text: str, tagged: Tagged, told: date) -> bool:

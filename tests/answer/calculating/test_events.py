@@ -188,3 +188,9 @@ def test_what_goes_with_a_thing_that_has_ended_ends_too(memory, clock):
 
     clock.advance(days=30)
     assert ask(memory, "what is my pool pass number?").refused
+
+
+def test_a_price_that_looks_like_a_far_day_is_added_up(shopped):
+    shopped.tell("Tesco again 30.11")
+
+    assert ask(shopped, "how much did I spend at Tesco this month?").answers == ("£211.86",)
